@@ -1,0 +1,106 @@
+# `make` builds, and never installs anything. `make help` lists the other targets.
+
+BUILD ?= build
+CFLAGS ?= -O2 -g
+PYTHON ?= /usr/bin/python3
+MAKEFLAGS += --jobs=$(shell nproc) --no-print-directory
+
+WARNINGS = -Werror -Wall -Wextra -Wshadow -Wconversion -Wdouble-promotion -Wformat=2 \
+	-Wstrict-prototypes -Wmissing-prototypes -Wvla -Wundef -Wwrite-strings -Wno-unused-parameter
+WARNINGS += -Wno-missing-field-initializers
+# Fused multiply-adds would make geometry depend on the compiler and the processor.
+PROJECT_FLAGS = -std=gnu11 -D_GNU_SOURCE -I. -pthread -ffp-contract=off -fno-math-errno \
+	-ftree-vectorize
+LIBRARIES = -Wl,--as-needed -lmicrohttpd -lcurl -lassimp -lEGL -lpng -ljpeg -lisal -lcjson \
+	-lnettle -lm -pthread
+
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(1)))
+SHADERS = $(sort $(wildcard shaders/*))
+LIBRARY = $(BUILD)/libtidepool.a
+UNIT_TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
+
+.PHONY: all help setup demo test lint unit e2e check bench docs format clean
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+all: $(BUILD)/tidepoold $(BUILD)/tidepool ## Build the daemon and the CLI
+
+help: ## List the targets
+	@sed -n 's/^\([a-z0-9]*\):.*## \(.*\)/\1\t\2/p' Makefile
+
+setup: ## Install the Debian packages that building and testing need
+	deploy/setup
+
+# In `make setup test`, nothing may start before the packages are there.
+AFTER_SETUP = $(filter setup,$(MAKECMDGOALS))
+
+$(BUILD)/obj/%.o: %.c Makefile | $(AFTER_SETUP)
+	@mkdir -p $(@D)
+	@echo "cc $<"
+	@$(CC) $(PROJECT_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+
+# The folder is a prerequisite so that removing a shader is noticed too.
+$(BUILD)/obj/shaders.o: $(SHADERS) shaders tools/embed | $(AFTER_SETUP)
+	@mkdir -p $(@D)
+	@echo "embed shaders"
+	@tools/embed tp_built_in_shaders $(SHADERS) > $(@:.o=.c)
+	@$(CC) $(PROJECT_FLAGS) $(CFLAGS) -c $(@:.o=.c) -o $@
+
+$(LIBRARY): $(call objects,renderer/*.c renderer/*/*.c) $(BUILD)/obj/shaders.o
+	@rm -f $@
+	@$(AR) rcs $@ $^
+
+define link
+	@mkdir -p $(@D)
+	@echo "link $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) $(1) -o $@
+endef
+
+$(BUILD)/tidepoold: $(call objects,server/*.c) $(LIBRARY)
+	$(link)
+
+$(BUILD)/tidepool: $(call objects,harness/*.c) $(LIBRARY)
+	$(link)
+
+$(BUILD)/reference: $(call objects,tools/reference.c) $(LIBRARY)
+	$(link)
+
+$(BUILD)/tests/unit/%: $(BUILD)/obj/tests/unit/%.o $(call objects,tests/unit/support.c) $(LIBRARY)
+	$(call link,-lcmocka)
+
+demo: all ## Render a gallery scene, and print its pass timings
+	@$(BUILD)/tidepool render scenes/island.json -o $(BUILD)/island.png --warmup 1
+
+test: all $(UNIT_TESTS) $(BUILD)/reference ## Run the linters, all tests and the golden check
+	@$(MAKE) lint
+	@$(MAKE) unit
+	@$(MAKE) check
+	@$(MAKE) e2e
+
+lint: $(BUILD)/reference ## Run the linters
+	tools/lint $(PROJECT_FLAGS)
+	$(BUILD)/reference | diff -u docs/reference.md - || { echo 'Run `make docs`.'; exit 1; }
+
+unit: $(UNIT_TESTS) ## Run the unit tests
+	@set -e; for test in $^; do $$test; done
+
+e2e: all ## Run the end-to-end tests
+	TIDEPOOL_BUILD=$(BUILD) $(PYTHON) -m pytest
+
+check: all ## Compare the scenes with their goldens
+	$(BUILD)/tidepool check --shaders shaders --out $(BUILD)/check
+
+bench: all ## Measure the speed targets
+	TIDEPOOL_BUILD=$(BUILD) $(PYTHON) -m tests.bench
+
+docs: all $(BUILD)/reference ## Write the field reference and render the docs' pictures
+	$(BUILD)/reference > docs/reference.md
+	tools/render-pictures $(BUILD)/tidepool
+
+format: ## Format the C source
+	find renderer server harness tests tools -name '*.[ch]' -exec clang-format -i {} +
+
+clean: ## Remove what was built
+	rm -rf $(BUILD)
+
+-include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)

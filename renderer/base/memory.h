@@ -1,0 +1,53 @@
+/* Allocation, growable arrays and arenas. Running out of memory ends the process: every input has
+ * a limit, and a worker that dies costs one request. */
+#pragma once
+
+#include <stddef.h>
+#include <stdlib.h>
+
+#define TP_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#define TP_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+
+/* Zeroed memory for `count` items. */
+void *tp_alloc(size_t count, size_t size) __attribute__((returns_nonnull));
+void *tp_resize(void *items, size_t count, size_t size) __attribute__((returns_nonnull));
+char *tp_format(const char *format, ...) TP_PRINTF(1) __attribute__((returns_nonnull));
+
+#define TP_NEW(type) ((type *)tp_alloc(1, sizeof(type)))
+
+/* A growable array. Zero is empty; free `items` when done. */
+#define TP_ARRAY(type) \
+    struct {           \
+        type *items;   \
+        size_t count;  \
+        size_t room;   \
+    }
+
+#define TP_PUSH(array, ...)                                                                   \
+    ((array).items =                                                                          \
+         tp_reserve((array).items, &(array).room, (array).count + 1, sizeof(*(array).items)), \
+     (array).items[(array).count] = (__VA_ARGS__), (void)(array).count++)
+
+#define TP_EACH(item, array)                                 \
+    for (__typeof__ (&*(array).items)(item) = (array).items; \
+         (item) && (item) < (array).items + (array).count; (item)++)
+
+#define TP_SORT(array, compare) \
+    ((array).count ? qsort((array).items, (array).count, sizeof(*(array).items), compare) : (void)0)
+
+/* -1, 0 or 1, for sorting. */
+#define TP_ORDER(a, b) (((a) > (b)) - ((a) < (b)))
+
+void *tp_reserve(void *items, size_t *room, size_t needed, size_t size)
+    __attribute__((returns_nonnull));
+
+/* Owns many allocations that end together. Zero is empty. */
+struct tp_arena {
+    TP_ARRAY(void *) blocks;
+};
+
+void *tp_arena_alloc(struct tp_arena *arena, size_t count, size_t size)
+    __attribute__((returns_nonnull));
+/* Takes over a heap block, and returns it. */
+void *tp_arena_adopt(struct tp_arena *arena, void *block);
+void tp_arena_finish(struct tp_arena *arena);

@@ -1,0 +1,125 @@
+#include "renderer/scene/object.h"
+
+#define TP_OWNER struct tp_pattern
+static const struct tp_field pattern_fields[] = {
+    TP_FIELD(kind, "\"checker\"", "`stripes` alternate along U, and `bands` along V.",
+             TP_CHOICES("checker", "stripes", "bands", "tiles", "bricks")),
+    TP_FIELD(color, "\"#808080\"", "The second colour, beside the material's own."),
+    {0},
+};
+static const struct tp_table pattern_table = TP_TABLE("pattern", pattern_fields, NULL);
+#undef TP_OWNER
+
+static bool check_material(void *object, struct tp_error *error)
+{
+    const struct tp_material *material = object;
+    if (material->texture.text && material->pattern.enabled)
+        return TP_REJECT_AT(error, "/pattern", "give a texture or a pattern, not both");
+    return true;
+}
+
+#define TP_OWNER struct tp_material
+static const struct tp_field material_fields[] = {
+    TP_FIELD(color, "\"#ffffff\"", "The base colour. It tints a texture, a model or a terrain."),
+    TP_FIELD(shading, "\"toon\"", "How it takes light. A model's unlit parts stay unlit.",
+             TP_CHOICES("toon", "lambert", "unlit")),
+    TP_FIELD(emission, "\"#000000\"", "Light of its own, added to the rest."),
+    TP_FIELD(texture, NULL, "A PNG or JPEG. On a model it replaces the model's own."),
+    TP_TOGGLE(pattern, pattern_table, "false", "A generated texture of two colours."),
+    TP_FIELD(repeat, "[1, 1]", "How many times the texture or pattern fits along U and V.",
+             TP_RANGE(-1e4, 1e4), .uniform = true),
+    TP_FIELD(offset, "[0, 0]", "Shifts the texture or pattern, in tiles.", TP_RANGE(-1e4, 1e4)),
+    TP_FIELD(wrap, "\"repeat\"", "What lies past the texture's edge.",
+             TP_CHOICES("repeat", "clamp", "mirror")),
+    TP_FIELD(filter, "\"linear\"", "`nearest` keeps pixel art sharp.",
+             TP_CHOICES("linear", "nearest")),
+    TP_FIELD(alpha_mode, "\"auto\"",
+             "`auto` blends where the colour or the texture has alpha, and follows a model's own "
+             "mode. `mask` cuts holes.",
+             TP_CHOICES("auto", "opaque", "mask", "blend")),
+    TP_FIELD(alpha_cutoff, "0.5", "With `mask`, alpha below this is a hole.", TP_FRACTION),
+    TP_FIELD(double_sided, "false", "Draw the backs of faces too."),
+    {0},
+};
+static const struct tp_table material_table = TP_TABLE("material", material_fields, check_material);
+#undef TP_OWNER
+
+#define TP_OWNER struct tp_terrain_band
+static const struct tp_field band_fields[] = {
+    TP_FIELD(height, "0", "Where the colour starts: 0 is the terrain's base and 1 its top.",
+             TP_FRACTION),
+    TP_FIELD(color, "\"#ffffff\"", "The colour from there up."),
+    TP_FIELD(blend, "0", "The span of heights over which it fades in.", TP_FRACTION),
+    {0},
+};
+static const struct tp_table band_table = TP_TABLE("terrain_band", band_fields, NULL);
+#undef TP_OWNER
+
+#define TP_OWNER struct tp_terrain
+static const struct tp_field terrain_fields[] = {
+    TP_FIELD(kind, "\"island\"", "A hill or a hollow. Either has its shore at half its height.",
+             TP_CHOICES("island", "basin")),
+    TP_FIELD(radius, "0.5", "How far out the shore lies: 1 is the terrain's edge.",
+             TP_RANGE(0.05, 0.9)),
+    TP_FIELD(roughness, "0.5", "How much the shore winds and the ground rolls.", TP_FRACTION),
+    TP_FIELD(resolution, "72", "Cells along each side.", TP_RANGE(4, 512)),
+    TP_LIST(colors, band_table, 32, "Colours from the base up. By default, sand and then grass."),
+    {0},
+};
+static const struct tp_table terrain_table = TP_TABLE("terrain", terrain_fields, NULL);
+#undef TP_OWNER
+
+#define TP_OWNER struct tp_bob
+static const struct tp_field bob_fields[] = {
+    TP_FIELD(height, "0.05", "How far it rises and sinks, in metres.", TP_RANGE(0, 100)),
+    TP_FIELD(tilt, "3", "How far it rocks, in degrees.", TP_RANGE(0, 90)),
+    TP_FIELD(period, "3", "Seconds for one rise and fall.", TP_RANGE(0.01, 3600)),
+    {0},
+};
+static const struct tp_table bob_table = TP_TABLE("bob", bob_fields, NULL);
+#undef TP_OWNER
+
+static bool check_object(void *value, struct tp_error *error)
+{
+    struct tp_object *object = value;
+    if (object->has_shape && object->model.text)
+        return TP_REJECT_AT(error, "/model", "give a shape or a model, not both");
+    object->has_shape |= !object->model.text && !object->has_children;
+    return tp_track_check(&object->track, error);
+}
+
+#define TP_OWNER struct tp_object
+static const struct tp_field object_fields[] = {
+    TP_FIELD(name, NULL, "Names the object in replies."),
+    TP_FIELD(shape, NULL,
+             "Fills the unit cube about the origin. A `plane` lies in XZ and faces up. An object "
+             "with no shape, model or children is a box.",
+             TP_CHOICES("box", "sphere", "plane", "cylinder", "cone", "capsule", "torus", "rock",
+                        "terrain"),
+             TP_GIVEN(has_shape)),
+    TP_FIELD(model, NULL, "A glTF, GLB, OBJ or FBX file, in its rest pose."),
+    TP_LIST(children, tp_object_table, TP_MAX_OBJECTS, "Objects that move with this one.",
+            TP_GIVEN(has_children)),
+    TP_FIELD(position, "[0, 0, 0]", "Metres.", TP_METRES),
+    TP_FIELD(rotation, "[0, 0, 0]", "Degrees about X, Y and Z. Z is applied first, then X, then Y.",
+             TP_DEGREES),
+    TP_FIELD(scale, "[1, 1, 1]", "Along each axis; a shape's size in metres. Negative mirrors.",
+             TP_METRES, .uniform = true),
+    TP_TRACK_FIELDS(tp_transform_keyframe_table),
+    TP_TOGGLE(bob, bob_table, "false", "Rise, sink and rock, as things afloat do."),
+    TP_OBJECT(material, material_table, "The look of its own shape or model."),
+    TP_FIELD(visible, "true", "False leaves it and its children out of the scene."),
+    TP_FIELD(cast_shadow, "true", "False also keeps a large floor from thinning the shadow map."),
+    TP_FIELD(seed, NULL,
+             "Picks a rock, a terrain and the phase of a bob. By default, from the scene's seed "
+             "and the object's name, or else its place in the list.",
+             TP_SEED, TP_GIVEN(has_seed)),
+    TP_FIELD(segments, "32", "Sides of a round shape. 12 or fewer are shaded as facets.",
+             TP_RANGE(3, 256)),
+    TP_FIELD(taper, "1", "A cylinder's top radius, as a share of its bottom one.", TP_FRACTION),
+    TP_FIELD(thickness, "0.25", "The width of a torus's tube, as a share of the whole.",
+             TP_RANGE(0.005, 0.5)),
+    TP_OBJECT(terrain, terrain_table, "The form of a `terrain`."),
+    {0},
+};
+const struct tp_table tp_object_table = TP_TABLE("object", object_fields, check_object);

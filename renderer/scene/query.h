@@ -1,0 +1,30 @@
+/* What a request says about how to render its scene. The table in query.c explains each field. */
+#pragma once
+
+#include "renderer/scene/field.h"
+
+enum tp_image_format {
+    TP_FORMAT_PNG,
+    TP_FORMAT_JPEG,
+};
+
+struct tp_query {
+    const char *tier;
+    const char *device;
+    double time;
+    bool has_time;
+    int width; /* 0 if not given */
+    int height;
+    enum tp_image_format format;
+    int quality;
+    const char *output;
+    int warmup;
+    bool digests;
+};
+
+extern const struct tp_table tp_query_table;
+
+/* Adds a URL's parameter to a JSON object, as the type that its field has. */
+void tp_query_add_parameter(cJSON *json, const char *name, const char *value);
+bool tp_query_parse(struct tp_parser *parser, const cJSON *json, struct tp_query *query,
+                    struct tp_error *error);

@@ -1,0 +1,167 @@
+#include "renderer/scene/scene.h"
+
+#include <string.h>
+
+#include "renderer/base/json.h"
+
+enum {
+    LONGEST_PASS_NAME = 64
+};
+
+static bool has_length(vec3s vector)
+{
+    return glms_vec3_norm(vector) > 1e-6F;
+}
+
+static bool check_camera(void *object, struct tp_error *error)
+{
+    const struct tp_camera *camera = object;
+    if (camera->has_fov && camera->ortho_height > 0)
+        return TP_REJECT_AT(error, "/ortho_height", "give `fov` or `ortho_height`, not both");
+    if (!has_length(camera->up))
+        return TP_REJECT_AT(error, "/up", "`up` is a direction, so it cannot be zero");
+    if (camera->far > 0 && camera->far <= camera->near)
+        return TP_REJECT_AT(error, "/far", "`far` must lie beyond `near`");
+    return tp_track_check(&camera->track, error);
+}
+
+#define TP_OWNER struct tp_camera
+static const struct tp_field camera_fields[] = {
+    TP_FIELD(position, NULL,
+             "Where the camera is. By default it frames the objects from the front (+Z), a little "
+             "above and to one side.",
+             TP_METRES, TP_GIVEN(has_position)),
+    TP_FIELD(target, NULL,
+             "The point looked at. By default the origin, or with no `position`, the objects' "
+             "centre.",
+             TP_METRES, TP_GIVEN(has_target)),
+    TP_FIELD(up, "[0, 1, 0]", "The picture's up. Looking straight down, the default becomes -Z.",
+             TP_METRES),
+    TP_FIELD(fov, NULL, "The vertical field of view in degrees; 40 by default.", TP_RANGE(0.1, 170),
+             TP_GIVEN(has_fov)),
+    TP_FIELD(ortho_height, NULL, "In place of `fov`: an orthographic view this many metres high.",
+             TP_RANGE(0.001, 1e5)),
+    TP_FIELD(near, NULL, "The nearest distance drawn. By default it fits the scene.",
+             TP_RANGE(1e-4, 1e5)),
+    TP_FIELD(far, NULL, "The farthest distance drawn. By default it fits the scene.",
+             TP_RANGE(1e-3, 1e6)),
+    TP_TRACK_FIELDS(tp_aim_keyframe_table),
+    {0},
+};
+static const struct tp_table camera_table = TP_TABLE("camera", camera_fields, check_camera);
+#undef TP_OWNER
+
+static bool check_sun(void *object, struct tp_error *error)
+{
+    return has_length(((const struct tp_sun *)object)->direction) ||
+           TP_REJECT_AT(error, "/direction", "a direction cannot be zero");
+}
+
+#define TP_OWNER struct tp_sun
+static const struct tp_field sun_fields[] = {
+    TP_FIELD(direction, "[-3, -6, -4]", "The way the light travels.", TP_METRES),
+    TP_FIELD(color, "\"#fff5dc\"", "The colour of sunlight."),
+    TP_FIELD(intensity, "1", "Scales the sunlight.", TP_RANGE(0, 10)),
+    TP_FIELD(shadows, "true", "Cast shadows, on tiers that have them."),
+    {0},
+};
+static const struct tp_table sun_table = TP_TABLE("sun", sun_fields, check_sun);
+#undef TP_OWNER
+
+#define TP_OWNER struct tp_ambient
+static const struct tp_field ambient_fields[] = {
+    TP_FIELD(color, "\"#97a2c2\"", "Light from above: what white looks like in shade."),
+    TP_FIELD(ground_color, "\"#857e94\"", "Light from below."),
+    TP_FIELD(intensity, "1", "Scales both.", TP_RANGE(0, 10)),
+    {0},
+};
+static const struct tp_table ambient_table = TP_TABLE("ambient", ambient_fields, NULL);
+#undef TP_OWNER
+
+#define TP_OWNER struct tp_sky
+static const struct tp_field sky_fields[] = {
+    TP_FIELD(zenith, "\"#4a9cf0\"", "The colour overhead."),
+    TP_FIELD(horizon, "\"#dcf2ff\"", "The colour at the horizon and below it."),
+    TP_FIELD(height, "30", "Degrees above the horizon at which the zenith colour is reached.",
+             TP_RANGE(1, 90)),
+    {0},
+};
+static const struct tp_table sky_table = TP_TABLE("sky", sky_fields, NULL);
+#undef TP_OWNER
+
+static bool check_post(void *object, struct tp_error *error)
+{
+    const struct tp_post *post = object;
+    if (!post->source == !post->file.text)
+        return TP_REJECT(error, "a post pass needs either `source` or `file`");
+    if (post->name && (!post->name[0] || strlen(post->name) > LONGEST_PASS_NAME))
+        return TP_REJECT_AT(error, "/name", "a name is 1 to %d bytes long", LONGEST_PASS_NAME);
+    return true;
+}
+
+#define TP_OWNER struct tp_post
+static const struct tp_field post_fields[] = {
+    TP_FIELD(name, NULL, "The name that it is timed under. By default `post-1`, `post-2`..."),
+    TP_FIELD(source, NULL, "GLSL that defines `mainImage`."),
+    TP_FIELD(file, NULL, "In place of `source`: a file that holds it."),
+    {0},
+};
+static const struct tp_table post_table = TP_TABLE("post", post_fields, check_post);
+#undef TP_OWNER
+
+#define TP_OWNER struct tp_check
+static const struct tp_field check_fields[] = {
+    TP_FIELD(times, NULL, "A golden for each of these times, in place of the scene's own.",
+             TP_SECONDS),
+    TP_FIELD(tiers, NULL, "Check only on these tiers."),
+    {0},
+};
+const struct tp_table tp_check_table = TP_TABLE("check", check_fields, NULL);
+#undef TP_OWNER
+
+#define TP_OWNER struct tp_scene
+static const struct tp_field scene_fields[] = {
+    {.name = "$schema",
+     .type = TP_FIELD_TEXT,
+     .offset = offsetof(TP_OWNER, schema),
+     .help = "For editors that complete and check JSON."},
+    TP_FIELD(version, "1", "The scene format's version.", TP_RANGE(1, TP_SCENE_VERSION)),
+    TP_FIELD(description, NULL, "A note for people."),
+    TP_FIELD(size, "[1280, 720]", "The frame's width and height in pixels.",
+             TP_RANGE(1, TP_MAX_FRAME_SIDE)),
+    TP_FIELD(time, "0", "The moment shown, in seconds.", TP_SECONDS),
+    TP_FIELD(seed, "1", "Picks whatever is random and has no seed of its own.", TP_SEED),
+    TP_FIELD(background, "\"#bfe6ff\"", "What lies behind everything. `#00000000` is transparent."),
+    TP_TOGGLE(sky, sky_table, "false", "A gradient in place of the background."),
+    TP_OBJECT(camera, camera_table, "The view."),
+    TP_OBJECT(sun, sun_table, "The one directional light."),
+    TP_OBJECT(ambient, ambient_table, "The light in shade."),
+    TP_LIST(objects, tp_object_table, TP_MAX_OBJECTS, "Shapes, models and groups."),
+    TP_LIST(water, tp_water_table, TP_MAX_WATERS, "Bodies of water."),
+    TP_LIST(post, post_table, TP_MAX_POSTS, "Full-screen passes in Shadertoy's convention."),
+    TP_OBJECT(check, tp_check_table, "Which frames `tidepool check` renders."),
+    TP_FIELD(assets, NULL, "The hash of each file that the scene needs. The CLI fills it in."),
+    TP_FIELD(shaders, NULL, "Files that replace built-in shaders. `--shaders` fills it in."),
+    TP_LIST(tiers, tp_tier_table, TP_MAX_TIERS, "A studio's own tiers. `--tiers` fills it in."),
+    {0},
+};
+const struct tp_table tp_scene_table = TP_TABLE("scene", scene_fields, NULL);
+
+bool tp_scene_parse(struct tp_parser *parser, const cJSON *json, struct tp_scene *scene,
+                    struct tp_error *error)
+{
+    /* First, since a later version's fields would otherwise be reported as typing mistakes. */
+    if (tp_json_number(json, "version") > TP_SCENE_VERSION) {
+        return TP_REJECT_AT(error, "/version",
+                            "the scene has version %g, and this tidepool reads up to version %d",
+                            tp_json_number(json, "version"), TP_SCENE_VERSION);
+    }
+    if (!tp_parse(parser, &tp_scene_table, json, scene, error))
+        return false;
+    for (size_t i = 0; i < scene->post.count; i++) {
+        struct tp_post *post = &scene->post.items[i];
+        if (!post->name)
+            post->name = tp_arena_adopt(&parser->arena, tp_format("post-%zu", i + 1));
+    }
+    return tp_tiers_resolve(parser, tp_json_member(json, "tiers"), &scene->tiers, error);
+}

@@ -1,0 +1,86 @@
+/* A scene as its author wrote it, with defaults filled in. The tables in scene.c explain each
+ * field; world/ turns it into geometry at a moment in time. */
+#pragma once
+
+#include "renderer/scene/object.h"
+#include "renderer/scene/tier.h"
+#include "renderer/scene/water.h"
+
+enum {
+    TP_SCENE_VERSION = 1,
+    TP_MAX_FRAME_SIDE = 8192,
+    TP_MAX_POSTS = 16
+};
+
+struct tp_camera {
+    vec3s position;
+    bool has_position;
+    vec3s target;
+    bool has_target;
+    vec3s up;
+    float fov;
+    bool has_fov;
+    float ortho_height; /* 0 for perspective */
+    float near;         /* 0 to fit the scene */
+    float far;
+    struct tp_track track;
+};
+
+struct tp_sun {
+    vec3s direction;
+    struct tp_color color;
+    float intensity;
+    bool shadows;
+};
+
+struct tp_ambient {
+    struct tp_color color;
+    struct tp_color ground_color;
+    float intensity;
+};
+
+struct tp_sky {
+    bool enabled;
+    struct tp_color zenith;
+    struct tp_color horizon;
+    float height;
+};
+
+struct tp_post {
+    const char *name;
+    const char *source;
+    struct tp_path file;
+};
+
+/* What `tidepool check` renders of a scene. The renderer ignores it. */
+struct tp_check {
+    struct tp_numbers times;
+    struct tp_names tiers;
+};
+
+struct tp_scene {
+    const char *schema;
+    int version;
+    const char *description;
+    int size[2];
+    double time;
+    int seed;
+    struct tp_color background;
+    struct tp_sky sky;
+    struct tp_camera camera;
+    struct tp_sun sun;
+    struct tp_ambient ambient;
+    struct tp_objects objects;
+    TP_ARRAY(struct tp_water) water;
+    TP_ARRAY(struct tp_post) post;
+    struct tp_check check;
+    struct tp_digest_map assets;
+    struct tp_digest_map shaders;
+    struct tp_tiers tiers; /* resolved: the built-in ones too */
+};
+
+extern const struct tp_table tp_scene_table;
+extern const struct tp_table tp_check_table;
+
+bool tp_scene_parse(struct tp_parser *parser, const cJSON *json, struct tp_scene *scene,
+                    struct tp_error *error);

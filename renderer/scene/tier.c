@@ -1,0 +1,204 @@
+#include "renderer/scene/tier.h"
+
+#include <string.h>
+#include <strings.h>
+
+#include "renderer/base/json.h"
+
+enum {
+    TIER_FILE_VERSION = 1,
+    LONGEST_TIER_NAME = 40
+};
+
+static const struct tp_tier built_in[] = {
+    {
+        .name = "low",
+        .description = "Old phones",
+        .api = TP_API_GLES2,
+        .precision = TP_PRECISION_MEDIUM,
+        .targets = TP_TARGETS_8BIT,
+        .antialiasing = TP_ANTIALIASING_NONE,
+        .samples = 4,
+        .shadows = TP_SHADOWS_NONE,
+        .shadow_map_size = 512,
+        .map_size = 256,
+        .frame_budget_ms = 33,
+    },
+    {
+        .name = "mid",
+        .description = "Current phones",
+        .api = TP_API_GLES3,
+        .precision = TP_PRECISION_MEDIUM,
+        .targets = TP_TARGETS_HALF,
+        .antialiasing = TP_ANTIALIASING_FXAA,
+        .samples = 4,
+        .shadows = TP_SHADOWS_HARD,
+        .shadow_map_size = 1024,
+        .map_size = 512,
+        .frame_budget_ms = 16.5F,
+    },
+    {
+        .name = "high",
+        .description = "Desktop and console",
+        .api = TP_API_GLES3,
+        .precision = TP_PRECISION_HIGH,
+        .targets = TP_TARGETS_HALF,
+        .antialiasing = TP_ANTIALIASING_MSAA,
+        .samples = 4,
+        .shadows = TP_SHADOWS_FILTERED,
+        .shadow_map_size = 2048,
+        .map_size = 1024,
+        .frame_budget_ms = 8.25F,
+    },
+};
+
+/* A tier's name becomes a folder of goldens. */
+static bool check_name(void *object, struct tp_error *error)
+{
+    const char *name = ((const struct tp_tier *)object)->name;
+    size_t length = name ? strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789-_"
+                                        "ABCDEFGHIJKLMNOPQRSTUVWXYZ")
+                         : 0;
+    if (!length || name[length] || length > LONGEST_TIER_NAME)
+        return TP_REJECT_AT(error, "/name", "a tier needs a name of letters, digits, - and _");
+    return true;
+}
+
+#define TP_OWNER struct tp_tier
+static const struct tp_field tier_fields[] = {
+    TP_FIELD(name, NULL, "Up to 40 letters, digits, `-` and `_`. Required."),
+    TP_FIELD(extends, NULL,
+             "The tier that gives what this one leaves out. By default the built-in tier of the "
+             "same name, or else `high`."),
+    TP_FIELD(description, NULL, "The hardware that it stands for."),
+    TP_FIELD(api, NULL, "The calls and the shading language used.", TP_CHOICES("gles2", "gles3")),
+    TP_FIELD(precision, NULL, "Of fragment shaders. Depth and coordinates are highp on all tiers.",
+             TP_CHOICES("mediump", "highp")),
+    TP_FIELD(targets, NULL, "The format of the frame between one post pass and the next.",
+             TP_CHOICES("8bit", "half")),
+    TP_FIELD(antialiasing, NULL, "How edges are smoothed.", TP_CHOICES("none", "fxaa", "msaa")),
+    TP_FIELD(samples, NULL, "For `msaa`.", TP_RANGE(2, 16)),
+    TP_FIELD(shadows, NULL, "The sun's shadows.", TP_CHOICES("none", "hard", "filtered")),
+    TP_FIELD(shadow_map_size, NULL, "Texels a side.", TP_RANGE(64, 4096)),
+    TP_FIELD(map_size, NULL, "The most texels a side in a ripple or paint map.",
+             TP_RANGE(64, 4096)),
+    TP_FIELD(frame_budget_ms, NULL, "What a frame may cost on such hardware.", TP_RANGE(0.01, 1e5)),
+    {0},
+};
+const struct tp_table tp_tier_table = TP_TABLE("tier", tier_fields, check_name);
+#undef TP_OWNER
+
+struct tier_file {
+    int version;
+    struct tp_tiers tiers;
+};
+
+#define TP_OWNER struct tier_file
+static const struct tp_field file_fields[] = {
+    TP_FIELD(version, "1", "The format's version.", TP_RANGE(1, TIER_FILE_VERSION)),
+    TP_LIST(tiers, tp_tier_table, TP_MAX_TIERS, "The studio's tiers."),
+    {0},
+};
+static const struct tp_table file_table = TP_TABLE("tier_file", file_fields, NULL);
+
+static struct tp_tier *lookup(const struct tp_tiers *tiers, const char *name)
+{
+    TP_EACH (tier, *tiers) {
+        if (strcasecmp(tier->name, name) == 0)
+            return tier;
+    }
+    return NULL;
+}
+
+const struct tp_tier *tp_tiers_find(const struct tp_tiers *tiers, const char *name,
+                                    struct tp_error *error)
+{
+    const struct tp_tier *tier = lookup(tiers, name);
+    if (!tier) {
+        const char *names[TP_COUNT(built_in) + TP_MAX_TIERS + 1] = {0};
+        for (size_t i = 0; i < tiers->count; i++)
+            names[i] = tiers->items[i].name;
+        tp_reject_name(error, "tier", name, names);
+    }
+    return tier;
+}
+
+static bool define(struct tp_parser *parser, const cJSON *definition, struct tp_tiers *tiers,
+                   struct tp_error *error)
+{
+    struct tp_tier *replaced = lookup(tiers, tp_json_text(definition, "name"));
+    const char *base_name = tp_json_text(definition, "extends");
+    if (!base_name[0])
+        base_name = replaced ? replaced->name : "high";
+    const struct tp_tier *base = tp_tiers_find(tiers, base_name, error);
+    if (!base) {
+        tp_error_locate(error, "/extends");
+        return false;
+    }
+
+    struct tp_tier tier = *base;
+    tier.description = NULL;
+    if (!tp_parse_over(parser, &tp_tier_table, definition, &tier, error))
+        return false;
+    if (tier.api == TP_API_GLES2 &&
+        (tier.antialiasing == TP_ANTIALIASING_MSAA || tier.targets != TP_TARGETS_8BIT)) {
+        return TP_REJECT_AT(error, "/api",
+                            "gles2 has neither MSAA nor half-float targets; extend \"low\", or set "
+                            "`antialiasing` and `targets`");
+    }
+    *(replaced ? replaced : &tiers->items[tiers->count++]) = tier;
+    return true;
+}
+
+bool tp_tiers_resolve(struct tp_parser *parser, const cJSON *definitions, struct tp_tiers *tiers,
+                      struct tp_error *error)
+{
+    size_t most = TP_COUNT(built_in) + (size_t)cJSON_GetArraySize(definitions);
+    tiers->items = tp_arena_alloc(&parser->arena, most, sizeof(*tiers->items));
+    tiers->count = TP_COUNT(built_in);
+    memcpy(tiers->items, built_in, sizeof(built_in));
+    int index = 0;
+    const cJSON *definition = NULL;
+    cJSON_ArrayForEach (definition, definitions) {
+        if (!define(parser, definition, tiers, error)) {
+            tp_error_locate(error, "/tiers/%d", index);
+            return false;
+        }
+        index++;
+    }
+    return true;
+}
+
+bool tp_tiers_from_file(struct tp_parser *parser, const cJSON *file, struct tp_tiers *tiers,
+                        struct tp_error *error)
+{
+    struct tier_file parsed;
+    return tp_parse(parser, &file_table, file, &parsed, error) &&
+           tp_tiers_resolve(parser, tp_json_member(file, "tiers"), tiers, error);
+}
+
+static void add_field(cJSON *json, const struct tp_field *field, const void *member)
+{
+    if (field->type == TP_FIELD_CHOICE)
+        tp_json_add_text(json, field->name, field->choices[*(const unsigned *)member]);
+    else if (field->type == TP_FIELD_INT)
+        cJSON_AddNumberToObject(json, field->name, *(const int *)member);
+    else if (field->type == TP_FIELD_FLOAT)
+        tp_json_add_rounded(json, field->name, (double)*(const float *)member, 3);
+    else if (*(const char *const *)member)
+        tp_json_add_text(json, field->name, *(const char *const *)member);
+}
+
+cJSON *tp_tiers_to_json(const struct tp_tiers *tiers)
+{
+    cJSON *file = cJSON_CreateObject();
+    cJSON_AddNumberToObject(file, "version", TIER_FILE_VERSION);
+    cJSON *list = cJSON_AddArrayToObject(file, "tiers");
+    TP_EACH (tier, *tiers) {
+        cJSON *json = cJSON_CreateObject();
+        for (const struct tp_field *field = tier_fields; field->name; field++)
+            add_field(json, field, (const char *)tier + field->offset);
+        cJSON_AddItemToArray(list, json);
+    }
+    return file;
+}

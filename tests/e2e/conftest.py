@@ -1,0 +1,26 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from .support import TIERS, Daemon
+
+
+@pytest.fixture(scope="session")
+def daemon(tmp_path_factory):
+    """A daemon for the tests that leave it as they found it."""
+    with Daemon(tmp_path_factory.mktemp("daemon")) as running:
+        yield running
+
+
+@pytest.fixture(params=TIERS)
+def tier(request):
+    return request.param
+
+
+@pytest.fixture(scope="session")
+def corpus():
+    """Other people's models and images, which are not part of the project."""
+    if not os.environ.get("TIDEPOOL_CORPUS"):
+        pytest.skip("TIDEPOOL_CORPUS is not set")
+    return Path(os.environ["TIDEPOOL_CORPUS"]).resolve()
