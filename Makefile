@@ -26,7 +26,7 @@ UNIT_TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
 all: $(BUILD)/tidepoold $(BUILD)/tidepool ## Build the daemon and the CLI
 
 help: ## List the targets
-	@sed -n 's/^\([a-z0-9]*\):.*## \(.*\)/\1\t\2/p' Makefile
+	@sed -n 's/^\([a-z0-9]*\):.*## \(.*\)/\1\t\2/p' $(filter-out %.d,$(MAKEFILE_LIST))
 
 setup: ## Install the Debian packages that building and testing need
 	deploy/setup
@@ -34,7 +34,7 @@ setup: ## Install the Debian packages that building and testing need
 # In `make setup test`, nothing may start before the packages are there.
 AFTER_SETUP = $(filter setup,$(MAKECMDGOALS))
 
-$(BUILD)/obj/%.o: %.c Makefile | $(AFTER_SETUP)
+$(BUILD)/obj/%.o: %.c | $(AFTER_SETUP)
 	@mkdir -p $(@D)
 	@echo "cc $<"
 	@$(CC) $(PROJECT_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
@@ -46,7 +46,7 @@ $(BUILD)/obj/shaders.o: $(SHADERS) shaders tools/embed | $(AFTER_SETUP)
 	@tools/embed tp_built_in_shaders $(SHADERS) > $(@:.o=.c)
 	@$(CC) $(PROJECT_FLAGS) $(CFLAGS) -c $(@:.o=.c) -o $@
 
-$(LIBRARY): $(call objects,renderer/*.c renderer/*/*.c) $(BUILD)/obj/shaders.o
+$(LIBRARY): $(call objects,renderer/*.c renderer/*/*.c renderer/*/*/*.c) $(BUILD)/obj/shaders.o
 	@rm -f $@
 	@$(AR) rcs $@ $^
 
@@ -56,11 +56,7 @@ define link
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) $(1) -o $@
 endef
 
-$(BUILD)/tidepoold: $(call objects,server/*.c) $(LIBRARY)
-	$(link)
-
-$(BUILD)/tidepool: $(call objects,harness/*.c) $(LIBRARY)
-	$(link)
+include $(sort $(wildcard make/*.mk))
 
 $(BUILD)/reference: $(call objects,tools/reference.c) $(LIBRARY)
 	$(link)
@@ -78,8 +74,11 @@ test: all $(UNIT_TESTS) $(BUILD)/reference ## Run the linters, all tests and the
 	@$(MAKE) e2e
 
 lint: $(BUILD)/reference ## Run the linters
-	tools/lint $(PROJECT_FLAGS)
+	tools/lint
 	$(BUILD)/reference | diff -u docs/reference.md - || { echo 'Run `make docs`.'; exit 1; }
+
+print-flags:
+	@echo $(PROJECT_FLAGS)
 
 unit: $(UNIT_TESTS) ## Run the unit tests
 	@set -e; for test in $^; do $$test; done
@@ -91,7 +90,7 @@ check: all ## Compare the scenes with their goldens
 	$(BUILD)/tidepool check --shaders shaders --out $(BUILD)/check
 
 bench: all ## Measure the speed targets
-	TIDEPOOL_BUILD=$(BUILD) $(PYTHON) -m tests.bench
+	TIDEPOOL_BUILD=$(BUILD) $(PYTHON) -m tests.bench $(BENCH)
 
 docs: all $(BUILD)/reference ## Write the field reference and render the docs' pictures
 	$(BUILD)/reference > docs/reference.md
@@ -103,4 +102,4 @@ format: ## Format the C source
 clean: ## Remove what was built
 	rm -rf $(BUILD)
 
--include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)
+-include $(wildcard $(addprefix $(BUILD)/obj/,*/*.d */*/*.d */*/*/*.d))

@@ -109,16 +109,6 @@ static const struct tp_field post_fields[] = {
 static const struct tp_table post_table = TP_TABLE("post", post_fields, check_post);
 #undef TP_OWNER
 
-#define TP_OWNER struct tp_check
-static const struct tp_field check_fields[] = {
-    TP_FIELD(times, NULL, "A golden for each of these times, in place of the scene's own.",
-             TP_SECONDS),
-    TP_FIELD(tiers, NULL, "Check only on these tiers."),
-    {0},
-};
-const struct tp_table tp_check_table = TP_TABLE("check", check_fields, NULL);
-#undef TP_OWNER
-
 #define TP_OWNER struct tp_scene
 static const struct tp_field scene_fields[] = {
     {.name = "$schema",

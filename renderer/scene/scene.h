@@ -2,6 +2,7 @@
  * field; world/ turns it into geometry at a moment in time. */
 #pragma once
 
+#include "renderer/scene/check.h"
 #include "renderer/scene/object.h"
 #include "renderer/scene/tier.h"
 #include "renderer/scene/water.h"
@@ -52,12 +53,6 @@ struct tp_post {
     struct tp_path file;
 };
 
-/* What `tidepool check` renders of a scene. The renderer ignores it. */
-struct tp_check {
-    struct tp_numbers times;
-    struct tp_names tiers;
-};
-
 struct tp_scene {
     const char *schema;
     int version;
@@ -80,7 +75,6 @@ struct tp_scene {
 };
 
 extern const struct tp_table tp_scene_table;
-extern const struct tp_table tp_check_table;
 
 bool tp_scene_parse(struct tp_parser *parser, const cJSON *json, struct tp_scene *scene,
                     struct tp_error *error);

@@ -1,0 +1,2 @@
+$(BUILD)/tidepool: $(call objects,harness/*.c harness/*/*.c) $(LIBRARY)
+	$(link)

@@ -1,0 +1,2 @@
+$(BUILD)/tidepoold: $(call objects,server/*.c server/*/*.c) $(LIBRARY)
+	$(link)

@@ -1,0 +1,19 @@
+/* Images that surfaces and effects sample. They belong to the loader's cache. */
+#pragma once
+
+#include "renderer/image/image.h"
+#include "renderer/world/loader.h"
+
+/* Row 0 lies at v = 0. */
+struct tp_picture {
+    struct tp_digest key; /* equal keys mean equal pixels */
+    struct tp_image image;
+    bool opaque;
+};
+
+/* A PNG or JPEG of the request. */
+const struct tp_picture *tp_picture_load(struct tp_loader *loader, const char *path,
+                                         struct tp_error *error);
+/* Takes over `image`, and keeps it under `key`, which must be new to the cache. */
+const struct tp_picture *tp_picture_keep(struct tp_cache *cache, const struct tp_digest *key,
+                                         struct tp_image image);

@@ -1,0 +1,59 @@
+/* A scene at one moment, as geometry in place. Nothing in world/ calls GL. */
+#pragma once
+
+#include "renderer/scene/scene.h"
+#include "renderer/world/mesh.h"
+#include "renderer/world/picture.h"
+
+/* How a mesh looks, once the scene's material and the model's own are combined. */
+struct tp_surface {
+    struct tp_color color;
+    struct tp_color emission;
+    enum tp_shading shading;
+    const struct tp_picture *picture; /* or NULL */
+    mat3s uv_transform;
+    enum tp_wrap wrap[2];
+    enum tp_filter filter;
+    enum tp_alpha_mode alpha_mode; /* never TP_ALPHA_AUTO */
+    float alpha_cutoff;
+    bool double_sided;
+};
+
+/* The mesh is in its body's space: a model's own hierarchy is baked in. */
+struct tp_part {
+    const struct tp_mesh *mesh;
+    struct tp_surface surface;
+};
+
+/* A visible object that has a shape or a model. */
+struct tp_body {
+    const struct tp_object *object;
+    const struct tp_node *node; /* its place among the groups */
+    const char *pointer;        /* the object's JSON Pointer */
+    struct tp_part *parts;
+    size_t part_count;
+    struct tp_digest key; /* of its parts' meshes */
+    struct tp_box local_bounds;
+    mat4s matrix;         /* at the world's time */
+    struct tp_box bounds; /* likewise */
+    bool moves;           /* it or a group above it has keyframes or bobs */
+};
+
+struct tp_world {
+    const struct tp_scene *scene;
+    double time;
+    TP_ARRAY(struct tp_body) bodies; /* in the scene's order */
+    struct tp_box bounds;            /* of the bodies */
+    struct tp_digest still_key;      /* of the geometry and places of the bodies that never move */
+    struct tp_arena arena;
+};
+
+/* Reports all the missing files that it can in one go. Finish the world whatever the result. */
+bool tp_world_init(struct tp_world *world, const struct tp_scene *scene, double time,
+                   struct tp_loader *loader, struct tp_error *error);
+void tp_world_finish(struct tp_world *world);
+
+/* Where a body is at any time. */
+mat4s tp_body_matrix_at(const struct tp_body *body, double time);
+/* Adds all that tp_body_matrix_at depends on. */
+void tp_body_hash_motion(const struct tp_body *body, struct tp_hasher *hasher);
