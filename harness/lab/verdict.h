@@ -1,0 +1,68 @@
+/* Whether a change made a frame, or one of its passes, slower. docs/lab.md gives the reasoning. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "harness/lab/timings.h"
+
+/* The verdict on several things is the greatest of theirs. */
+enum tp_verdict {
+    TP_VERDICT_SAME,
+    TP_VERDICT_INCONCLUSIVE,
+    TP_VERDICT_FASTER,
+    TP_VERDICT_SLOWER,
+};
+
+const char *tp_verdict_name(enum tp_verdict verdict);
+
+struct tp_standard {
+    double alpha;      /* the accepted chance of a wrong interval, anywhere in what is judged */
+    double min_effect; /* per cent; smaller changes are `same` */
+    double min_ms;     /* so are changes of less time than this */
+};
+
+/* The verdict on one pass or on the frame. Ratios are after over before. */
+struct tp_change {
+    const char *name;
+    enum tp_verdict verdict;
+    double before_ms; /* medians; NAN for a side that lacks the pass */
+    double after_ms;
+    double ratio;
+    double low;
+    double high;
+    double p; /* corrected for the number of tests */
+};
+
+/* It borrows the names of the timings that it judges. */
+struct tp_judgement {
+    enum tp_verdict verdict;
+    struct tp_change frame;
+    TP_ARRAY(struct tp_change) passes;
+};
+
+struct tp_trial {
+    const struct tp_timings *before;
+    const struct tp_timings *after;
+    bool paired;    /* the nth samples of both sides were taken together */
+    size_t batches; /* if unpaired: how many runs of frames count as independent */
+    size_t tests;   /* how many tests share alpha, this trial's among them */
+};
+
+/* How many tests judging these takes: the frame, and each pass that both have. */
+size_t tp_count_tests(const struct tp_timings *before, const struct tp_timings *after);
+struct tp_judgement tp_judge(const struct tp_trial *trial, const struct tp_standard *standard);
+/* How many of the passes that both sides have, and the frame, are inconclusive. */
+size_t tp_count_undecided(const struct tp_judgement *judgement);
+void tp_judgement_finish(struct tp_judgement *judgement);
+
+/* Looking at the data until it says something would raise the false alarms without limit. So an
+ * interleaved run looks only when it has one of a few set numbers of pairs, and splits alpha
+ * between them. A run that ends early spends the share of the look that it did not reach. */
+enum {
+    TP_LOOKS = 10,
+    TP_MAX_PAIRS = 550
+};
+
+bool tp_is_look(size_t pairs);
+struct tp_judgement tp_judge_look(const struct tp_timings *before, const struct tp_timings *after,
+                                  const struct tp_standard *standard);
