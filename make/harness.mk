@@ -1,2 +1,16 @@
-$(BUILD)/tidepool: $(call objects,harness/*.c harness/*/*.c) $(LIBRARY)
+# Each file in harness/commands defines tp_NAME_command. The folder is a prerequisite so that
+# adding or removing a command is noticed.
+COMMANDS = $(sort $(basename $(notdir $(wildcard harness/commands/*.c))))
+
+$(BUILD)/obj/commands.o: harness/commands harness/command.h | $(AFTER_SETUP)
+	@mkdir -p $(@D)
+	@{ echo '#include "harness/command.h"'; \
+	   printf 'extern const struct tp_command tp_%s_command;\n' $(COMMANDS); \
+	   echo 'const struct tp_command *const tp_commands[] = {'; \
+	   printf '&tp_%s_command,\n' $(COMMANDS); \
+	   echo 'NULL};'; } > $(@:.o=.c)
+	@$(CC) $(PROJECT_FLAGS) $(CFLAGS) -c $(@:.o=.c) -o $@
+
+# Other makefiles add their generated objects with `$(BUILD)/tidepool: OBJECT`.
+$(BUILD)/tidepool: $(call objects,harness/*.c harness/*/*.c) $(BUILD)/obj/commands.o $(LIBRARY)
 	$(link)

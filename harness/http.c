@@ -1,0 +1,136 @@
+#include "harness/http.h"
+
+#include <curl/curl.h>
+#include <string.h>
+
+#include "renderer/base/version.h"
+
+enum {
+    CONNECT_SECONDS = 10,
+    /* The largest frame, as a PNG of noise, in base64. */
+    MAX_REPLY_BYTES = 512 << 20,
+};
+
+struct tp_http {
+    struct tp_farm *farm;
+    CURL *curl;
+    struct curl_slist *headers;
+    char reason[CURL_ERROR_SIZE];
+};
+
+static size_t receive(char *data, size_t size, size_t count, void *context)
+{
+    struct tp_buffer *reply = context;
+    if (reply->size > MAX_REPLY_BYTES)
+        return 0;
+    tp_buffer_append(reply, data, size * count);
+    return size * count;
+}
+
+struct tp_http *tp_http_create(struct tp_farm *farm)
+{
+    struct tp_http *http = TP_NEW(struct tp_http);
+    CURL *curl = curl_easy_init();
+    *http = (struct tp_http){.farm = farm, .curl = curl};
+    curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
+    curl_easy_setopt(curl, CURLOPT_USERAGENT, "tidepool/" TP_VERSION);
+    curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
+    curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, http->reason);
+    curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, receive);
+    curl_easy_setopt(curl, CURLOPT_BUFFERSIZE, (long)CURL_MAX_READ_SIZE / 16);
+    curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
+    curl_easy_setopt(curl, CURLOPT_TIMEOUT_MS, (long)(farm->options->request_timeout * 1e3));
+    if (farm->daemon)
+        curl_easy_setopt(curl, CURLOPT_NOPROXY, "*");
+    if (farm->options->ca_file)
+        curl_easy_setopt(curl, CURLOPT_CAINFO, farm->options->ca_file);
+    if (farm->token) {
+        curl_easy_setopt(curl, CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
+        curl_easy_setopt(curl, CURLOPT_XOAUTH2_BEARER, farm->token);
+    }
+    tp_http_move(http);
+    return http;
+}
+
+void tp_http_destroy(struct tp_http *http)
+{
+    if (!http)
+        return;
+    curl_easy_cleanup(http->curl);
+    curl_slist_free_all(http->headers);
+    free(http);
+}
+
+void tp_http_move(struct tp_http *http)
+{
+    char *affinity = tp_format("Tidepool-Affinity: %08x%08x", arc4random(), arc4random());
+    const char *const lines[] = {affinity, "Accept: application/json",
+                                 "Content-Type: application/octet-stream", "Expect:"};
+    curl_slist_free_all(http->headers);
+    http->headers = NULL;
+    for (size_t i = 0; i < TP_COUNT(lines); i++)
+        http->headers = curl_slist_append(http->headers, lines[i]);
+    curl_easy_setopt(http->curl, CURLOPT_HTTPHEADER, http->headers);
+    free(affinity);
+}
+
+static void set_url(CURL *curl, const char *base, const struct tp_call *call)
+{
+    struct tp_buffer url = {0};
+    tp_buffer_printf(&url, "%s%s", base, call->route);
+    const cJSON *parameter = NULL;
+    cJSON_ArrayForEach (parameter, call->query) {
+        char *printed = cJSON_IsString(parameter) ? NULL : cJSON_PrintUnformatted(parameter);
+        char *escaped = curl_easy_escape(curl, printed ? printed : parameter->valuestring, 0);
+        tp_buffer_printf(&url, "%c%s=%s", parameter == call->query->child ? '?' : '&',
+                         parameter->string, escaped);
+        curl_free(escaped);
+        free(printed);
+    }
+    curl_easy_setopt(curl, CURLOPT_URL, url.data);
+    tp_buffer_finish(&url);
+}
+
+static void set_method(CURL *curl, const struct tp_call *call)
+{
+    curl_easy_setopt(curl, CURLOPT_HTTPGET, 1L);
+    curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, call->method);
+    if (strcmp(call->method, "HEAD") == 0) {
+        curl_easy_setopt(curl, CURLOPT_NOBODY, 1L);
+    } else if (strcmp(call->method, "GET") != 0) {
+        curl_easy_setopt(curl, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)call->body.size);
+        curl_easy_setopt(curl, CURLOPT_POSTFIELDS, call->body.data ? call->body.data : "");
+    }
+}
+
+struct tp_http_outcome tp_http_send(struct tp_http *http, const struct tp_call *call,
+                                    struct tp_buffer *reply, struct tp_error *error)
+{
+    struct tp_http_outcome outcome = {0};
+    tp_buffer_finish(reply);
+    const char *base = tp_farm_url(http->farm, error);
+    if (!base)
+        return outcome;
+    set_url(http->curl, base, call);
+    set_method(http->curl, call);
+    curl_easy_setopt(http->curl, CURLOPT_WRITEDATA, reply);
+    CURLcode code = curl_easy_perform(http->curl);
+
+    long request_bytes = 0;
+    curl_easy_getinfo(http->curl, CURLINFO_REQUEST_SIZE, &request_bytes);
+    outcome.connected = request_bytes > 0;
+    if (code != CURLE_OK) {
+        bool misspelt = code == CURLE_URL_MALFORMAT || code == CURLE_UNSUPPORTED_PROTOCOL ||
+                        code == CURLE_SSL_CACERT_BADFILE;
+        enum tp_fault fault = misspelt ? TP_FAULT_INPUT : TP_FAULT_UNAVAILABLE;
+        tp_error_set(error, code == CURLE_OPERATION_TIMEDOUT ? TP_FAULT_DEADLINE : fault,
+                     "no answer from %s: %s", base,
+                     http->reason[0] ? http->reason : curl_easy_strerror(code));
+        return outcome;
+    }
+    curl_off_t retry_after = 0;
+    curl_easy_getinfo(http->curl, CURLINFO_RESPONSE_CODE, &outcome.status);
+    curl_easy_getinfo(http->curl, CURLINFO_RETRY_AFTER, &retry_after);
+    outcome.retry_after = (long)retry_after;
+    return outcome;
+}
