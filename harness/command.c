@@ -3,6 +3,8 @@
 #include <stdarg.h>
 
 #include "harness/progress.h"
+#include "renderer/base/file.h"
+#include "renderer/base/json.h"
 
 enum tp_exit tp_exit_for(const struct tp_error *error)
 {
@@ -48,6 +50,18 @@ void tp_error_in_file(struct tp_error *error, const char *path)
         tp_error_prefix(error, "%s:%d:%d", path, error->line, error->column);
     else
         tp_error_prefix(error, "%s", path);
+}
+
+cJSON *tp_read_json(const char *path, struct tp_error *error)
+{
+    struct tp_buffer text = {0};
+    if (!tp_file_read(path, &text, error))
+        return NULL;
+    cJSON *json = tp_json_parse(tp_buffer_bytes(&text), error);
+    if (!json)
+        tp_error_in_file(error, path);
+    tp_buffer_finish(&text);
+    return json;
 }
 
 void tp_print_json(const cJSON *json)

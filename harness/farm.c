@@ -9,7 +9,7 @@
 
 static bool load_tiers(struct tp_farm *farm, const char *path, struct tp_error *error)
 {
-    farm->tiers_file = tp_json_read_file(path, error);
+    farm->tiers_file = tp_read_json(path, error);
     if (!farm->tiers_file)
         return false;
     struct tp_parser parser = {0};

@@ -25,8 +25,8 @@ static const struct tp_option shared_options[] = {
      SHARED(token_file, TP_TAKES_SERVER)},
     {"ca-file", "FILE", "Certificates to trust for an https server", TP_OPTION_TEXT,
      SHARED(ca_file, TP_TAKES_SERVER)},
-    {"request-timeout", "SECONDS", "How long to wait for one answer (default 300)",
-     TP_OPTION_NUMBER, SHARED(request_timeout, TP_TAKES_SERVER), .min = 0.1, .max = 86400},
+    {"request-timeout", "S", "Seconds to wait for one answer (default 300)", TP_OPTION_NUMBER,
+     SHARED(request_timeout, TP_TAKES_SERVER), .min = 0.1, .max = 86400},
     {0},
 };
 

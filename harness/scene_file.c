@@ -18,7 +18,7 @@ static struct tp_scene_file *create(const char *path, cJSON *json)
 
 struct tp_scene_file *tp_scene_file_load(const char *path, struct tp_error *error)
 {
-    cJSON *json = tp_json_read_file(path, error);
+    cJSON *json = tp_read_json(path, error);
     if (!json)
         return NULL;
     if (!cJSON_IsObject(json)) {
