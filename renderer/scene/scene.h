@@ -4,6 +4,7 @@
 
 #include "renderer/scene/check.h"
 #include "renderer/scene/object.h"
+#include "renderer/scene/paint.h"
 #include "renderer/scene/tier.h"
 #include "renderer/scene/water.h"
 
@@ -67,6 +68,11 @@ struct tp_scene {
     struct tp_ambient ambient;
     struct tp_objects objects;
     TP_ARRAY(struct tp_water) water;
+    struct tp_paint paint;
+    TP_ARRAY(struct tp_stroke) strokes;
+    TP_ARRAY(struct tp_slime) slimes;
+    TP_ARRAY(struct tp_gun) guns;
+    float gravity;
     TP_ARRAY(struct tp_post) post;
     struct tp_check check;
     struct tp_digest_map assets;
