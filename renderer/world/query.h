@@ -1,0 +1,56 @@
+/* Questions about the world's real geometry at any moment: what a ray hits, and what is nearest.
+ * Each body's triangles get a tree when first needed, which stays in the cache. */
+#pragma once
+
+#include "renderer/world/tree.h"
+#include "renderer/world/triangle.h"
+#include "renderer/world/view.h"
+
+struct tp_hit {
+    const struct tp_body *body;
+    vec3s position;
+    vec3s normal; /* of the face, on the side that the ray came from; see also tp_space_nearest */
+    float distance;
+};
+
+/* The first surface that a ray would see, at the world's time. */
+bool tp_world_raycast(const struct tp_world *world, struct tp_cache *cache, struct tp_ray ray,
+                      struct tp_hit *hit);
+
+/* A body in its place at the space's time. */
+struct tp_solid {
+    const struct tp_body *body;
+    mat4s matrix;
+    bool mirrored;
+    struct tp_box bounds;
+    const struct tp_facets *facets; /* NULL until needed */
+};
+
+/* The world's bodies, arranged for many queries. It lasts no longer than the frame. */
+struct tp_space {
+    struct tp_cache *cache;
+    double time;
+    TP_ARRAY(struct tp_solid) still;
+    TP_ARRAY(struct tp_solid) moving;
+    struct tp_tree tree; /* of the still ones */
+};
+
+void tp_space_init(struct tp_space *space, const struct tp_world *world, struct tp_cache *cache);
+void tp_space_finish(struct tp_space *space);
+void tp_space_set_time(struct tp_space *space, double time);
+
+struct tp_cast {
+    struct tp_ray ray;
+    float limit;    /* metres */
+    bool backfaces; /* also stop at the side of a surface that is never drawn */
+};
+
+bool tp_space_raycast(const struct tp_space *space, const struct tp_cast *cast, struct tp_hit *hit);
+
+/* The signed distance field: finds the nearest surface within `limit`. The distance is negative
+ * behind a surface that has only a front, and the normal is the field's gradient. */
+bool tp_space_nearest(const struct tp_space *space, vec3s point, float limit, struct tp_hit *hit);
+
+/* Calls `visit` with each body whose bounds lie within `radius` of `point`. */
+void tp_space_each_near(const struct tp_space *space, vec3s point, float radius,
+                        void (*visit)(void *context, struct tp_solid *solid), void *context);
