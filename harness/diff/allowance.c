@@ -1,0 +1,78 @@
+#include "harness/diff/allowance.h"
+
+#include <string.h>
+#include <sys/param.h>
+
+enum {
+    /* Smoothing spreads a thin shape out, down to a third of its contrast. */
+    THINNING = 2
+};
+
+/* The levels that each channel takes round a pixel. */
+struct range {
+    uint8_t low[4];
+    uint8_t high[4];
+};
+
+static struct range range_round(const struct tp_image *image, int x, int y, int reach)
+{
+    struct range range = {.low = {UINT8_MAX, UINT8_MAX, UINT8_MAX, UINT8_MAX}};
+    for (int row = MAX(y - reach, 0); row <= MIN(y + reach, image->height - 1); row++) {
+        for (int column = MAX(x - reach, 0); column <= MIN(x + reach, image->width - 1); column++) {
+            const uint8_t *pixel = tp_image_at(image, column, row);
+            for (int channel = 0; channel < 4; channel++) {
+                range.low[channel] = MIN(range.low[channel], pixel[channel]);
+                range.high[channel] = MAX(range.high[channel], pixel[channel]);
+            }
+        }
+    }
+    return range;
+}
+
+/* Whether the pixel is in the range, once that is widened by `stretch` times its own size. */
+static bool within(const uint8_t *pixel, const struct range *range, int stretch, int rounding)
+{
+    for (int channel = 0; channel < 4; channel++) {
+        int slack = rounding + stretch * (range->high[channel] - range->low[channel]);
+        if (pixel[channel] < range->low[channel] - slack ||
+            pixel[channel] > range->high[channel] + slack)
+            return false;
+    }
+    return true;
+}
+
+/* One image's pixel must be a blend of what the other has nearby. That alone would excuse a thin
+ * shape that vanished, so the other's pixel must have left a trace too. */
+bool tp_edge_excuses(const struct tp_comparison *comparison, int x, int y)
+{
+    const struct tp_limits *limits = &comparison->limits;
+    const uint8_t *golden = tp_image_at(comparison->golden, x, y);
+    const uint8_t *actual = tp_image_at(comparison->actual, x, y);
+    struct range near_golden = range_round(comparison->golden, x, y, limits->edges);
+    struct range near_actual = range_round(comparison->actual, x, y, limits->edges);
+    return (within(actual, &near_golden, 0, limits->rounding) &&
+            within(golden, &near_actual, THINNING, limits->rounding)) ||
+           (within(golden, &near_actual, 0, limits->rounding) &&
+            within(actual, &near_golden, THINNING, limits->rounding));
+}
+
+struct tp_rectangle tp_rectangle_clip(struct tp_rectangle rectangle, const struct tp_image *image)
+{
+    int x = MIN(rectangle.x, image->width);
+    int y = MIN(rectangle.y, image->height);
+    return (struct tp_rectangle){x, y, MIN(rectangle.width, image->width - x),
+                                 MIN(rectangle.height, image->height - y)};
+}
+
+void tp_masks_apply(const struct tp_comparison *comparison, struct tp_image *result)
+{
+    tp_image_init(result, comparison->actual->width, comparison->actual->height);
+    memcpy(result->pixels, comparison->actual->pixels, tp_image_bytes(result));
+    TP_EACH (mask, comparison->masks) {
+        struct tp_rectangle area = tp_rectangle_clip(*mask, result);
+        for (int y = area.y; y < area.y + area.height; y++) {
+            memcpy(tp_image_at(result, area.x, y), tp_image_at(comparison->golden, area.x, y),
+                   4 * (size_t)area.width);
+        }
+    }
+}
