@@ -1,0 +1,63 @@
+/* report.html. The page draws itself from the results; this only gives it them and the images. */
+#include <string.h>
+
+#include <nettle/base64.h>
+
+#include "harness/page.h"
+#include "harness/report/formats.h"
+
+extern const struct tp_embedded_file tp_report_page[];
+
+enum {
+    /* Past this a page opens slowly, so further images are linked to where they lie. */
+    EMBEDDED_BYTES = 32 << 20
+};
+
+/* Results may come from elsewhere, so a path gets no further than a PNG inside the folder. */
+static bool read_image(const char *folder, const char *name, struct tp_buffer *file)
+{
+    char *inside = tp_path_normalize(name);
+    char *path = tp_format("%s/%s", folder, inside);
+    struct tp_error ignored;
+    bool found = !tp_starts_with(inside, "../") && tp_file_read(path, file, &ignored) &&
+                 tp_starts_with(tp_buffer_text(file), "\x89PNG");
+    free(path);
+    free(inside);
+    return found;
+}
+
+static void embed_images(const cJSON *frame, const char *folder, cJSON *embedded, size_t *bytes)
+{
+    const cJSON *name = NULL;
+    cJSON_ArrayForEach (name, tp_json_member(frame, "images")) {
+        struct tp_buffer file = {0};
+        if (cJSON_IsString(name) && read_image(folder, name->valuestring, &file)) {
+            char *text = tp_alloc(BASE64_ENCODE_RAW_LENGTH(file.size) + 1, 1);
+            base64_encode_raw(text, file.size, (const uint8_t *)file.data);
+            cJSON_AddStringToObject(embedded, name->valuestring, text);
+            free(text);
+            *bytes += file.size;
+        }
+        tp_buffer_finish(&file);
+    }
+}
+
+bool tp_html_report_write(const cJSON *results, const char *folder, struct tp_error *error)
+{
+    cJSON *data = cJSON_CreateObject();
+    cJSON_AddItemToObject(data, "results", cJSON_CreateObjectReference(results->child));
+    cJSON *embedded = cJSON_AddObjectToObject(data, "images");
+    size_t bytes = 0;
+    for (int passing = 0; passing <= 1; passing++) {
+        const cJSON *frame = NULL;
+        cJSON_ArrayForEach (frame, tp_json_member(results, "frames")) {
+            if (tp_json_flag(frame, "pass") == passing && bytes < EMBEDDED_BYTES)
+                embed_images(frame, folder, embedded, &bytes);
+        }
+    }
+    char *path = tp_format("%s/report.html", folder);
+    bool written = tp_page_write(path, tp_report_page, "report.html", data, error);
+    free(path);
+    cJSON_Delete(data);
+    return written;
+}
