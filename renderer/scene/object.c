@@ -110,6 +110,9 @@ static const struct tp_field object_fields[] = {
     TP_OBJECT(material, material_table, "The look of its own shape or model."),
     TP_FIELD(visible, "true", "False leaves it and its children out of the scene."),
     TP_FIELD(cast_shadow, "true", "False also keeps a large floor from thinning the shadow map."),
+    TP_FIELD(paintable, NULL,
+             "Strokes and guns can paint it. By default as its group is, or else false.",
+             TP_GIVEN(has_paintable)),
     TP_FIELD(seed, NULL,
              "Picks a rock, a terrain and the phase of a bob. By default, from the scene's seed "
              "and the object's name, or else its place in the list.",
@@ -117,7 +120,9 @@ static const struct tp_field object_fields[] = {
     TP_FIELD(segments, "32", "Sides of a round shape. 12 or fewer are shaded as facets.",
              TP_RANGE(3, 256)),
     TP_FIELD(taper, "1", "A cylinder's top radius, as a share of its bottom one.", TP_FRACTION),
-    TP_FIELD(thickness, "0.25", "The width of a torus's tube, as a share of the whole.",
+    TP_FIELD(thickness, "0.25",
+             "The width of a torus's tube, as a share of the whole. The tube is round when the "
+             "height is that share of the width too.",
              TP_RANGE(0.005, 0.5)),
     TP_OBJECT(terrain, terrain_table, "The form of a `terrain`."),
     {0},

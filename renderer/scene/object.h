@@ -118,6 +118,8 @@ struct tp_object {
     struct tp_material material;
     bool visible;
     bool cast_shadow;
+    bool paintable;
+    bool has_paintable; /* without it, the group's holds */
     int seed;
     bool has_seed;
     int segments;

@@ -17,6 +17,7 @@ struct tp_loader {
     struct tp_cache *cache; /* outlives the request */
     TP_ARRAY(struct tp_missing_file) missing;
     struct tp_strings warnings;
+    bool *used; /* for each of `assets` */
 };
 
 void tp_loader_finish(struct tp_loader *loader);
@@ -33,3 +34,5 @@ bool tp_loader_read_digest(struct tp_loader *loader, const struct tp_named_diges
                            struct tp_buffer *contents, struct tp_error *error);
 /* [{"path", "sha256"}], for the problem that asks a client to upload them. */
 cJSON *tp_loader_missing_to_json(const struct tp_loader *loader);
+/* {path: sha256} of each asset that was found so far. */
+cJSON *tp_loader_used_to_json(const struct tp_loader *loader);

@@ -28,7 +28,26 @@ struct tp_mesh {
 
 void tp_mesh_finish(struct tp_mesh *mesh);
 
+/* Adds a white vertex, and returns its index. */
+uint32_t tp_mesh_add_vertex(struct tp_mesh *mesh, vec3s position, vec3s normal, vec2s uv);
+/* Leaves out a triangle that has two corners in one place. */
+void tp_mesh_add_triangle(struct tp_mesh *mesh, uint32_t a, uint32_t b, uint32_t c);
+void tp_mesh_add_quad(struct tp_mesh *mesh, uint32_t a, uint32_t b, uint32_t c, uint32_t d);
+/* Adds a flat convex face of a shape in the unit cube, textured as the side of the cube that it
+ * most nearly faces. */
+void tp_mesh_add_face(struct tp_mesh *mesh, const vec3s *corners, size_t count);
+/* Gives each triangle vertices of its own, with its own normal. */
+void tp_mesh_facet(struct tp_mesh *mesh);
+void tp_mesh_measure(struct tp_mesh *mesh);
+size_t tp_mesh_bytes(const struct tp_mesh *mesh);
+
 static inline size_t tp_mesh_triangle_count(const struct tp_mesh *mesh)
 {
     return mesh->primitive == TP_PRIMITIVE_TRIANGLES ? mesh->indices.count / 3 : 0;
+}
+
+/* How many triangles, lines or points it has. */
+static inline size_t tp_mesh_primitive_count(const struct tp_mesh *mesh)
+{
+    return mesh->indices.count / (3 - (size_t)mesh->primitive);
 }

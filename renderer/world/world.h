@@ -5,6 +5,10 @@
 #include "renderer/world/mesh.h"
 #include "renderer/world/picture.h"
 
+enum {
+    TP_MAX_TRIANGLES = 20000000 /* of all bodies together; a line or a point counts as one */
+};
+
 /* How a mesh looks, once the scene's material and the model's own are combined. */
 struct tp_surface {
     struct tp_color color;
@@ -36,7 +40,8 @@ struct tp_body {
     struct tp_box local_bounds;
     mat4s matrix;         /* at the world's time */
     struct tp_box bounds; /* likewise */
-    bool moves;           /* it or a group above it has keyframes or bobs */
+    bool moves;           /* its pose, or that of a group above it, can change */
+    bool paintable;
 };
 
 struct tp_world {

@@ -1,0 +1,53 @@
+#include "renderer/world/picture.h"
+
+static void destroy_picture(void *value)
+{
+    struct tp_picture *picture = value;
+    tp_image_finish(&picture->image);
+    free(picture);
+}
+
+static struct tp_digest key_for_file(const struct tp_digest *file)
+{
+    return tp_digest_derive("picture", file, sizeof(*file));
+}
+
+bool tp_picture_decode(struct tp_bytes file, struct tp_picture *picture, struct tp_error *error)
+{
+    struct tp_digest digest = tp_digest_of(file);
+    *picture = (struct tp_picture){.key = key_for_file(&digest)};
+    if (!tp_image_decode(file, &picture->image, error))
+        return false;
+    picture->opaque = tp_image_is_opaque(&picture->image);
+    return true;
+}
+
+const struct tp_picture *tp_picture_keep(struct tp_cache *cache, const struct tp_digest *key,
+                                         struct tp_image image)
+{
+    struct tp_picture *picture = TP_NEW(struct tp_picture);
+    *picture = (struct tp_picture){*key, image, tp_image_is_opaque(&image)};
+    return tp_cache_add(cache, key,
+                        (struct tp_cache_item){picture, tp_image_bytes(&image), destroy_picture});
+}
+
+const struct tp_picture *tp_picture_load(struct tp_loader *loader, const char *path,
+                                         struct tp_error *error)
+{
+    const struct tp_digest *digest = tp_loader_find(loader, path, error);
+    if (!digest)
+        return NULL;
+    struct tp_digest key = key_for_file(digest);
+    const struct tp_picture *picture = tp_cache_find(loader->cache, &key);
+    struct tp_buffer file = {0};
+    if (picture || !tp_loader_read(loader, path, &file, error))
+        return picture;
+
+    struct tp_image image = {0};
+    if (tp_image_decode(tp_buffer_bytes(&file), &image, error))
+        picture = tp_picture_keep(loader->cache, &key, image);
+    else
+        tp_error_prefix(error, "%s", path);
+    tp_buffer_finish(&file);
+    return picture;
+}

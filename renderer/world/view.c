@@ -1,0 +1,175 @@
+#include "renderer/world/view.h"
+
+#include "renderer/world/motion.h"
+
+static const float default_fov = 40;
+static const vec3s framing_direction = {{0.45F, 0.42F, 1}}; /* from the target to the camera */
+static const float framing_margin = 1.08F;
+static const float least_sine = 1e-4F; /* between the line of sight and `up` */
+
+struct axes {
+    vec3s right;
+    vec3s up;
+    vec3s back;
+};
+
+static struct axes axes_of(vec3s back, vec3s up)
+{
+    back = glms_vec3_normalize(back);
+    vec3s right = glms_vec3_normalize(glms_vec3_cross(up, back));
+    return (struct axes){right, glms_vec3_cross(back, right), back};
+}
+
+/* Half the picture's width and height, a metre from a perspective camera. */
+static vec2s spread(const struct tp_view *view, float aspect)
+{
+    return glms_vec2_scale(tp_vec2(aspect, 1), tanf(glm_rad(view->fov) / 2));
+}
+
+static struct tp_box water_bounds(const struct tp_water *water)
+{
+    float swell = water->waves.enabled ? water->waves.height : 0;
+    vec3s reach = tp_vec3(water->size.x / 2, swell, water->size.y / 2);
+    return (struct tp_box){glms_vec3_sub(water->position, reach),
+                           glms_vec3_add(water->position, reach)};
+}
+
+/* What an automatic camera takes in. Bodies count wherever they go, so that it stands still. */
+static struct tp_box subject_bounds(const struct tp_world *world, const struct tp_box *extras)
+{
+    struct tp_box subject = tp_box_empty();
+    TP_EACH (body, world->bodies) {
+        struct tp_box box =
+            body->moves ? tp_node_sweep(body->node, &body->local_bounds) : body->bounds;
+        tp_box_merge(&subject, &box);
+    }
+    for (size_t i = 0; !world->bodies.count && i < world->scene->water.count; i++) {
+        struct tp_box box = water_bounds(&world->scene->water.items[i]);
+        tp_box_merge(&subject, &box);
+    }
+    if (tp_box_is_empty(&subject))
+        subject = *extras;
+    if (tp_box_is_empty(&subject))
+        subject = (struct tp_box){glms_vec3_broadcast(-0.5F), glms_vec3_broadcast(0.5F)};
+    return subject;
+}
+
+/* Backs away from the target until all of `subject` is in the picture. */
+static void frame(struct tp_view *view, const struct tp_box *subject, float aspect)
+{
+    struct axes axes = axes_of(framing_direction, view->up);
+    vec2s slope = glms_vec2_divs(spread(view, aspect), framing_margin);
+    /* A subject with no size still needs a distance that floats can tell from its place. */
+    float distance = 1e-4F * (1 + glms_vec3_norm(view->target));
+    for (int i = 0; i < 8; i++) {
+        vec3s corner = glms_vec3_sub(tp_box_corner(subject, i), view->target);
+        float clearance = view->ortho_height > 0
+                              ? glms_vec3_norm(corner)
+                              : fmaxf(fabsf(glms_vec3_dot(corner, axes.right)) / slope.x,
+                                      fabsf(glms_vec3_dot(corner, axes.up)) / slope.y);
+        distance = fmaxf(distance, glms_vec3_dot(corner, axes.back) + clearance);
+    }
+    view->position = tp_vec3_step(view->target, axes.back, distance);
+}
+
+static void place(struct tp_view *view, const struct tp_world *world, float aspect,
+                  const struct tp_box *extras)
+{
+    const struct tp_camera *camera = &world->scene->camera;
+    const struct tp_track *track = &camera->track;
+    view->position = tp_track_sample(track, TP_CHANNEL_POSITION, world->time, camera->position);
+    view->target = tp_track_sample(track, TP_CHANNEL_TARGET, world->time, camera->target);
+    if (camera->has_position || tp_track_sets(track, TP_CHANNEL_POSITION))
+        return;
+    struct tp_box subject = subject_bounds(world, extras);
+    if (!camera->has_target && !tp_track_sets(track, TP_CHANNEL_TARGET))
+        view->target = tp_box_center(&subject);
+    frame(view, &subject, aspect);
+}
+
+static bool orient(struct tp_view *view, struct tp_error *error)
+{
+    vec3s back = glms_vec3_sub(view->position, view->target);
+    if (!(glms_vec3_norm(back) > 1e-6F && isfinite(glms_vec3_norm(back))))
+        return TP_REJECT_AT(error, "/camera/position", "the camera stands on its own target");
+    back = glms_vec3_normalize(back);
+    if (glms_vec3_norm(glms_vec3_cross(glms_vec3_normalize(view->up), back)) < least_sine) {
+        if (!glms_vec3_eqv(view->up, tp_vec3(0, 1, 0)))
+            return TP_REJECT_AT(error, "/camera/up", "`up` lies along the line of sight");
+        view->up = tp_vec3(0, 0, -copysignf(1, back.y));
+    }
+    view->to_view = glms_lookat(view->position, view->target, view->up);
+    return true;
+}
+
+/* Widens the depth range to take in what could be seen of `box`. No point of the picture is nearer
+ * in depth than `slant` times its distance, which keeps the near plane far out above a wide sea. */
+static void take_in(struct tp_view *view, const struct tp_box *box, float slant)
+{
+    struct tp_box seen = tp_box_transform(box, &view->to_view);
+    if (tp_box_is_empty(box) || seen.min.z >= 0)
+        return;
+    float distance = sqrtf(tp_box_distance2(box, view->position));
+    view->near = fminf(view->near, fmaxf(-seen.max.z, slant * distance));
+    view->far = fmaxf(view->far, -seen.min.z);
+}
+
+static void fit_depth(struct tp_view *view, const struct tp_world *world, float aspect,
+                      const struct tp_box *extras)
+{
+    float slant = view->fov > 0 ? 1 / sqrtf(1 + glms_vec2_norm2(spread(view, aspect))) : 0;
+    view->near = FLT_MAX;
+    view->far = 0;
+    TP_EACH (body, world->bodies)
+        take_in(view, &body->bounds, slant);
+    TP_EACH (water, world->scene->water) {
+        struct tp_box box = water_bounds(water);
+        box.min.y -= water->max_depth;
+        take_in(view, &box, slant);
+    }
+    take_in(view, extras, slant);
+    if (view->near > view->far)
+        view->near = view->far = glms_vec3_distance(view->position, view->target);
+
+    /* For a camera inside some bounds: 10 cm, but less in a small scene and more in a vast one. */
+    view->far = fmaxf(1.05F * view->far, 1e-5F);
+    view->near = fmaxf(0.95F * view->near, glm_clamp(0.1F, view->far * 1e-5F, view->far * 1e-3F));
+
+    const struct tp_camera *camera = &world->scene->camera;
+    if (camera->far > 0) {
+        view->far = camera->far;
+        view->near = fminf(view->near, camera->far / 2);
+    }
+    if (camera->near > 0)
+        view->near = camera->near;
+    if (view->far <= view->near)
+        view->far = 2 * view->near;
+}
+
+bool tp_view_init(struct tp_view *view, const struct tp_world *world, float aspect,
+                  const struct tp_box *extras, struct tp_error *error)
+{
+    const struct tp_camera *camera = &world->scene->camera;
+    *view = (struct tp_view){.up = camera->up, .ortho_height = camera->ortho_height};
+    if (camera->ortho_height == 0)
+        view->fov = camera->has_fov ? camera->fov : default_fov;
+    place(view, world, aspect, extras);
+    if (!orient(view, error))
+        return false;
+    fit_depth(view, world, aspect, extras);
+    float top = view->ortho_height / 2;
+    view->projection =
+        top > 0 ? glms_ortho(-top * aspect, top * aspect, -top, top, view->near, view->far)
+                : glms_perspective(glm_rad(view->fov), aspect, view->near, view->far);
+    return true;
+}
+
+struct tp_ray tp_view_ray(const struct tp_view *view, vec2s point)
+{
+    struct axes axes = axes_of(glms_vec3_sub(view->position, view->target), view->up);
+    vec3s aside = glms_vec3_scale(axes.right, (2 * point.x - 1) / view->projection.m00);
+    aside = tp_vec3_step(aside, axes.up, (1 - 2 * point.y) / view->projection.m11);
+    if (view->ortho_height > 0)
+        return (struct tp_ray){glms_vec3_add(view->position, aside), glms_vec3_negate(axes.back)};
+    return (struct tp_ray){view->position, glms_vec3_normalize(glms_vec3_sub(aside, axes.back))};
+}

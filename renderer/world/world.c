@@ -1,0 +1,198 @@
+#include "renderer/world/world.h"
+
+#include <string.h>
+
+#include "renderer/world/motion.h"
+#include "renderer/world/shape.h"
+#include "renderer/world/surface.h"
+
+/* Metres from the origin. Only scales that multiply through groups can pass it. */
+static const float farthest_place = 1e9F;
+
+struct builder {
+    struct tp_world *world;
+    struct tp_loader *loader;
+    size_t objects;
+    size_t triangles;
+    struct tp_error first_missing; /* TP_FAULT_MISSING_FILES once a file is */
+    /* Scenes repeat themselves, so the last mesh of each shape is kept at hand. */
+    struct {
+        struct tp_shape_recipe recipe;
+        const struct tp_mesh *mesh;
+    } recent[TP_SHAPE_TERRAIN + 1];
+};
+
+/* What an object passes on to its children. */
+struct group {
+    const struct tp_node *node;
+    const char *pointer;
+    mat4s matrix;
+    uint32_t seed;
+    bool moves;
+    bool paintable;
+};
+
+static uint32_t seed_for(const struct builder *builder, const struct group *group,
+                         const struct tp_object *object, size_t index)
+{
+    if (object->has_seed)
+        return (uint32_t)object->seed;
+    if (!object->name)
+        return tp_mix(group->seed, (uint32_t)index);
+    uint32_t seed = (uint32_t)builder->world->scene->seed;
+    for (const char *letter = object->name; *letter; letter++)
+        seed = tp_mix(seed, (uint8_t)*letter);
+    return seed;
+}
+
+static void take_shape(struct builder *builder, struct tp_body *body)
+{
+    struct tp_shape_recipe recipe = tp_shape_recipe(body->object, body->node->seed);
+    __auto_type recent = &builder->recent[recipe.shape];
+    if (!recent->mesh || !tp_shape_recipe_equal(&recent->recipe, &recipe)) {
+        recent->recipe = recipe;
+        recent->mesh = tp_shape_mesh(builder->loader->cache, body->object, body->node->seed);
+    }
+    body->part_count = 1;
+    body->parts = tp_arena_alloc(&builder->world->arena, 1, sizeof(*body->parts));
+    body->parts[0] = (struct tp_part){recent->mesh, tp_surface_plain()};
+    body->key = recent->mesh->key;
+    body->local_bounds = recent->mesh->bounds;
+}
+
+static bool take_model(struct builder *builder, struct tp_body *body, struct tp_error *error)
+{
+    return TP_REJECT_AT(error, "/model", "this build reads no models");
+}
+
+static bool is_within_limits(struct builder *builder, const struct tp_body *body,
+                             struct tp_error *error)
+{
+    for (size_t i = 0; i < body->part_count; i++)
+        builder->triangles += tp_mesh_primitive_count(body->parts[i].mesh);
+    if (builder->triangles > TP_MAX_TRIANGLES) {
+        return TP_FAIL(error, TP_FAULT_TOO_LARGE,
+                       "this object takes the scene over the limit of %d triangles",
+                       TP_MAX_TRIANGLES);
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        float low = body->bounds.min.raw[axis];
+        float high = body->bounds.max.raw[axis];
+        if (!(-farthest_place <= low && low <= high && high <= farthest_place)) {
+            return TP_REJECT(error, "this object reaches over %g m from the origin, the limit",
+                             (double)farthest_place);
+        }
+    }
+    return true;
+}
+
+static bool add_body(struct builder *builder, const struct group *place, struct tp_error *error)
+{
+    struct tp_body body = {.object = place->node->object,
+                           .node = place->node,
+                           .pointer = place->pointer,
+                           .matrix = place->matrix,
+                           .moves = place->moves,
+                           .paintable = place->paintable};
+    if (body.object->has_shape)
+        take_shape(builder, &body);
+    else if (!take_model(builder, &body, error))
+        return false;
+    body.bounds = tp_box_transform(&body.local_bounds, &body.matrix);
+    if (!tp_surface_apply_material(&body, builder->loader, error) ||
+        !is_within_limits(builder, &body, error))
+        return false;
+    tp_box_merge(&builder->world->bounds, &body.bounds);
+    TP_PUSH(builder->world->bodies, body);
+    return true;
+}
+
+static struct group enter(struct builder *builder, const struct group *group,
+                          const struct tp_object *object, size_t index)
+{
+    struct tp_world *world = builder->world;
+    struct tp_node *node = tp_arena_alloc(&world->arena, 1, sizeof(*node));
+    *node = (struct tp_node){group->node, object, seed_for(builder, group, object, index)};
+    mat4s pose = tp_node_pose(node, world->time);
+    char *pointer =
+        tp_format("%s/%s/%zu", group->pointer, group->node ? "children" : "objects", index);
+    return (struct group){
+        .node = node,
+        .pointer = tp_arena_adopt(&world->arena, pointer),
+        .matrix = group->node ? glms_mat4_mul(group->matrix, pose) : pose,
+        .seed = node->seed,
+        .moves = group->moves || tp_node_moves(node),
+        .paintable = object->has_paintable ? object->paintable : group->paintable,
+    };
+}
+
+static bool add_objects(struct builder *builder, const struct group *group,
+                        const struct tp_objects *objects, struct tp_error *error)
+{
+    builder->objects += objects->count;
+    if (builder->objects > TP_MAX_OBJECTS) {
+        tp_error_set(error, TP_FAULT_TOO_LARGE,
+                     "this group takes the scene over the limit of %d objects", TP_MAX_OBJECTS);
+        tp_error_locate(error, "%s", group->pointer);
+        return false;
+    }
+    TP_EACH (object, *objects) {
+        if (!object->visible)
+            continue;
+        struct group place = enter(builder, group, object, (size_t)(object - objects->items));
+        if ((object->has_shape || object->model.text) && !add_body(builder, &place, error)) {
+            tp_error_locate(error, "%s", place.pointer);
+            if (error->fault != TP_FAULT_MISSING_FILES)
+                return false;
+            if (builder->first_missing.fault != TP_FAULT_MISSING_FILES)
+                builder->first_missing = *error;
+        }
+        if (!add_objects(builder, &place, &object->children, error))
+            return false;
+    }
+    return true;
+}
+
+bool tp_world_init(struct tp_world *world, const struct tp_scene *scene, double time,
+                   struct tp_loader *loader, struct tp_error *error)
+{
+    *world = (struct tp_world){.scene = scene, .time = time, .bounds = tp_box_empty()};
+    struct builder builder = {.world = world, .loader = loader};
+    const struct group top = {.pointer = "", .seed = (uint32_t)scene->seed};
+    if (!add_objects(&builder, &top, &scene->objects, error))
+        return false;
+    if (builder.first_missing.fault == TP_FAULT_MISSING_FILES) {
+        *error = builder.first_missing;
+        return false;
+    }
+    struct tp_hasher hasher = tp_hasher_start("still bodies");
+    TP_EACH (body, world->bodies) {
+        if (!body->moves) {
+            TP_HASH(&hasher, body->key);
+            TP_HASH(&hasher, body->matrix);
+        }
+    }
+    world->still_key = tp_hasher_end(&hasher);
+    return true;
+}
+
+void tp_world_finish(struct tp_world *world)
+{
+    free(world->bodies.items);
+    tp_arena_finish(&world->arena);
+    *world = (struct tp_world){0};
+}
+
+mat4s tp_body_matrix_at(const struct tp_body *body, double time)
+{
+    return body->moves ? tp_node_matrix(body->node, time) : body->matrix;
+}
+
+void tp_body_hash_motion(const struct tp_body *body, struct tp_hasher *hasher)
+{
+    TP_HASH(hasher, body->moves);
+    if (body->moves)
+        tp_node_hash(body->node, hasher);
+    else
+        TP_HASH(hasher, body->matrix);
+}
