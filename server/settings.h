@@ -1,0 +1,32 @@
+/* The daemon's command line. The table in settings.c explains each option. */
+#pragma once
+
+#include "renderer/base/options.h"
+
+struct tp_settings {
+    const char *listen;
+    const char *data;
+    const char *name;
+    const char *token_file;
+    struct tp_strings allowed_hosts;
+    struct tp_strings devices;
+    struct tp_strings driver_paths;
+    double timeout; /* seconds */
+    int queue_length;
+    int workers;
+    int store_mib;
+    int worker_mib;
+    bool no_token;
+    bool is_private;
+    bool help;
+    bool version;
+};
+
+bool tp_settings_parse(struct tp_settings *settings, int count, char **words,
+                       struct tp_error *error);
+void tp_settings_finish(struct tp_settings *settings);
+void tp_settings_print_help(void);
+
+/* tidepool's folder in an XDG base directory: under `$variable`, or else under `in_home` in the
+ * home folder. NULL if there is neither. The caller frees it. */
+char *tp_user_folder(const char *variable, const char *in_home);
