@@ -26,7 +26,3 @@ bool tp_settings_parse(struct tp_settings *settings, int count, char **words,
                        struct tp_error *error);
 void tp_settings_finish(struct tp_settings *settings);
 void tp_settings_print_help(void);
-
-/* tidepool's folder in an XDG base directory: under `$variable`, or else under `in_home` in the
- * home folder. NULL if there is neither. The caller frees it. */
-char *tp_user_folder(const char *variable, const char *in_home);

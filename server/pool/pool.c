@@ -1,0 +1,375 @@
+#include <poll.h>
+#include <string.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+#include "renderer/base/clock.h"
+#include "renderer/base/json.h"
+#include "server/folder.h"
+#include "server/pool/internal.h"
+
+enum {
+    CLIENT_CHECK_MS = 100,
+    QUEUE_PATIENCE = 5,      /* a job may wait this many times --timeout */
+    REOPEN_AFTER_MS = 60000, /* how long a device that would not open is taken to be absent */
+};
+
+static const char *const software_ids[] = {"llvmpipe", "softpipe", "zink", "osmesa", NULL};
+
+bool tp_pool_wait(struct tp_pool *pool, pthread_cond_t *condition, double until)
+{
+    struct timespec time = {.tv_sec = (time_t)(until / 1e3)};
+    time.tv_nsec = (long)((until - (double)time.tv_sec * 1e3) * 1e6);
+    return pthread_cond_clockwait(condition, &pool->lock, CLOCK_MONOTONIC, &time) == 0;
+}
+
+void tp_task_end(struct tp_task *task, const struct tp_error *error)
+{
+    task->state = error ? TP_TASK_FAILED : TP_TASK_ANSWERED;
+    if (error)
+        task->error = *error;
+    pthread_cond_signal(&task->ended);
+}
+
+/* The first free keeper is preferred, so that a lone client always meets the same warm caches. */
+static bool dispatch_one(struct tp_served_device *device)
+{
+    for (int i = 0; i < device->keeper_count; i++) {
+        if (device->keepers[i].busy)
+            continue;
+        struct tp_ticket *ticket = tp_queue_take(device->queue, device);
+        if (ticket)
+            tp_keeper_assign(&device->keepers[i], (struct tp_task *)ticket);
+        return ticket;
+    }
+    return false;
+}
+
+void tp_pool_dispatch(struct tp_pool *pool)
+{
+    for (bool progress = !pool->stopping; progress;) {
+        progress = false;
+        TP_EACH (device, pool->devices)
+            progress |= dispatch_one(*device);
+    }
+}
+
+static void submit(struct tp_pool *pool, struct tp_served_device *device, struct tp_job *job,
+                   struct tp_task *task)
+{
+    *task = (struct tp_task){
+        .ticket = {device, job->client, job->lane, job->request.kind == TP_MESSAGE_PROFILE},
+        .job = job,
+        .queued_at = tp_clock_ms(),
+        .ended = PTHREAD_COND_INITIALIZER,
+    };
+    struct tp_task *dropped = (struct tp_task *)tp_queue_add(device->queue, &task->ticket);
+    if (dropped) {
+        tp_error_set(&dropped->error, TP_FAULT_BUSY, "%zu requests are waiting for %s (--queue)",
+                     device->queue->limit, device->id);
+        tp_task_end(dropped, &dropped->error);
+    }
+    tp_pool_dispatch(pool);
+}
+
+static bool may_wait(const struct tp_pool *pool, const struct tp_task *task, struct tp_error *error)
+{
+    double seconds = (tp_clock_ms() - task->queued_at) / 1000;
+    if (pool->stopping)
+        return TP_FAIL(error, TP_FAULT_UNAVAILABLE, "the daemon is stopping");
+    if (poll(&(struct pollfd){.fd = task->job->client_socket, .events = POLLRDHUP}, 1, 0) > 0)
+        return TP_FAIL(error, TP_FAULT_UNAVAILABLE, "the client closed its connection");
+    return seconds < QUEUE_PATIENCE * pool->settings->timeout ||
+           TP_FAIL(error, TP_FAULT_BUSY, "no worker came free in %.1f s", seconds);
+}
+
+static bool await(struct tp_pool *pool, struct tp_task *task, struct tp_error *error)
+{
+    const struct tp_served_device *device = task->ticket.device;
+    while (task->state == TP_TASK_WAITING || task->state == TP_TASK_RUNNING) {
+        if (task->state == TP_TASK_WAITING && !may_wait(pool, task, error)) {
+            tp_queue_remove(device->queue, &task->ticket);
+            tp_task_end(task, error);
+            tp_pool_dispatch(pool);
+        } else {
+            tp_pool_wait(pool, &task->ended, tp_clock_ms() + CLIENT_CHECK_MS);
+        }
+    }
+    pthread_cond_destroy(&task->ended);
+    if (task->state == TP_TASK_FAILED)
+        *error = task->error;
+    return task->state == TP_TASK_ANSWERED;
+}
+
+static bool is_known_absent(const struct tp_served_device *device)
+{
+    return !device->introduction && device->failed_at > 0 &&
+           tp_clock_ms() - device->failed_at < REOPEN_AFTER_MS;
+}
+
+/* Starts a device's first worker, unless it is known how that would end. */
+static bool try_device(struct tp_pool *pool, struct tp_served_device *device,
+                       struct tp_error *error)
+{
+    if (device->introduction)
+        return true;
+    struct tp_job job = {.client = "", .lane = TP_LANE_INTERACTIVE, .client_socket = -1};
+    struct tp_task task;
+    if (!is_known_absent(device)) {
+        submit(pool, device, &job, &task);
+        if (await(pool, &task, error))
+            return true;
+    }
+    if (is_known_absent(device))
+        tp_error_set(error, TP_FAULT_NO_DEVICE, "%s", device->failure.detail);
+    return false;
+}
+
+cJSON *tp_pool_describe(struct tp_pool *pool)
+{
+    cJSON *list = cJSON_CreateArray();
+    pthread_mutex_lock(&pool->lock);
+    TP_EACH (device, pool->devices) {
+        struct tp_error ignored;
+        if (!try_device(pool, *device, &ignored))
+            continue;
+        cJSON *entry = cJSON_Duplicate(tp_json_member((*device)->introduction, "device"), true);
+        cJSON_AddBoolToObject(entry, "default", device == pool->devices.items);
+        cJSON_AddItemToArray(list, entry);
+    }
+    pthread_mutex_unlock(&pool->lock);
+    return list;
+}
+
+static struct tp_served_device *find_device(const struct tp_pool *pool, const char *id)
+{
+    TP_EACH (device, pool->devices) {
+        if (!id || strcasecmp((*device)->id, id) == 0)
+            return *device;
+    }
+    return NULL;
+}
+
+/* A device that has started. Never another than the one that was asked for. */
+static struct tp_served_device *open_device(struct tp_pool *pool, const char *id,
+                                            struct tp_error *error)
+{
+    struct tp_served_device *device = find_device(pool, id);
+    if (device && try_device(pool, device, error))
+        return device;
+    if (!device)
+        tp_error_set(error, TP_FAULT_NO_DEVICE, "there is no device \"%.100s\"", id);
+    return NULL;
+}
+
+static void name_real_devices(struct tp_pool *pool, struct tp_error *error)
+{
+    struct tp_buffer ids = {0};
+    cJSON *devices = tp_pool_describe(pool);
+    const cJSON *device = NULL;
+    cJSON_ArrayForEach (device, devices)
+        tp_buffer_list(&ids, tp_json_text(device, "id"));
+    tp_error_set(error, TP_FAULT_NO_DEVICE, "%s; this daemon serves: %s", error->detail,
+                 tp_buffer_text(&ids));
+    cJSON_Delete(devices);
+    tp_buffer_finish(&ids);
+}
+
+bool tp_pool_run(struct tp_pool *pool, struct tp_job *job, struct tp_error *error)
+{
+    struct tp_task task;
+    bool answered = false;
+    pthread_mutex_lock(&pool->lock);
+    struct tp_served_device *device = open_device(pool, job->device, error);
+    if (device) {
+        job->device = device->id;
+        submit(pool, device, job, &task);
+        answered = await(pool, &task, error);
+    }
+    pthread_mutex_unlock(&pool->lock);
+    if (!device && error->fault == TP_FAULT_NO_DEVICE)
+        name_real_devices(pool, error);
+    return answered;
+}
+
+static int count_responsive(const struct tp_served_device *device)
+{
+    int count = 0;
+    for (int i = 0; i < device->keeper_count; i++)
+        count += tp_keeper_is_responsive(&device->keepers[i]);
+    return count;
+}
+
+bool tp_pool_is_ready(struct tp_pool *pool, const char *id, struct tp_error *error)
+{
+    pthread_mutex_lock(&pool->lock);
+    const struct tp_served_device *device = open_device(pool, id, error);
+    bool ready = device != NULL;
+    if (ready && pool->stopping)
+        ready = TP_FAIL(error, TP_FAULT_UNAVAILABLE, "the daemon is stopping");
+    else if (ready && !count_responsive(device))
+        ready = TP_FAIL(error, TP_FAULT_UNAVAILABLE, "no worker of %s responds", device->id);
+    pthread_mutex_unlock(&pool->lock);
+    return ready;
+}
+
+void tp_pool_measure(struct tp_pool *pool)
+{
+    pthread_mutex_lock(&pool->lock);
+    TP_EACH (entry, pool->devices) {
+        const struct tp_served_device *device = *entry;
+        if (!device->introduction)
+            continue;
+        int busy = 0;
+        for (int i = 0; i < device->keeper_count; i++)
+            busy += device->keepers[i].busy;
+        size_t waiting = tp_queue_length(device->queue, device, TP_LANE_BATCH) +
+                         tp_queue_length(device->queue, device, TP_LANE_INTERACTIVE);
+        const char *const *labels = TP_NAMES(device->id);
+        tp_metrics_set(pool->metrics, TP_METRIC_QUEUE_LENGTH, labels, (double)waiting);
+        tp_metrics_set(pool->metrics, TP_METRIC_WORKERS_READY, labels, count_responsive(device));
+        tp_metrics_set(pool->metrics, TP_METRIC_WORKERS_BUSY, labels, busy);
+        /* A counter that first appears at 1 shows no increase. */
+        for (const char *const *reason = TP_NAMES("crash", "deadline", "context-lost"); *reason;
+             reason++)
+            tp_metrics_add(pool->metrics, TP_METRIC_RESTARTS, TP_NAMES(device->id, *reason), 0);
+    }
+    pthread_mutex_unlock(&pool->lock);
+}
+
+/* Software devices share the CPU, hence one queue. With two workers, one can encode and prepare on
+ * a single core while the other rasterises. A GPU has one worker, so that its timings stay true. */
+static void choose_queue(struct tp_pool *pool, struct tp_served_device *device)
+{
+    bool software = device->id && tp_name_index(software_ids, device->id) >= 0;
+    device->queue = software ? &pool->software_queue : &device->own_queue;
+    device->keeper_count = software ? pool->settings->workers : 1;
+}
+
+static struct tp_served_device *add_device(struct tp_pool *pool, const char *id)
+{
+    struct tp_served_device *device = TP_NEW(struct tp_served_device);
+    device->id = id ? tp_format("%s", id) : NULL;
+    device->own_queue.limit = pool->software_queue.limit;
+    device->keepers = tp_alloc((size_t)pool->settings->workers, sizeof(*device->keepers));
+    for (int i = 0; i < pool->settings->workers; i++) {
+        device->keepers[i] = (struct tp_keeper){
+            .pool = pool, .device = device, .number = i, .wake = PTHREAD_COND_INITIALIZER};
+    }
+    choose_queue(pool, device);
+    TP_PUSH(pool->devices, device);
+    return device;
+}
+
+/* Only a worker may start EGL, so it is the default device's that says which others there are. */
+static bool discover_devices(struct tp_pool *pool, struct tp_error *error)
+{
+    struct tp_served_device *first = add_device(pool, NULL);
+    if (!try_device(pool, first, error))
+        return false;
+    choose_queue(pool, first);
+    const cJSON *ids = tp_json_member(first->introduction, "devices");
+    const cJSON *id = NULL;
+    cJSON_ArrayForEach (id, ids) {
+        if (!find_device(pool, cJSON_GetStringValue(id)))
+            add_device(pool, id->valuestring);
+    }
+    return true;
+}
+
+static bool open_named_devices(struct tp_pool *pool, struct tp_error *error)
+{
+    TP_EACH (id, pool->settings->devices) {
+        if (!try_device(pool, add_device(pool, *id), error))
+            return false;
+    }
+    return true;
+}
+
+static cJSON *create_orders(const struct tp_settings *settings, const struct tp_store *store)
+{
+    /* A private daemon's store is gone at its end, but its compiled shaders should stay. */
+    char *cache = tp_user_folder("XDG_CACHE_HOME", ".cache");
+    char *shader_cache = tp_format("%s/shaders", cache ? cache : tp_store_data_folder(store));
+    cJSON *orders = cJSON_CreateObject();
+    tp_json_add_text(orders, "assets", tp_store_asset_folder(store));
+    tp_json_add_text(orders, "shader_cache", shader_cache);
+    cJSON_AddNumberToObject(orders, "memory_mib", settings->worker_mib);
+    cJSON *paths = cJSON_AddArrayToObject(orders, "driver_paths");
+    TP_EACH (path, settings->driver_paths)
+        cJSON_AddItemToArray(paths, tp_json_create_text(*path));
+    free(shader_cache);
+    free(cache);
+    return orders;
+}
+
+struct tp_pool *tp_pool_create(const struct tp_settings *settings, const struct tp_store *store,
+                               struct tp_metrics *metrics, struct tp_error *error)
+{
+    struct tp_pool *pool = TP_NEW(struct tp_pool);
+    *pool = (struct tp_pool){
+        .settings = settings,
+        .metrics = metrics,
+        .orders = create_orders(settings, store),
+        .cancel = eventfd(0, EFD_CLOEXEC),
+        .lock = PTHREAD_MUTEX_INITIALIZER,
+        .software_queue.limit = (size_t)settings->queue_length,
+    };
+    pthread_mutex_lock(&pool->lock);
+    bool opened =
+        settings->devices.count ? open_named_devices(pool, error) : discover_devices(pool, error);
+    pthread_mutex_unlock(&pool->lock);
+    if (opened)
+        return pool;
+    tp_pool_destroy(pool);
+    return NULL;
+}
+
+/* Returns whether any keeper still has work in hand. */
+static bool wake_keepers(struct tp_pool *pool)
+{
+    bool busy = false;
+    TP_EACH (device, pool->devices) {
+        for (int i = 0; i < (*device)->keeper_count; i++) {
+            pthread_cond_signal(&(*device)->keepers[i].wake);
+            busy |= (*device)->keepers[i].busy;
+        }
+    }
+    return busy;
+}
+
+void tp_pool_drain(struct tp_pool *pool, double seconds)
+{
+    double end = tp_clock_ms() + seconds * 1000;
+    pthread_cond_t never = PTHREAD_COND_INITIALIZER;
+    pthread_mutex_lock(&pool->lock);
+    pool->stopping = true;
+    while (wake_keepers(pool) && tp_clock_ms() < end)
+        tp_pool_wait(pool, &never, tp_clock_ms() + CLIENT_CHECK_MS);
+    pthread_mutex_unlock(&pool->lock);
+
+    eventfd_write(pool->cancel, 1);
+    TP_EACH (device, pool->devices) {
+        for (int i = 0; i < (*device)->keeper_count; i++)
+            tp_keeper_join(&(*device)->keepers[i]);
+    }
+}
+
+void tp_pool_destroy(struct tp_pool *pool)
+{
+    if (!pool)
+        return;
+    tp_pool_drain(pool, 0);
+    TP_EACH (device, pool->devices) {
+        tp_queue_finish(&(*device)->own_queue);
+        cJSON_Delete((*device)->introduction);
+        free((*device)->keepers);
+        free((*device)->id);
+        free(*device);
+    }
+    free(pool->devices.items);
+    tp_queue_finish(&pool->software_queue);
+    cJSON_Delete(pool->orders);
+    close(pool->cancel);
+    free(pool);
+}
