@@ -52,6 +52,11 @@ void tp_client_destroy(struct tp_client *client)
     free(client);
 }
 
+const char *tp_client_affinity(const struct tp_client *client)
+{
+    return tp_http_affinity(client->http);
+}
+
 void tp_query_set_text(cJSON *query, const char *name, const char *value)
 {
     if (value)

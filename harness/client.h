@@ -9,6 +9,9 @@ struct tp_client;
 struct tp_client *tp_client_create(struct tp_farm *farm);
 void tp_client_destroy(struct tp_client *client);
 
+/* Its Tidepool-Affinity, which changes when it moves on. */
+const char *tp_client_affinity(const struct tp_client *client);
+
 /* Sets a URL parameter in a query, which is a JSON object. NULL sets nothing. */
 void tp_query_set_text(cJSON *query, const char *name, const char *value);
 /* A query with the farm's --tier and --device, where the command takes one of each. */

@@ -15,6 +15,7 @@ struct tp_http {
     struct tp_farm *farm;
     CURL *curl;
     struct curl_slist *headers;
+    char affinity[17];
     char reason[CURL_ERROR_SIZE];
 };
 
@@ -63,7 +64,8 @@ void tp_http_destroy(struct tp_http *http)
 
 void tp_http_move(struct tp_http *http)
 {
-    char *affinity = tp_format("Tidepool-Affinity: %08x%08x", arc4random(), arc4random());
+    snprintf(http->affinity, sizeof(http->affinity), "%08x%08x", arc4random(), arc4random());
+    char *affinity = tp_format("Tidepool-Affinity: %s", http->affinity);
     const char *const lines[] = {affinity, "Accept: application/json",
                                  "Content-Type: application/octet-stream", "Expect:"};
     curl_slist_free_all(http->headers);
@@ -72,6 +74,11 @@ void tp_http_move(struct tp_http *http)
         http->headers = curl_slist_append(http->headers, lines[i]);
     curl_easy_setopt(http->curl, CURLOPT_HTTPHEADER, http->headers);
     free(affinity);
+}
+
+const char *tp_http_affinity(const struct tp_http *http)
+{
+    return http->affinity;
 }
 
 static void set_url(CURL *curl, const char *base, const struct tp_call *call)

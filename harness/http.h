@@ -16,6 +16,7 @@ void tp_http_destroy(struct tp_http *http);
 
 /* Takes a new Tidepool-Affinity, so that a fleet may choose another machine. */
 void tp_http_move(struct tp_http *http);
+const char *tp_http_affinity(const struct tp_http *http);
 /* Replaces the contents of `reply`. Fills `error` if the status is 0. */
 struct tp_http_outcome tp_http_send(struct tp_http *http, const struct tp_call *call,
                                     struct tp_buffer *reply, struct tp_error *error);
