@@ -7,19 +7,9 @@ static void destroy_picture(void *value)
     free(picture);
 }
 
-static struct tp_digest key_for_file(const struct tp_digest *file)
+struct tp_digest tp_picture_key(const struct tp_digest *file)
 {
     return tp_digest_derive("picture", file, sizeof(*file));
-}
-
-bool tp_picture_decode(struct tp_bytes file, struct tp_picture *picture, struct tp_error *error)
-{
-    struct tp_digest digest = tp_digest_of(file);
-    *picture = (struct tp_picture){.key = key_for_file(&digest)};
-    if (!tp_image_decode(file, &picture->image, error))
-        return false;
-    picture->opaque = tp_image_is_opaque(&picture->image);
-    return true;
 }
 
 const struct tp_picture *tp_picture_keep(struct tp_cache *cache, const struct tp_digest *key,
@@ -37,7 +27,7 @@ const struct tp_picture *tp_picture_load(struct tp_loader *loader, const char *p
     const struct tp_digest *digest = tp_loader_find(loader, path, error);
     if (!digest)
         return NULL;
-    struct tp_digest key = key_for_file(digest);
+    struct tp_digest key = tp_picture_key(digest);
     const struct tp_picture *picture = tp_cache_find(loader->cache, &key);
     struct tp_buffer file = {0};
     if (picture || !tp_loader_read(loader, path, &file, error))

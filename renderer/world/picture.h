@@ -14,8 +14,8 @@ struct tp_picture {
 /* A PNG or JPEG of the request. */
 const struct tp_picture *tp_picture_load(struct tp_loader *loader, const char *path,
                                          struct tp_error *error);
-/* Decodes a PNG or JPEG into a picture that the caller owns; finish its image when done. */
-bool tp_picture_decode(struct tp_bytes file, struct tp_picture *picture, struct tp_error *error);
+/* The key of the picture in the file that has this hash. */
+struct tp_digest tp_picture_key(const struct tp_digest *file);
 /* Takes over `image`, and keeps it under `key`, which must be new to the cache. */
 const struct tp_picture *tp_picture_keep(struct tp_cache *cache, const struct tp_digest *key,
                                          struct tp_image image);

@@ -1,7 +1,9 @@
 #include "renderer/world/world.h"
 
+#include <search.h>
 #include <string.h>
 
+#include "renderer/world/model.h"
 #include "renderer/world/motion.h"
 #include "renderer/world/shape.h"
 #include "renderer/world/surface.h"
@@ -14,6 +16,8 @@ struct builder {
     struct tp_loader *loader;
     size_t objects;
     size_t triangles;
+    size_t bytes;
+    void *counted;                 /* a search tree of the meshes and pictures in `bytes` */
     struct tp_error first_missing; /* TP_FAULT_MISSING_FILES once a file is */
     /* Scenes repeat themselves, so the last mesh of each shape is kept at hand. */
     struct {
@@ -62,14 +66,56 @@ static void take_shape(struct builder *builder, struct tp_body *body)
 
 static bool take_model(struct builder *builder, struct tp_body *body, struct tp_error *error)
 {
-    return TP_REJECT_AT(error, "/model", "this build reads no models");
+    const struct tp_material *material = &body->object->material;
+    bool textured = !material->texture.text && !material->pattern.enabled;
+    const struct tp_model *model =
+        tp_model_load(builder->loader, body->object->model.text, textured, error);
+    if (!model) {
+        tp_error_locate(error, "/model");
+        return false;
+    }
+    body->part_count = model->parts.count;
+    body->parts = tp_arena_alloc(&builder->world->arena, body->part_count, sizeof(*body->parts));
+    memcpy(body->parts, model->parts.items, body->part_count * sizeof(*body->parts));
+    body->key = model->key;
+    body->local_bounds = model->bounds;
+    return true;
+}
+
+static int by_address(const void *a, const void *b)
+{
+    return TP_ORDER((uintptr_t)a, (uintptr_t)b);
+}
+
+static void forget(void *item)
+{
+}
+
+static void count_once(struct builder *builder, const void *item, size_t bytes)
+{
+    if (!tfind(item, &builder->counted, by_address)) {
+        tsearch(item, &builder->counted, by_address);
+        builder->bytes += bytes;
+    }
 }
 
 static bool is_within_limits(struct builder *builder, const struct tp_body *body,
                              struct tp_error *error)
 {
-    for (size_t i = 0; i < body->part_count; i++)
-        builder->triangles += tp_mesh_primitive_count(body->parts[i].mesh);
+    for (const struct tp_part *part = body->parts; part < body->parts + body->part_count; part++) {
+        const struct tp_picture *picture = part->surface.picture;
+        builder->triangles += tp_mesh_primitive_count(part->mesh);
+        count_once(builder, part->mesh, tp_mesh_bytes(part->mesh));
+        if (picture)
+            count_once(builder, picture, tp_image_bytes(&picture->image));
+    }
+    builder->bytes += body->part_count * sizeof(*body->parts);
+    if (builder->bytes > TP_MAX_WORLD_BYTES) {
+        return TP_FAIL(error, TP_FAULT_TOO_LARGE,
+                       "this object takes the scene's meshes and decoded textures over the limit "
+                       "of %d MiB",
+                       TP_MAX_WORLD_BYTES >> 20);
+    }
     if (builder->triangles > TP_MAX_TRIANGLES) {
         return TP_FAIL(error, TP_FAULT_TOO_LARGE,
                        "this object takes the scene over the limit of %d triangles",
@@ -159,7 +205,9 @@ bool tp_world_init(struct tp_world *world, const struct tp_scene *scene, double 
     *world = (struct tp_world){.scene = scene, .time = time, .bounds = tp_box_empty()};
     struct builder builder = {.world = world, .loader = loader};
     const struct group top = {.pointer = "", .seed = (uint32_t)scene->seed};
-    if (!add_objects(&builder, &top, &scene->objects, error))
+    bool added = add_objects(&builder, &top, &scene->objects, error);
+    tdestroy(builder.counted, forget);
+    if (!added)
         return false;
     if (builder.first_missing.fault == TP_FAULT_MISSING_FILES) {
         *error = builder.first_missing;

@@ -6,7 +6,8 @@
 #include "renderer/world/picture.h"
 
 enum {
-    TP_MAX_TRIANGLES = 20000000 /* of all bodies together; a line or a point counts as one */
+    TP_MAX_TRIANGLES = 20000000,  /* of all bodies together; a line or a point counts as one */
+    TP_MAX_WORLD_BYTES = 1 << 30, /* of their meshes and decoded pictures, each counted once */
 };
 
 /* How a mesh looks, once the scene's material and the model's own are combined. */
