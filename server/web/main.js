@@ -1,0 +1,59 @@
+// Puts the page together. base/ knows nothing of tidepool, scene/ holds the work being edited,
+// net/ talks to the daemon, and each file of ui/ runs one part of index.html.
+
+import {Daemon} from "./net/daemon.js";
+import {Files} from "./net/files.js";
+import {Frames} from "./net/frames.js";
+import {Editor} from "./scene/editor.js";
+import {Schema} from "./scene/schema.js";
+import {Session} from "./session.js";
+import {Brush} from "./ui/brush.js";
+import {mountExporter} from "./ui/exporter.js";
+import {Gallery} from "./ui/gallery.js";
+import {Gestures} from "./ui/gestures.js";
+import {mountGizmo} from "./ui/gizmo.js";
+import {Importer} from "./ui/importer.js";
+import {Inspector} from "./ui/inspector.js";
+import {JsonView} from "./ui/json-view.js";
+import {Notices} from "./ui/notices.js";
+import {mountOutliner} from "./ui/outliner.js";
+import {Problems} from "./ui/problems.js";
+import {Rig} from "./ui/rig.js";
+import {mountShortcuts} from "./ui/shortcuts.js";
+import {Timeline} from "./ui/timeline.js";
+import {mountTimings} from "./ui/timings.js";
+import {mountToolbar} from "./ui/toolbar.js";
+import {mountViewport} from "./ui/viewport.js";
+
+const notices = new Notices();
+const daemon = new Daemon((refused) => notices.askForToken(refused));
+
+/** Every part, by name. Each takes those made before it. */
+export const app = {notices, daemon, editor: new Editor()};
+
+async function start() {
+  daemon.waiting.listen((reason) => notices.showWaiting(reason));
+  const gallery = await daemon.json("v1/gallery");
+  const [schema, {tiers}, {devices}] =
+    await Promise.all(["v1/schema", "v1/tiers", "v1/devices"].map((path) => daemon.json(path)));
+  Object.assign(app, {gallery, tiers, devices, schema: new Schema(schema)});
+  app.files = new Files(daemon, gallery.files);
+  app.frames = new Frames(app);
+  app.session = new Session(app);
+  app.problems = new Problems(app);
+  app.rig = new Rig(app);
+  app.brush = new Brush(app);
+  app.gestures = new Gestures(app);
+  app.timeline = new Timeline(app);
+  app.importer = new Importer(app);
+  app.inspector = new Inspector(app);
+  app.jsonView = new JsonView(app);
+  for (const mount of [mountViewport, mountGizmo, mountTimings, mountOutliner, mountToolbar,
+    mountExporter, mountShortcuts]) {
+    mount(app);
+  }
+  app.thumbnails = new Gallery(app);
+  await app.session.start();
+}
+
+notices.guard(start);

@@ -1,0 +1,148 @@
+// Keeps the picture in step with the scene: small JPEGs while it changes, and a full PNG at rest.
+
+import {Signal} from "../base/signal.js";
+import {Camera} from "../scene/camera.js";
+import {requestOf} from "../scene/editor.js";
+
+/** @typedef {import("../scene/editor.js").Work} Work */
+/**
+ * @typedef {object} Frame
+ * @property {Work} work what it shows
+ * @property {boolean} draft
+ * @property {object[]} records the daemon's: the tier's, then its rival's if there is one
+ * @property {ImageBitmap[]} bitmaps
+ */
+
+const DRAFT_PIXELS = 640 * 360;
+const DRAFT_QUALITY = 80;
+const PICK_PIXELS = 160 * 90;
+const REST_MS = 200;
+// One frame travels and is decoded while the next is drawn.
+const MAX_IN_FLIGHT = 2;
+
+/** The scene's size, scaled down to an area. @param {number[]} size @param {number} pixels */
+export function fit([width, height], pixels) {
+  const factor = Math.min(1, Math.sqrt(pixels / (width * height)));
+  return {width: Math.round(width * factor) || 1, height: Math.round(height * factor) || 1};
+}
+
+/** @param {{image: string}} record @returns {Blob} */
+export function imageOf(record) {
+  const text = atob(record.image);
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  return new Blob([bytes]);
+}
+
+export class Frames {
+  /** @param {{daemon, files, editor}} app */
+  constructor({daemon, files, editor}) {
+    Object.assign(this, {daemon, files, editor});
+    this.wanted = null;
+    this.inFlight = 0;
+    this.sent = 0;
+    this.answered = 0;
+    /** @type {?Frame} the last good one */
+    this.last = null;
+    /** @type {Signal<Frame>} */
+    this.shown = new Signal();
+    /** @type {Signal<?object>} the problem with the newest request, or null */
+    this.judged = new Signal();
+    /** @type {Signal<boolean>} whether the picture is final */
+    this.rested = new Signal();
+    editor.viewed.listen(() => this.want("full"));
+    editor.changed.listen((reason) => {
+      if (reason === "open") this.forget();
+      if (reason !== "files") this.want(reason === "open" ? "full" : "draft");
+    });
+  }
+
+  /** The camera of the picture on screen. @returns {?Camera} */
+  get camera() {
+    const record = this.last?.records[0];
+    return record ? new Camera(record.camera, record.width / record.height) : null;
+  }
+
+  /** Passes over the replies that are still to come for another scene. */
+  forget() {
+    this.answered = this.sent;
+    this.last = null;
+  }
+
+  /**
+   * Renders any work once, on the chosen tier and device unless `query` says otherwise.
+   * @param {Work} work @param {object} query @param {AbortSignal} [signal]
+   * @returns {Promise<object>} the daemon's record
+   */
+  async render(work, query, signal) {
+    const {tier, device} = this.editor.view;
+    const parameters = new URLSearchParams({tier, ...device && {device}, ...query});
+    const files = {...work.files};
+    const record = await this.files.supply(files, () => this.daemon.json(
+      `v1/render?${parameters}`,
+      {method: "POST", body: JSON.stringify(requestOf({...work, files})), signal}));
+    const found = Object.keys(files).length > Object.keys(work.files).length;
+    if (found && work.files === this.editor.work.files) this.editor.addFiles(files);
+    return record;
+  }
+
+  /**
+   * What lies under a point of the picture.
+   * @param {number[]} point @returns {Promise<?{pointer: string, position, normal}>}
+   */
+  async pick([x, y]) {
+    if (Math.min(x, y) < 0 || Math.max(x, y) > 1) return null;
+    const query = {...fit(this.editor.size, PICK_PIXELS), format: "jpeg", pick_x: x, pick_y: y};
+    return (await this.render(this.editor.work, query)).pick;
+  }
+
+  /** Replaces whatever was wanted but not yet sent. @param {"draft"|"full"} kind */
+  want(kind) {
+    this.wanted = kind;
+    this.full?.abort();
+    clearTimeout(this.restTimer);
+    this.rested.send(false);
+    // Changes made in one go, such as a scene and then its tier, become one request.
+    queueMicrotask(() => this.pump());
+  }
+
+  async pump() {
+    if (!this.wanted || this.inFlight === MAX_IN_FLIGHT) return;
+    const draft = this.wanted === "draft";
+    const serial = ++this.sent;
+    this.wanted = null;
+    this.inFlight++;
+    const outcome = await this.fetch(draft).catch((error) => ({error}));
+    this.inFlight--;
+    const newest = serial === this.sent && !this.wanted;
+    this.pump();
+    if (serial > this.answered && outcome.error?.name !== "AbortError") {
+      this.answered = serial;
+      this.deliver(outcome, newest);
+    }
+  }
+
+  /** @param {boolean} draft @returns {Promise<Frame>} */
+  async fetch(draft) {
+    const {work, size, view: {tier, rival, output}} = this.editor;
+    const query = draft ? {...fit(size, DRAFT_PIXELS), format: "jpeg", quality: DRAFT_QUALITY} : {};
+    this.full = draft ? null : new AbortController();
+    const signal = this.full?.signal;
+    const records = await Promise.all([tier, rival].filter(Boolean)
+      .map((name) => this.render(work, {...query, tier: name, output}, signal)));
+    const bitmaps = await Promise.all(records.map((record) => createImageBitmap(imageOf(record))));
+    return {work, draft, records, bitmaps};
+  }
+
+  /** @param {Frame|{error: Error}} outcome @param {boolean} newest */
+  deliver({error, ...frame}, newest) {
+    if (!error) {
+      this.last = frame;
+      this.shown.send(frame);
+    }
+    this.judged.send(error ? error.problem ?? {detail: error.message} : null);
+    if (!newest) return;
+    if (frame.draft) this.restTimer = setTimeout(() => this.want("full"), REST_MS);
+    else this.rested.send(true);
+  }
+}

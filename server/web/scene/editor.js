@@ -1,0 +1,159 @@
+// The scene being edited, with its history, its selection and the way it is being looked at.
+
+import {isWithin, parentOf, valueAt, withValue} from "../base/pointer.js";
+import {Signal} from "../base/signal.js";
+import {tidy} from "../base/vector.js";
+
+const MAX_HISTORY = 500;
+const DEFAULT_SIZE = [1280, 720];
+
+/**
+ * What a draft, a link and a step of the history hold. It is never changed in place.
+ * @typedef {object} Work
+ * @property {string} name
+ * @property {object} scene without `assets`
+ * @property {Object<string, string>} files the SHA-256 of each path
+ */
+
+/** Moves a scene's `assets` out of the artist's sight. @returns {Work} */
+export function workOf(name, {assets, ...scene}, files = {}) {
+  return {name, scene, files: {...files, ...assets}};
+}
+
+/** The scene as the daemon takes it. @param {Work} work */
+export const requestOf = (work) => ({...work.scene, assets: work.files});
+
+export class Editor {
+  constructor() {
+    /** @type {Work} */
+    this.work = workOf("untitled", {});
+    this.past = [];
+    this.future = [];
+    this.gesture = null;
+    this.selection = "";
+    this.view = {tier: "high", rival: "", device: "", output: "color"};
+    /** @type {Signal<"open"|"edit"|"time"|"files">} */
+    this.changed = new Signal();
+    this.selected = new Signal();
+    this.viewed = new Signal();
+  }
+
+  get scene() {
+    return this.work.scene;
+  }
+
+  get time() {
+    return Number(this.scene.time) || 0;
+  }
+
+  /** @returns {number[]} */
+  get size() {
+    const {size} = this.scene;
+    return Array.isArray(size) && size[0] > 0 && size[1] > 0 ? size : DEFAULT_SIZE;
+  }
+
+  /** @param {string} pointer */
+  get(pointer) {
+    return valueAt(this.scene, pointer);
+  }
+
+  /** A list's items, even while the JSON view holds something else. @param {string} pointer */
+  items(pointer) {
+    const list = this.get(pointer);
+    return Array.isArray(list) ? list : [];
+  }
+
+  /** Starts on other work, with a new history. @param {Work} work */
+  open(work) {
+    this.past = [];
+    this.future = [];
+    this.gesture = null;
+    this.selection = "";
+    this.view = {...this.view, output: "color"};
+    this.show(work, "open");
+    this.selected.send();
+  }
+
+  /** @param {Work} work @param {string} reason */
+  show(work, reason) {
+    this.work = work;
+    const lost = /\/\d+$/.test(this.selection) && this.get(this.selection) === undefined;
+    if (lost) this.select("");
+    this.changed.send(reason);
+  }
+
+  /**
+   * Makes a change that can be undone.
+   * @param {Work} work
+   * @param {*} [gesture] changes in a row with the same one, such as a drag, are undone together
+   */
+  commit(work, gesture) {
+    if (!gesture || gesture !== this.gesture) {
+      this.past = [...this.past.slice(1 - MAX_HISTORY), this.work];
+    }
+    this.gesture = gesture;
+    this.future = [];
+    this.show(work, "edit");
+  }
+
+  endGesture() {
+    this.gesture = null;
+  }
+
+  /** Sets a field; undefined resets it. @param {string} pointer @param {*} value */
+  set(pointer, value, gesture) {
+    this.commit({...this.work, scene: withValue(this.scene, pointer, value)}, gesture);
+  }
+
+  /** Puts an item into a list, and returns its pointer. @param {string} list @param {*} item */
+  insert(list, item, index = this.items(list).length) {
+    this.set(list, this.items(list).toSpliced(index, 0, item));
+    return `${list}/${index}`;
+  }
+
+  /** @param {string} pointer an item of a list */
+  remove(pointer) {
+    const list = parentOf(pointer);
+    if (isWithin(this.selection, list)) this.select("");
+    this.set(this.items(list).length > 1 ? pointer : list, undefined);
+  }
+
+  /** The timeline is no part of the history. @param {number} time */
+  setTime(time) {
+    this.show({...this.work, scene: {...this.scene, time: tidy(time)}}, "time");
+  }
+
+  /** @param {Object<string, string>} files paths and hashes */
+  addFiles(files) {
+    this.show({...this.work, files: {...this.work.files, ...files}}, "files");
+  }
+
+  /** @param {Work[]} from @param {Work[]} to */
+  travel(from, to) {
+    if (!from.length) return;
+    to.push(this.work);
+    const work = from.pop();
+    this.endGesture();
+    this.show({...work, scene: withValue(work.scene, "/time", this.scene.time)}, "edit");
+  }
+
+  undo() {
+    this.travel(this.past, this.future);
+  }
+
+  redo() {
+    this.travel(this.future, this.past);
+  }
+
+  /** @param {string} pointer "" is the scene itself */
+  select(pointer) {
+    this.selection = pointer;
+    this.selected.send();
+  }
+
+  /** @param {{tier?: string, rival?: string, device?: string, output?: string}} changes */
+  setView(changes) {
+    this.view = {...this.view, ...changes};
+    this.viewed.send();
+  }
+}

@@ -1,0 +1,169 @@
+// The inspector's control for each kind of field.
+
+import {element, iconButton, onDrag, setOptions} from "../base/dom.js";
+import {clamp} from "../base/vector.js";
+
+/** @typedef {import("../scene/schema.js").Field} Field */
+/**
+ * @typedef {object} Binding
+ * @property {string} label
+ * @property {(value: *) => void} set undefined resets the field
+ * @property {() => string[]} paths the files that the scene has
+ * @property {() => void} browse asks for a file for this field
+ */
+/** @typedef {{nodes: Node[], show: (value: *) => void}} Control */
+
+const WIDEST_SLIDER = 360;
+const SLIDER_REACH = 4;
+const SLIDER_STEPS = 200;
+const SCRUB_PER_PX = {rotation: 0.5, size: 0.05, other: 0.01};
+const OPAQUE = 255;
+
+/** Leaves alone what is being typed, since "1." must not become "1". */
+function showIn(input, value) {
+  if (!input.typing) input.value = value ?? "";
+}
+
+/** An input that calls `accept` as it is typed in, and shows the scene's value again afterwards. */
+function typed(tag, attributes, accept) {
+  const input = element(tag, {spellcheck: "false", autocomplete: "off", ...attributes});
+  input.oninput = () => {
+    input.typing = true;
+    accept(input);
+    input.typing = false;
+  };
+  return input;
+}
+
+/** @param {string} label @param {Field} field @param {(value: number) => void} accept */
+function numberInput(label, {range}, accept) {
+  const step = range.type === "integer" ? 1 : "any";
+  return typed("input", {type: "number", step, placeholder: "auto", "aria-label": label},
+    ({valueAsNumber}) => Number.isFinite(valueAsNumber) && accept(valueAsNumber));
+}
+
+/**
+ * The schema's limits are there to stop absurd input. A slider spans what is useful: a few times
+ * the default. The number beside it takes the rest.
+ * @param {Field} field @param {number} value
+ */
+function sliderRange({range: {minimum, maximum, type}, fallback}, value) {
+  const usual = Math.abs(fallback) || (maximum - minimum > WIDEST_SLIDER ? 2.5 : maximum);
+  const reach = maximum - minimum <= 2 ? Infinity : Math.max(usual * SLIDER_REACH, Math.abs(value));
+  const max = Math.min(maximum, reach);
+  const fine = 10 ** Math.floor(Math.log10(max / SLIDER_STEPS * 2));
+  const step = type === "integer" ? 1 : fine;
+  return {min: Math.ceil(Math.max(minimum, -reach) / step) * step, max, step};
+}
+
+/** @type {Object<string, (field: Field, binding: Binding) => Control>} */
+export const CONTROLS = {
+  boolean(field, {label, set}) {
+    const input = element("input", {type: "checkbox", role: "switch", "aria-label": label,
+      onchange: () => set(input.checked)});
+    return {nodes: [input], show: (value) => (input.checked = Boolean(value))};
+  },
+
+  number(field, {label, set}) {
+    const slider = typed("input", {type: "range", "aria-label": label},
+      () => set(slider.valueAsNumber));
+    const input = numberInput(label, field, set);
+    return {
+      nodes: [slider, input],
+      show(value) {
+        if (!slider.typing) Object.assign(slider, sliderRange(field, Number(value) || 0));
+        showIn(slider, value ?? slider.min);
+        showIn(input, value);
+      },
+    };
+  },
+
+  vector(field, {label, set}) {
+    const whole = field.range.type === "integer";
+    const rate = whole ? 2 : SCRUB_PER_PX[field.name] ?? SCRUB_PER_PX.other;
+    let shown = [];
+    const setPart = (index, part) => set(shown.map((old, i) => i === index ? part : old ?? 0));
+    const axes = field.count === 3 ? "XYZ" : whole ? "WH" : "↔↕";
+    const parts = [...axes].map((axis, index) => {
+      const input = numberInput(`${label} ${axis}`, field, (part) => setPart(index, part));
+      const grip = element("span", {class: `axis-${axis}`, title: "Drag to change"}, axis);
+      onDrag(grip, (down) => {
+        const start = Number(shown[index]) || 0;
+        return {
+          move(event) {
+            const part = start + (event.clientX - down.clientX) * rate;
+            setPart(index, Number(clamp(part, field.range.minimum, field.range.maximum)
+              .toFixed(whole ? 0 : 3)));
+          },
+        };
+      });
+      return {input, node: element("div", {class: "part"}, grip, input)};
+    });
+    return {
+      nodes: parts.map(({node}) => node),
+      show(value) {
+        shown = parts.map((_, i) => Array.isArray(value) ? value[i] : value);
+        parts.forEach(({input}, i) => showIn(input, shown[i]));
+      },
+    };
+  },
+
+  color(field, {label, set}) {
+    const mixed = () => set(picker.value + (alpha.valueAsNumber === OPAQUE ? "" :
+      alpha.valueAsNumber.toString(16).padStart(2, "0")));
+    const picker = typed("input", {type: "color", "aria-label": label}, mixed);
+    const alpha = typed("input",
+      {type: "range", max: OPAQUE, title: "Opacity", "aria-label": `${label} opacity`}, mixed);
+    const text = typed("input", {class: "hex", placeholder: "auto", "aria-label": `${label} in hex`},
+      ({value}) => {
+        const [, digits] = /^\s*#?([0-9a-f]{6}|[0-9a-f]{8})\s*$/i.exec(value) ?? [];
+        if (digits) set(`#${digits.toLowerCase()}`);
+      });
+    return {
+      nodes: [picker, text, alpha],
+      show(value) {
+        const [, rgb = "#000000", opacity = "ff"] =
+          /^(#[0-9a-f]{6})([0-9a-f]{2})?$/i.exec(value) ?? [];
+        showIn(picker, rgb);
+        showIn(alpha, parseInt(opacity, 16));
+        showIn(text, value);
+      },
+    };
+  },
+
+  choice(field, {label, set}) {
+    const select = element("select",
+      {"aria-label": label, onchange: () => set(select.value || undefined)});
+    const names = [...field.fallback ? [] : [""], ...field.choices];
+    const options = names.map((name) => [name, name || "auto"]);
+    return {nodes: [select], show: (value) => setOptions(select, options, value ?? "")};
+  },
+
+  text(field, {label, set}) {
+    const long = ["source", "description"].includes(field.name);
+    const input = typed(long ? "textarea" : "input", {"aria-label": label, class: field.name},
+      ({value}) => set(value || undefined));
+    return {nodes: [input], show: (value) => showIn(input, value)};
+  },
+
+  path(field, {label, set, paths, browse}) {
+    const select = element("select",
+      {"aria-label": label, onchange: () => set(select.value || undefined)});
+    return {
+      nodes: [select, iconButton("upload", `Choose a file for ${label}`, browse)],
+      show(value = "") {
+        const names = [...new Set(["", String(value), ...paths()])];
+        setOptions(select, names.map((name) => [name, name || "none"]), value);
+      },
+    };
+  },
+
+  /** A plain list of numbers or names, typed with commas. */
+  json(field, {label, set}) {
+    const input = typed("input", {"aria-label": label, placeholder: "a, b, c"}, ({value}) => {
+      const words = value.split(",").map((word) => word.trim()).filter(Boolean);
+      set(words.length ? words.map((word) => isNaN(word) ? word : Number(word)) : undefined);
+    });
+    return {nodes: [input], show: (value) => showIn(input, [value].flat().join(", "))};
+  },
+};

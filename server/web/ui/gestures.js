@@ -1,0 +1,125 @@
+// Turns the mouse and fingers on the picture into orbiting, selecting, moving and painting.
+
+import {byId} from "../base/dom.js";
+import {clamp, distance, mix, subtract} from "../base/vector.js";
+import {isGround, isItem, outermost} from "../scene/items.js";
+import {levelDrag} from "./gizmo.js";
+import {pointOf} from "./viewport.js";
+
+/**
+ * @typedef {object} Drag
+ * @property {(point: number[], previous: number[]) => void} move
+ * @property {() => void} [end]
+ */
+
+const CLICK_SLOP_PX = 4;
+const ZOOM_PER_WHEEL_PX = 0.0015;
+const LARGEST_WHEEL_PX = 200;
+const LINE_PX = 30;
+
+const pixelOf = (event) => [event.clientX, event.clientY];
+
+export class Gestures {
+  /** @param {{editor, frames, rig, brush, notices}} app */
+  constructor(app) {
+    this.app = app;
+    /** @type {Map<number, PointerEvent>} the last event of each pointer that is down */
+    this.pointers = new Map();
+    this.orbit = {move: (point, previous) => app.rig.orbit(subtract(point, previous))};
+    this.pan = {move: (point, previous) => app.rig.pan(subtract(point, previous))};
+    this.stage = byId("stage");
+    this.stage.onpointerdown = (event) => this.down(event);
+    this.stage.onpointermove = (event) => this.move(event);
+    this.stage.onpointerup = this.stage.onpointercancel = (event) => this.up(event);
+    this.stage.oncontextmenu = (event) => event.preventDefault();
+    this.stage.addEventListener("wheel", (event) => {
+      event.preventDefault();
+      const pixels = event.deltaY * (event.deltaMode ? LINE_PX : 1);
+      app.rig.zoom(Math.exp(clamp(pixels, -LARGEST_WHEEL_PX, LARGEST_WHEEL_PX) * ZOOM_PER_WHEEL_PX));
+    }, {passive: false});
+  }
+
+  /** @param {PointerEvent} event */
+  down(event) {
+    this.stage.setPointerCapture(event.pointerId);
+    this.pointers.set(event.pointerId, event);
+    this.drag?.end?.();
+    this.drag = null;
+    // A press becomes a click or a drag later, so that a pinch's first finger paints nothing.
+    this.press = this.pointers.size === 1 ? event : null;
+    this.app.editor.endGesture();
+  }
+
+  /** @param {PointerEvent} event */
+  move(event) {
+    let previous = this.pointers.get(event.pointerId);
+    if (!previous) return;
+    this.pointers.set(event.pointerId, event);
+    if (this.pointers.size === 2) this.pinch(event, previous);
+    if (this.press && distance(pixelOf(event), pixelOf(this.press)) > CLICK_SLOP_PX) {
+      previous = this.press;
+      this.drag = this.startDrag(this.press);
+      this.press = null;
+    }
+    this.drag?.move(pointOf(event), pointOf(previous));
+  }
+
+  /** @param {PointerEvent} event */
+  up(event) {
+    this.pointers.delete(event.pointerId);
+    if (this.press?.button === 0 && event.type === "pointerup") this.click(pointOf(event));
+    this.drag?.end?.();
+    this.press = this.drag = null;
+  }
+
+  /** @param {PointerEvent} event @param {PointerEvent} previous */
+  pinch(event, previous) {
+    const other = [...this.pointers.values()].find(({pointerId}) => pointerId !== event.pointerId);
+    const [now, before] = [event, previous].map((finger) => ({
+      gap: Math.max(1, distance(pixelOf(finger), pixelOf(other))),
+      middle: mix(pointOf(finger), pointOf(other), 0.5),
+    }));
+    this.app.rig.move((camera) =>
+      camera.pan(subtract(now.middle, before.middle)).zoom(before.gap / now.gap));
+  }
+
+  /** @param {number[]} point */
+  click(point) {
+    const {editor, frames, brush, notices} = this.app;
+    if (brush.active) {
+      brush.start(point);
+      return;
+    }
+    notices.guard(async () => editor.select(outermost((await frames.pick(point))?.pointer ?? "")));
+  }
+
+  /** @param {PointerEvent} press @returns {Drag} */
+  startDrag(press) {
+    const {editor, brush} = this.app;
+    if (press.button !== 0 || press.shiftKey) return this.pan;
+    if (press.altKey) return this.orbit;
+    if (brush.active) return brush.start(pointOf(press));
+    const {selection} = editor;
+    const movable = isItem(selection) && !isGround(editor.get(selection) ?? {}, selection);
+    return movable ? this.moveOrOrbit(pointOf(press)) : this.orbit;
+  }
+
+  /** Only the daemon knows whether the press was on the selection. @returns {Drag} */
+  moveOrOrbit(start) {
+    const {editor, frames, notices} = this.app;
+    let drag = null;
+    let latest = start;
+    notices.guard(async () => {
+      const hit = await frames.pick(start);
+      const grabbed = hit && outermost(hit.pointer) === editor.selection;
+      drag = grabbed ? levelDrag(this.app, start, hit.position) : this.orbit;
+      drag.move(latest, start);
+    });
+    return {
+      move(point, previous) {
+        latest = point;
+        drag?.move(point, previous);
+      },
+    };
+  }
+}

@@ -1,0 +1,183 @@
+// Files that are dropped on the page or picked: scenes, models with their side files, and textures.
+
+import {byId} from "../base/dom.js";
+import {parseScene} from "../base/json-text.js";
+import {isObject, keysOf} from "../base/pointer.js";
+import {tidy} from "../base/vector.js";
+import {baseName, findFile, stringsIn} from "../net/files.js";
+import {workOf} from "../scene/editor.js";
+import {addItem, isItem, labelOf} from "../scene/items.js";
+import {spotInView} from "./outliner.js";
+import {pointOf} from "./viewport.js";
+
+/** @typedef {{path: string, file: File}} Dropped */
+/** @typedef {{pointer?: string, kind?: string, point?: number[]}} Aim a field, or a point */
+
+const KINDS = {
+  model: /\.(glb|gltf|obj|fbx)$/i,
+  image: /\.(png|jpe?g)$/i,
+  scene: /\.json$/i,
+  shader: /\.(glsl|frag)$/i,
+  side: /\.(bin|mtl)$/i,
+};
+const MAX_FILES = 500;
+
+/** @param {string} path @returns {string|undefined} a key of KINDS */
+export const kindOfFile = (path) => Object.keys(KINDS).find((kind) => KINDS[kind].test(path));
+
+const stemOf = (path) => baseName(path).replace(/\.[^.]*$/, "");
+const called = (start) => new Promise((resolve, reject) => start(resolve, reject));
+
+/** @param {FileSystemEntry} entry @returns {Promise<Dropped[]>} the file, or all in the folder */
+async function filesUnder(entry) {
+  if (entry.name.startsWith(".")) return [];
+  if (entry.isFile) return [{path: entry.fullPath.slice(1), file: await called(entry.file.bind(entry))}];
+  const reader = entry.createReader();
+  const found = [];
+  for (let batch; (batch = await called(reader.readEntries.bind(reader))).length;) {
+    found.push(...(await Promise.all(batch.map(filesUnder))).flat());
+  }
+  return found;
+}
+
+/** @param {DataTransfer} transfer @returns {Promise<Dropped[]>} */
+async function filesOf(transfer) {
+  const items = [...transfer.items].filter((item) => item.kind === "file");
+  return (await Promise.all(items.map((item) => {
+    const entry = item.webkitGetAsEntry();
+    const file = item.getAsFile();
+    return entry?.isDirectory ? filesUnder(entry) : {path: file.name, file};
+  }))).flat();
+}
+
+export class Importer {
+  /** @param {{editor, frames, files, session, notices, problems}} app */
+  constructor(app) {
+    this.app = app;
+    const input = byId("file-input");
+    input.onchange = () => {
+      const picked = [...input.files].map((file) => ({path: file.name, file}));
+      const {aim} = this;
+      input.value = "";
+      this.aim = undefined;
+      app.notices.guard(() => this.take(picked, aim));
+    };
+    const showVeil = (shown) => (byId("drop-veil").hidden = !shown);
+    document.ondragover = (event) => {
+      if (!event.dataTransfer.types.includes("Files")) return;
+      event.preventDefault();
+      showVeil(true);
+    };
+    document.ondragleave = (event) => event.relatedTarget || showVeil(false);
+    document.ondrop = (event) => {
+      if (!event.dataTransfer.types.includes("Files")) return;
+      event.preventDefault();
+      showVeil(false);
+      const aim = {point: pointOf(event)};
+      app.notices.guard(async () => this.take(await filesOf(event.dataTransfer), aim));
+    };
+  }
+
+  /** Opens the file picker. @param {Aim} [aim] */
+  browse(aim) {
+    this.aim = aim;
+    byId("file-input").click();
+  }
+
+  /** @param {Dropped[]} dropped @param {Aim} [aim] */
+  async take(dropped, aim = {}) {
+    const {editor, files, notices, problems} = this.app;
+    const usable = dropped.filter(({path}) => kindOfFile(path));
+    if (!usable.length) {
+      throw new Error(`${dropped[0]?.path ?? "That folder"} is not a model (GLB, glTF, OBJ, FBX), ` +
+        "a texture (PNG, JPEG) or a scene (JSON). Unpack an archive first.");
+    }
+    if (usable.length > MAX_FILES) throw new Error(`Drop at most ${MAX_FILES} files at once.`);
+    const ofKind = (kind) => usable.filter(({path}) => kindOfFile(path) === kind);
+    const hashes = {};
+    notices.say(`Loading ${usable.length > 1 ? `${usable.length} files` : usable[0].path}…`);
+    for (const {path, file} of usable) {
+      if (kindOfFile(path) !== "scene") hashes[path] = await files.add(file);
+    }
+    if (!aim.pointer && ofKind("scene").length) {
+      await this.openScene(ofKind("scene")[0], hashes);
+      return;
+    }
+    const lacking = problems.current?.lacking ?? [];
+    const wanted = [...lacking, ...Object.keys(editor.work.files)];
+    const fresh = (kind) => ofKind(kind).map(({path}) => path).filter((path) =>
+      !lacking.some((name) => baseName(name).toLowerCase() === baseName(path).toLowerCase()));
+    const inUse = stringsIn(editor.scene);
+    // A model that is dropped again, after another export, takes the place of the old one.
+    const models = fresh("model").filter((path) => !(wanted.includes(path) && inUse.includes(path)));
+    editor.commit({...editor.work, files: {...editor.work.files, ...hashes}});
+    if (aim.pointer) this.fill(aim, ofKind(aim.kind)[0]?.path);
+    else if (models.length) await this.placeModels(models, aim.point);
+    else if (fresh("image").length && !ofKind("model").length) {
+      await this.applyTexture(fresh("image")[0], aim.point);
+    } else notices.say(`Loaded ${Object.keys(hashes).map(baseName).join(", ")}.`);
+  }
+
+  /** @param {Dropped} dropped @param {Object<string, string>} hashes the files that came with it */
+  async openScene({path, file}, hashes) {
+    let scene;
+    try {
+      ({scene} = parseScene(await file.text()));
+    } catch (error) {
+      throw new Error(`${path}, line ${error.problem.line}: ${error.message}`);
+    }
+    const named = stringsIn(scene).filter(kindOfFile).map((name) => [name, findFile(name, hashes)]);
+    const files = {...hashes, ...Object.fromEntries(named.filter(([, digest]) => digest))};
+    this.app.session.open({work: workOf(stemOf(path), {...scene, assets: undefined},
+      {...scene.assets, ...files}), edited: true});
+    this.app.notices.say(`Opened ${baseName(path)}.`);
+  }
+
+  /** Puts a file into the field that it was picked for. @param {Aim} aim @param {string} [path] */
+  fill({pointer, kind}, path) {
+    if (!path) throw new Error(`This field takes ${kind === "image" ? "an" : "a"} ${kind}.`);
+    this.amend(() => this.app.editor.set(pointer, path));
+    this.app.notices.say(`Loaded ${baseName(path)}.`);
+  }
+
+  /** Makes changes that are undone together with the last one. @param {() => void} change */
+  amend(change) {
+    const {past} = this.app.editor;
+    change();
+    this.app.editor.past = past;
+  }
+
+  /** @param {string[]} paths @param {number[]} [point] where they were dropped */
+  async placeModels(paths, point) {
+    const {editor, frames, notices} = this.app;
+    const hit = point && frames.last && await frames.pick(point).catch(() => null);
+    const position = (hit?.position ?? await spotInView(this.app)).map(tidy);
+    this.amend(() => paths.forEach((model) =>
+      addItem(editor, "/objects", {name: stemOf(model), model, position})));
+    notices.say(`Added ${paths.map(baseName).join(", ")}.`);
+  }
+
+  /** Textures what it was dropped on, or else the selection, or else a new box. */
+  async applyTexture(texture, point) {
+    const {editor, frames, notices} = this.app;
+    const hit = point && frames.last && await frames.pick(point).catch(() => null);
+    const pointer = [hit?.pointer, editor.selection]
+      .find((each) => each && isItem(each) && keysOf(each)[0] === "objects");
+    if (!pointer) {
+      const [x, y, z] = await spotInView(this.app);
+      const position = [x, y + 0.5, z].map(tidy);
+      this.amend(() =>
+        addItem(editor, "/objects", {name: stemOf(texture), position, material: {texture}}));
+      notices.say(`Put ${baseName(texture)} on a new box.`);
+      return;
+    }
+    // The old colour would tint the texture, and a pattern would rule it out.
+    const old = editor.get(`${pointer}/material`);
+    const material = {...isObject(old) && old, texture};
+    delete material.color;
+    delete material.pattern;
+    this.amend(() => editor.set(`${pointer}/material`, material));
+    editor.select(pointer);
+    notices.say(`Put ${baseName(texture)} on ${labelOf(editor.get(pointer), pointer, "object")}.`);
+  }
+}

@@ -1,0 +1,48 @@
+// What is wrong with the scene. A banner says it over the last good frame, and leads to the field.
+
+import {byId} from "../base/dom.js";
+import {Signal} from "../base/signal.js";
+import {sentence} from "./notices.js";
+
+/** @typedef {{detail: string, pointer?: string, line?: number, source?: string}} Problem */
+
+// The first of these that has a problem is the one shown.
+const SOURCES = ["text", "file", "render"];
+
+export class Problems {
+  /** @param {{frames, session, editor}} app */
+  constructor({frames, session, editor}) {
+    this.bySource = {};
+    /** @type {?Problem} */
+    this.current = null;
+    this.changed = new Signal();
+    /** @type {Signal<Problem>} the artist asked to see the place */
+    this.sought = new Signal();
+    frames.judged.listen((problem) => this.report("render", problem));
+    session.live.listen((live) => this.report("file", live?.problem));
+    byId("problem-show").onclick = () => this.sought.send(this.current);
+    byId("problem-undo").onclick = () => editor.undo();
+    this.editor = editor;
+  }
+
+  /** @param {"text"|"file"|"render"} source @param {?Problem} problem */
+  report(source, problem) {
+    if (!problem && !this.bySource[source]) return;
+    this.bySource[source] = problem && {...problem, source};
+    this.current = SOURCES.map((name) => this.bySource[name]).find(Boolean) ?? null;
+    this.draw();
+    this.changed.send();
+  }
+
+  draw() {
+    const problem = this.current;
+    byId("problem").hidden = !problem;
+    if (!problem) return;
+    const place = problem.pointer?.slice(1).replaceAll("/", " › ") ??
+      (problem.line && `Line ${problem.line}`);
+    byId("problem-place").textContent = place || "Can't render";
+    byId("problem-detail").textContent = sentence(problem.detail);
+    byId("problem-show").hidden = !place || problem.source === "file";
+    byId("problem-undo").hidden = problem.source !== "render" || !this.editor.past.length;
+  }
+}

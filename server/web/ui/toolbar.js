@@ -1,0 +1,88 @@
+// The top bar: the scene's name, history, and what the picture is rendered with.
+
+import {byId, element, setOptions, titleOf} from "../base/dom.js";
+
+const DEFAULT_TIER = "high";
+
+/** A menu closes on a choice, on Escape, and on a click elsewhere. */
+function mountMenus() {
+  const closeAll = (kept) => document.querySelectorAll("details.menu[open]")
+    .forEach((menu) => (menu.open = menu === kept));
+  addEventListener("click", ({target}) => closeAll(target.closest("summary")?.parentNode));
+  addEventListener("keydown", ({key}) => key === "Escape" && closeAll());
+}
+
+/** @param {{editor, frames, tiers, devices}} app */
+function mountView({editor, frames, tiers, devices}) {
+  let outputs = ["color"];
+  let drawn = "";
+  const tierNames = () => [...new Set([...tiers, ...editor.items("/tiers")]
+    .map((tier) => tier?.name).filter((name) => typeof name === "string"))];
+
+  const draw = () => {
+    const {tier, rival, device, output} = editor.view;
+    const names = tierNames();
+    const state = JSON.stringify([editor.view, names, outputs]);
+    if (state === drawn) return;
+    drawn = state;
+    // A draft or a link may name what this daemon, or this scene, no longer has.
+    const lost = !names.includes(tier) || rival && !names.includes(rival);
+    if (lost) editor.setView({tier: DEFAULT_TIER, rival: ""});
+    else if (device && !devices.some(({id}) => id === device)) editor.setView({device: ""});
+    else drawControls(names, {tier, rival, device, output});
+  };
+
+  const drawControls = (names, {tier, rival, device, output}) => {
+    const group = byId("tiers");
+    if (names.join() !== [...group.children].map((button) => button.value).join()) {
+      group.replaceChildren(...names.map((name) => element("button", {
+        value: name,
+        title: tiers.find((each) => each.name === name)?.description,
+        onclick: () => editor.setView({
+          tier: name, rival: editor.view.rival === name ? editor.view.tier : editor.view.rival,
+        }),
+      }, name)));
+    }
+    for (const button of group.children) button.setAttribute("aria-pressed", button.value === tier);
+    setOptions(byId("rival"),
+      [["", "off"], ...names.filter((name) => name !== tier).map((name) => [name, name])], rival);
+    setOptions(byId("device"), devices.map(({id}) => [id, id]),
+      device || devices.find((each) => each.default)?.id);
+    setOptions(byId("output"),
+      [...new Set([...outputs, output])].map((name) => [name, titleOf(name)]), output);
+  };
+
+  for (const key of ["rival", "device", "output"]) {
+    byId(key).onchange = ({target}) => editor.setView({[key]: target.value});
+  }
+  editor.viewed.listen(draw);
+  editor.changed.listen(draw);
+  frames.shown.listen(({records}) => {
+    outputs = records[0].outputs.filter((name) => records.at(-1).outputs.includes(name));
+    draw();
+  });
+}
+
+/** @param {{editor, frames, session, tiers, devices}} app */
+export function mountToolbar(app) {
+  const {editor, session} = app;
+  const name = byId("name");
+  name.onchange = () => editor.commit({...editor.work, name: name.value.trim() || "untitled"});
+  byId("undo").onclick = () => editor.undo();
+  byId("redo").onclick = () => editor.redo();
+  byId("help").onclick = () => byId("help-dialog").showModal();
+  editor.changed.listen((reason) => {
+    if (reason === "time") return;
+    name.value = editor.work.name;
+    document.title = `${editor.work.name} · tidepool`;
+    byId("undo").disabled = !editor.past.length;
+    byId("redo").disabled = !editor.future.length;
+  });
+  session.live.listen((live) => {
+    byId("live").hidden = !live;
+    byId("live").classList.toggle("stopped", !live?.running);
+    byId("live").textContent = live?.running ? "Live" : "Not watching";
+  });
+  mountMenus();
+  mountView(app);
+}

@@ -1,0 +1,63 @@
+// The picture: one tier's frame, or two with a wipe between them.
+
+import {byId, element, onDrag} from "../base/dom.js";
+import {clamp} from "../base/vector.js";
+
+const WIPE_STEP = 0.05;
+
+/** Where an event is in the picture, from [0, 0] to [1, 1]. @param {MouseEvent} event */
+export function pointOf(event) {
+  const box = byId("picture").getBoundingClientRect();
+  return [(event.clientX - box.left) / box.width, (event.clientY - box.top) / box.height];
+}
+
+/** @param {{frames, editor}} app */
+export function mountViewport({frames, editor}) {
+  const picture = byId("picture");
+  const canvases = [byId("frame"), byId("rival-frame")];
+  const wipe = byId("wipe");
+  let share;
+  let notes = "";
+
+  const setWipe = (value) => {
+    share = clamp(value, 0, 1);
+    picture.style.setProperty("--wipe", `${share * 100}%`);
+    wipe.setAttribute("aria-valuenow", Math.round(share * 100));
+  };
+  setWipe(0.5);
+  onDrag(wipe, () => ({move: (event) => setWipe(pointOf(event)[0])}));
+  wipe.onkeydown = (event) => {
+    const step = {ArrowLeft: -WIPE_STEP, ArrowRight: WIPE_STEP}[event.key];
+    if (!step) return;
+    event.stopPropagation();
+    setWipe(share + step);
+  };
+
+  frames.shown.listen(({records, bitmaps, draft}) => {
+    const [record, rival] = records;
+    bitmaps.forEach((bitmap, i) => {
+      if (canvases[i].width !== bitmap.width || canvases[i].height !== bitmap.height) {
+        Object.assign(canvases[i], {width: bitmap.width, height: bitmap.height});
+      }
+      canvases[i].getContext("bitmaprenderer").transferFromImageBitmap(bitmap);
+    });
+    picture.style.setProperty("--aspect", editor.size[0] / editor.size[1]);
+    picture.dataset.frame = draft ? "draft" : "full";
+    canvases[1].hidden = wipe.hidden = !rival;
+    if (rival) {
+      byId("wipe-left").textContent = record.tier;
+      byId("wipe-right").textContent = rival.tier;
+    }
+    const warnings = [...new Set(records.flatMap((each) => each.warnings))];
+    if (warnings.join() === notes) return;
+    notes = warnings.join();
+    byId("warnings").hidden = !warnings.length;
+    byId("warning-count").textContent =
+      `${warnings.length} ${warnings.length > 1 ? "warnings" : "warning"}`;
+    byId("warning-list").replaceChildren(...warnings.map((text) => element("li", {}, text)));
+  });
+  frames.rested.listen((rested) => byId("stage").setAttribute("aria-busy", !rested));
+  editor.changed.listen((reason) => {
+    if (reason === "open") picture.dataset.frame = "none";
+  });
+}
