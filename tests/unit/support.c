@@ -1,0 +1,57 @@
+#include "tests/unit/support.h"
+
+#include <ftw.h>
+#include <stdio.h>
+
+#include "renderer/base/json.h"
+
+void tp_assert_near_at(vec3s found, vec3s expected, const char *file, int line)
+{
+    if (!(glms_vec3_distance(found, expected) < 1e-4F)) {
+        print_error("(%g, %g, %g) is not (%g, %g, %g)\n", (double)found.x, (double)found.y,
+                    (double)found.z, (double)expected.x, (double)expected.y, (double)expected.z);
+        _fail(file, line);
+    }
+}
+
+struct tp_bytes tp_test_bytes(const char *text)
+{
+    return (struct tp_bytes){text, strlen(text)};
+}
+
+int tp_test_folder_create(void **state)
+{
+    *state = tp_format("%s/tidepool-test-XXXXXX", P_tmpdir);
+    return mkdtemp(*state) ? 0 : -1;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
+{
+    return remove(path);
+}
+
+int tp_test_folder_destroy(void **state)
+{
+    int result = nftw(*state, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    free(*state);
+    return result;
+}
+
+bool tp_test_world_init(struct tp_test_world *test, const char *json, double time)
+{
+    *test = (struct tp_test_world){0};
+    test->loader = (struct tp_loader){"", &test->scene.assets, tp_cache_create(0)};
+    cJSON *parsed = tp_json_parse(tp_test_bytes(json), &test->error);
+    bool built = parsed && tp_scene_parse(&test->parser, parsed, &test->scene, &test->error) &&
+                 tp_world_init(&test->world, &test->scene, time, &test->loader, &test->error);
+    cJSON_Delete(parsed);
+    return built;
+}
+
+void tp_test_world_finish(struct tp_test_world *test)
+{
+    tp_world_finish(&test->world);
+    tp_cache_destroy(test->loader.cache);
+    tp_loader_finish(&test->loader);
+    tp_parser_finish(&test->parser);
+}
