@@ -53,7 +53,7 @@ $(LIBRARY): $(call objects,renderer/*.c renderer/*/*.c renderer/*/*/*.c) $(BUILD
 define link
 	@mkdir -p $(@D)
 	@echo "link $@"
-	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) $(1) -o $@
+	@$(CC) $(CFLAGS) $(LDFLAGS) $(filter-out %.a,$^) $(filter %.a,$^) $(LIBRARIES) $(1) -o $@
 endef
 
 include $(sort $(wildcard make/*.mk))

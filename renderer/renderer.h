@@ -26,5 +26,13 @@ struct tp_request {
 bool tp_renderer_render(struct tp_renderer *renderer, const struct tp_request *request,
                         struct tp_buffer *image, cJSON **reply);
 
+/* Renders the query's `warmup` frames, then its `frames`, and sets `reply` to the raw samples of
+ * each pass, or to a problem. */
+bool tp_renderer_profile(struct tp_renderer *renderer, const struct tp_request *request,
+                         cJSON **reply);
+
+/* {"caches": [{"name", "bytes", "items", "hits", "misses"}], "gl_objects": the items on the GPU} */
+cJSON *tp_renderer_stats(const struct tp_renderer *renderer);
+
 /* False once the driver has lost its context or run out of memory: start a new process. */
 bool tp_renderer_is_usable(const struct tp_renderer *renderer);

@@ -21,7 +21,7 @@ LIST_HEAD(bucket, entry);
 struct tp_cache {
     struct bucket buckets[BUCKETS];
     TAILQ_HEAD(, entry) oldest_first;
-    size_t bytes;
+    struct tp_cache_stats stats;
     size_t budget;
     uint64_t trims;
 };
@@ -54,6 +54,7 @@ void *tp_cache_find(struct tp_cache *cache, const struct tp_digest *key)
     struct entry *entry = LIST_FIRST(bucket_for(cache, key));
     while (entry && !tp_digest_equal(&entry->key, key))
         entry = LIST_NEXT(entry, in_bucket);
+    ++*(entry ? &cache->stats.hits : &cache->stats.misses);
     if (!entry)
         return NULL;
     entry->last_use = cache->trims;
@@ -69,18 +70,25 @@ void *tp_cache_add(struct tp_cache *cache, const struct tp_digest *key, struct t
     struct bucket *bucket = bucket_for(cache, key);
     LIST_INSERT_HEAD(bucket, entry, in_bucket);
     TAILQ_INSERT_TAIL(&cache->oldest_first, entry, by_age);
-    cache->bytes += item.bytes + ENTRY_OVERHEAD;
+    cache->stats.bytes += item.bytes + ENTRY_OVERHEAD;
+    cache->stats.items++;
     return item.value;
+}
+
+struct tp_cache_stats tp_cache_stats(const struct tp_cache *cache)
+{
+    return cache->stats;
 }
 
 void tp_cache_trim(struct tp_cache *cache)
 {
     struct entry *entry = TAILQ_FIRST(&cache->oldest_first);
-    while (entry && cache->bytes > cache->budget && entry->last_use < cache->trims) {
+    while (entry && cache->stats.bytes > cache->budget && entry->last_use < cache->trims) {
         struct entry *next = TAILQ_NEXT(entry, by_age);
         LIST_REMOVE(entry, in_bucket);
         TAILQ_REMOVE(&cache->oldest_first, entry, by_age);
-        cache->bytes -= entry->item.bytes + ENTRY_OVERHEAD;
+        cache->stats.bytes -= entry->item.bytes + ENTRY_OVERHEAD;
+        cache->stats.items--;
         entry->item.destroy(entry->item.value);
         free(entry);
         entry = next;

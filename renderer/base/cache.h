@@ -21,3 +21,12 @@ void *tp_cache_add(struct tp_cache *cache, const struct tp_digest *key, struct t
 /* Evicts the least recently used items until the rest fit the budget. Those used since the last
  * trim stay, so that a scene larger than the budget is not rebuilt for each frame. */
 void tp_cache_trim(struct tp_cache *cache);
+
+struct tp_cache_stats {
+    size_t bytes;
+    size_t items;
+    size_t hits;
+    size_t misses;
+};
+
+struct tp_cache_stats tp_cache_stats(const struct tp_cache *cache);

@@ -63,6 +63,8 @@ static bool store_value(const struct tp_option *option, const char *text, void *
         return TP_REJECT(error, "--%s needs a value: %s", option->name, option->value_name);
     if (option->type == TP_OPTION_TEXT) {
         *(const char **)slot = text;
+    } else if (option->type == TP_OPTION_REPEATED) {
+        TP_PUSH(*(struct tp_strings *)slot, tp_format("%s", text));
     } else if (option->type == TP_OPTION_LIST) {
         for (size_t length = 0; *text; text += length + (text[length] == ',')) {
             length = strcspn(text, ",");

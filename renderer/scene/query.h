@@ -19,7 +19,14 @@ struct tp_query {
     int quality;
     const char *output;
     int warmup;
+    bool has_warmup;
     bool digests;
+    float pick_x;
+    float pick_y;
+    bool has_pick;
+    bool cold;
+    int frames;
+    double step;
 };
 
 extern const struct tp_table tp_query_table;

@@ -3,7 +3,10 @@ from pathlib import Path
 
 import pytest
 
+from .browser import page
 from .support import TIERS, Daemon
+
+__all__ = ["page"]
 
 
 @pytest.fixture(scope="session")

@@ -1,0 +1,40 @@
+/* Vertices for a draw: a mesh kept on the device, or memory that is streamed to it. */
+#pragma once
+
+#include "renderer/gpu/gpu.h"
+#include "renderer/world/mesh.h"
+
+struct tp_attribute {
+    const char *name;
+    int components;
+    size_t offset;
+    bool bytes; /* read as 0 to 1; otherwise floats */
+};
+
+struct tp_layout {
+    size_t stride;
+    struct tp_attribute attributes[6]; /* ends at the first with no name */
+};
+
+/* a_position, a_normal, a_uv and a_color, from a struct tp_vertex. */
+extern const struct tp_layout tp_vertex_layout;
+/* a_position, from a vec2s. */
+extern const struct tp_layout tp_plan_layout;
+
+struct tp_geometry {
+    const struct tp_layout *layout;
+    enum tp_primitive primitive;
+    const void *vertices;
+    size_t vertex_count;
+    const uint32_t *indices; /* or NULL, to take the vertices in order */
+    size_t index_count;
+    /* If not NULL, the data is uploaded once and kept under this key. */
+    const struct tp_digest *key;
+};
+
+struct tp_geometry tp_geometry_of(const struct tp_mesh *mesh);
+/* A triangle that covers the target. a_position is in clip space. */
+struct tp_geometry tp_geometry_screen(void);
+
+/* Binds the geometry's vertex and index buffers. */
+void tp_geometry_bind(struct tp_gpu *gpu, const struct tp_geometry *geometry);

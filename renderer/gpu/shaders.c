@@ -1,0 +1,234 @@
+#include "renderer/gpu/shaders.h"
+
+#include <string.h>
+
+#include "renderer/base/embedded.h"
+#include "renderer/base/json.h"
+
+extern const struct tp_embedded_file tp_built_in_shaders[];
+
+static const char version_file[] = "interface.version";
+
+static size_t index_of(const struct tp_shaders *shaders, const char *name)
+{
+    size_t index = 0;
+    while (index < shaders->count && strcmp(shaders->files[index].name, name) != 0)
+        index++;
+    return index;
+}
+
+static const struct tp_shaders *built_in(void)
+{
+    static struct tp_shaders shaders;
+    for (const struct tp_embedded_file *file = &tp_built_in_shaders[shaders.count]; file->name;
+         file++) {
+        struct tp_bytes text = {file->text, file->size};
+        shaders.files[shaders.count++] =
+            (struct tp_shader_file){file->name, text, tp_digest_of(text)};
+    }
+    return &shaders;
+}
+
+static long interface_version(const struct tp_shaders *shaders)
+{
+    return strtol(shaders->files[index_of(shaders, version_file)].text.data, NULL, 10);
+}
+
+/* A tree may bring new files to include, but a stage that no pass asks for is a mistake. */
+static bool check_new_name(const struct tp_shaders *shaders, const char *name,
+                           struct tp_error *error)
+{
+    if (shaders->count == TP_MAX_SHADER_FILES)
+        return TP_REJECT(error, "more than %d shader files", TP_MAX_SHADER_FILES);
+    if (strcmp(tp_path_extension(name), "glsl") == 0)
+        return true;
+    const char *names[TP_MAX_SHADER_FILES + 1] = {0};
+    for (size_t i = 0; i < shaders->count; i++)
+        names[i] = shaders->files[i].name;
+    tp_reject_name(error, "shader", name, names);
+    return false;
+}
+
+static bool replace(struct tp_shaders *shaders, const struct tp_named_digest *file,
+                    struct tp_loader *loader, struct tp_error *error)
+{
+    size_t index = index_of(shaders, file->name);
+    if (index == shaders->count && !check_new_name(shaders, file->name, error))
+        return false;
+    if (index < shaders->count && tp_digest_equal(&shaders->files[index].digest, &file->digest))
+        return true;
+    struct tp_buffer text = {0};
+    if (!tp_loader_read_digest(loader, file, &text, error))
+        return false;
+    tp_buffer_extend(&text, 0);
+    tp_arena_adopt(&shaders->arena, text.data);
+    if (text.size > TP_MAX_SHADER_BYTES)
+        return TP_FAIL(error, TP_FAULT_TOO_LARGE, "a shader may have up to %d bytes",
+                       TP_MAX_SHADER_BYTES);
+    shaders->files[index] = (struct tp_shader_file){
+        file->name, tp_skip_bom(tp_buffer_bytes(&text)), file->digest, .replaced = true};
+    shaders->count += index == shaders->count;
+    return true;
+}
+
+static bool check_version(const struct tp_shaders *shaders, struct tp_error *error)
+{
+    return interface_version(shaders) == interface_version(built_in()) ||
+           TP_REJECT_AT(error, "/shaders/interface.version",
+                        "these shaders need interface version %ld, and this daemon serves %ld",
+                        interface_version(shaders), interface_version(built_in()));
+}
+
+bool tp_shaders_init(struct tp_shaders *shaders, const struct tp_digest_map *replacements,
+                     struct tp_loader *loader, struct tp_error *error)
+{
+    *shaders = *built_in();
+    /* First, since a later tree's new files would otherwise be reported as typing mistakes. */
+    const struct tp_digest *version = tp_digest_map_find(replacements, version_file);
+    if (version &&
+        !(replace(shaders, &(struct tp_named_digest){version_file, *version}, loader, error) &&
+          check_version(shaders, error)))
+        return false;
+
+    bool complete = true;
+    TP_EACH (file, *replacements) {
+        if (replace(shaders, file, loader, error))
+            continue;
+        complete = false;
+        if (error->fault != TP_FAULT_MISSING_FILES) {
+            tp_error_locate_key(error, file->name);
+            tp_error_locate(error, "/shaders");
+            return false;
+        }
+    }
+    struct tp_hasher hasher = tp_hasher_start("shaders");
+    for (size_t i = 0; i < shaders->count; i++) {
+        tp_hasher_add_text(&hasher, shaders->files[i].name);
+        TP_HASH(&hasher, shaders->files[i].digest);
+    }
+    shaders->key = tp_hasher_end(&hasher);
+    return complete;
+}
+
+void tp_shaders_finish(struct tp_shaders *shaders)
+{
+    tp_arena_finish(&shaders->arena);
+}
+
+static bool mask_has(const struct tp_shader_mask *mask, size_t index)
+{
+    return mask->words[index / 64] >> index % 64 & 1;
+}
+
+void tp_shader_mask_merge(struct tp_shader_mask *mask, const struct tp_shader_mask *other)
+{
+    for (size_t i = 0; i < TP_COUNT(mask->words); i++)
+        mask->words[i] |= other->words[i];
+}
+
+cJSON *tp_shaders_to_json(const struct tp_shaders *shaders, const struct tp_shader_mask *mask)
+{
+    cJSON *json = cJSON_CreateObject();
+    for (size_t i = 0; i < shaders->count; i++) {
+        const struct tp_shader_file *file = &shaders->files[i];
+        if (mask_has(mask, i))
+            tp_json_add_text(json, file->name, tp_digest_format(&file->digest).hex);
+    }
+    return json;
+}
+
+void tp_source_add_line(struct tp_source *source, const char *start, const char *end)
+{
+    tp_buffer_printf(&source->text, "%s%s\n", start, end);
+    TP_PUSH(source->lines, (struct tp_source_line){0});
+}
+
+/* Copies the lines of `file`. Without `shaders`, it may include nothing. */
+static bool add_file(struct tp_source *source, const struct tp_shaders *shaders,
+                     const struct tp_shader_file *file, const struct tp_shader_file *guest,
+                     struct tp_error *error)
+{
+    if (memchr(file->text.data, '\0', file->text.size))
+        return TP_REJECT(error, "%s has NUL bytes; save it as UTF-8", file->name);
+    const char *line = file->text.data;
+    for (int number = 1; *line; number++) {
+        size_t length = strcspn(line, "\r\n");
+        char name[128];
+        if (shaders && line[strspn(line, " \t")] == '#' &&
+            sscanf(line, " #include \"%127[^\"\n]", name) == 1) {
+            if (!tp_source_include(source, shaders, name, guest, error)) {
+                tp_error_prefix(error, "%s:%d", file->name, number);
+                return false;
+            }
+        } else {
+            tp_buffer_printf(&source->text, "%.*s\n", (int)length, line);
+            TP_PUSH(source->lines, (struct tp_source_line){file, number});
+        }
+        line += length;
+        line += line[0] == '\r';
+        line += line[0] == '\n';
+    }
+    return true;
+}
+
+bool tp_source_include(struct tp_source *source, const struct tp_shaders *shaders, const char *name,
+                       const struct tp_shader_file *guest, struct tp_error *error)
+{
+    if (guest && strcmp(name, "guest") == 0)
+        return add_file(source, NULL, guest, NULL, error);
+    size_t index = index_of(shaders, name);
+    if (index == shaders->count)
+        return TP_REJECT(error, "the shader tree has no file %s", name);
+    if (mask_has(&source->used, index))
+        return true;
+    source->used.words[index / 64] |= (uint64_t)1 << index % 64;
+    return add_file(source, shaders, &shaders->files[index], guest, error);
+}
+
+/* Reads the place at the start of a message: "0:12(3):" from Mesa, "0(12) :" from NVIDIA, or
+ * "ERROR: 0:12:" from most others. Returns the rest. */
+static const char *read_place(const char *message, long *line, long *column)
+{
+    const char *at = message + strspn(message, "ABCDEFGHIJKLMNOPQRSTUVWXYZ: ");
+    if (at[0] != '0' || (at[1] != ':' && at[1] != '('))
+        return message;
+    char *end = NULL;
+    *line = strtol(at + 2, &end, 10);
+    if (*end == '(')
+        *column = strtol(end + 1, &end, 10);
+    return end + strspn(end, "): ");
+}
+
+void tp_source_reject(const struct tp_source *source, const char *log, struct tp_error *error)
+{
+    struct tp_buffer detail = {0};
+    long first_line = 0;
+    long first_column = 0;
+    for (log += strspn(log, "\n"); *log; log += strspn(log, "\n")) {
+        long line = 0;
+        long column = 0;
+        log = read_place(log, &line, &column);
+        int length = (int)strcspn(log, "\n");
+        tp_buffer_printf(&detail, "%s", detail.size ? "\n" : "");
+        if (line > 0 && (size_t)line <= source->lines.count && source->lines.items[line - 1].file) {
+            const struct tp_source_line *origin = &source->lines.items[line - 1];
+            tp_buffer_printf(&detail, "%s:%d: ", origin->file->name, origin->number);
+            if (!first_line && origin->file->replaced && !tp_starts_with(log, "warning")) {
+                first_line = origin->number;
+                first_column = column;
+            }
+        }
+        tp_buffer_append(&detail, log, (size_t)length);
+        log += length;
+    }
+    tp_error_set(error, TP_FAULT_INPUT, "%s", tp_buffer_text(&detail));
+    error->line = (int)first_line;
+    error->column = (int)first_column;
+    tp_buffer_finish(&detail);
+}
+
+void tp_source_finish(struct tp_source *source)
+{
+    tp_buffer_finish(&source->text);
+    free(source->lines.items);
+}

@@ -1,0 +1,76 @@
+#include "renderer/gpu/timer.h"
+
+#include <math.h>
+
+#include "renderer/base/clock.h"
+
+/* The two clocks drift apart a little, which must not read as a false timing. */
+static const double clock_slack = 1.05;
+
+/* Reading the flag clears it. */
+static bool was_disjoint(const struct tp_timer *timer)
+{
+    return timer->capabilities->disjoint_flag && tp_gl_integer(GL_GPU_DISJOINT_EXT);
+}
+
+void tp_timer_init(struct tp_timer *timer, const struct tp_capabilities *capabilities, bool fenced)
+{
+    *timer = (struct tp_timer){capabilities, .on_gpu = !fenced && capabilities->timer_bits > 0};
+    tp_gl.Finish();
+    if (timer->on_gpu)
+        was_disjoint(timer);
+    timer->frame_start_ms = tp_clock_ms();
+}
+
+void tp_timer_finish(struct tp_timer *timer)
+{
+    TP_EACH (span, timer->spans) {
+        if (timer->on_gpu)
+            tp_gl.DeleteQueries(1, &span->query);
+    }
+    free(timer->spans.items);
+    *timer = (struct tp_timer){0};
+}
+
+void tp_timer_begin(struct tp_timer *timer)
+{
+    struct tp_span span = {0};
+    if (timer->on_gpu) {
+        tp_gl.GenQueries(1, &span.query);
+        tp_gl.BeginQuery(GL_TIME_ELAPSED_EXT, span.query);
+    }
+    TP_PUSH(timer->spans, span);
+    timer->span_start_ms = tp_clock_ms();
+}
+
+void tp_timer_end(struct tp_timer *timer)
+{
+    if (timer->on_gpu) {
+        tp_gl.EndQuery(GL_TIME_ELAPSED_EXT);
+        return;
+    }
+    tp_gl.Finish();
+    timer->spans.items[timer->spans.count - 1].ms = tp_clock_ms() - timer->span_start_ms;
+}
+
+bool tp_timer_collect(struct tp_timer *timer)
+{
+    tp_gl.Finish();
+    timer->frame_ms = tp_clock_ms() - timer->frame_start_ms;
+    if (!timer->on_gpu)
+        return true;
+    double total_ms = 0;
+    TP_EACH (span, timer->spans) {
+        GLuint64 nanoseconds = 0;
+        tp_gl.GetQueryObjectui64v(span->query, GL_QUERY_RESULT_EXT, &nanoseconds);
+        span->ms = (double)nanoseconds / 1e6;
+        total_ms += span->ms;
+    }
+    bool may_have_wrapped = timer->frame_ms * 1e6 >= ldexp(1, timer->capabilities->timer_bits);
+    return !was_disjoint(timer) && !may_have_wrapped && total_ms <= timer->frame_ms * clock_slack;
+}
+
+const char *tp_clock_name(bool on_gpu)
+{
+    return on_gpu ? "gpu" : "fenced-cpu";
+}

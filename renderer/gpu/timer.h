@@ -1,0 +1,32 @@
+/* Times the passes of one frame: by the GPU's own queries where they can be believed, and otherwise
+ * by the CPU's clock between fences. */
+#pragma once
+
+#include "renderer/gpu/gpu.h"
+
+struct tp_span {
+    GLuint query;
+    double ms;
+};
+
+struct tp_timer {
+    const struct tp_capabilities *capabilities;
+    bool on_gpu;
+    TP_ARRAY(struct tp_span) spans;
+    double frame_start_ms;
+    double span_start_ms;
+    double frame_ms;
+};
+
+/* `fenced` passes over the queries even if the device has them. */
+void tp_timer_init(struct tp_timer *timer, const struct tp_capabilities *capabilities, bool fenced);
+void tp_timer_finish(struct tp_timer *timer);
+
+/* Spans may not nest. */
+void tp_timer_begin(struct tp_timer *timer);
+void tp_timer_end(struct tp_timer *timer);
+/* Waits for the frame, and fills in the times. False if they can't be believed. */
+bool tp_timer_collect(struct tp_timer *timer);
+
+/* "gpu" or "fenced-cpu" */
+const char *tp_clock_name(bool on_gpu);

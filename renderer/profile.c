@@ -1,0 +1,103 @@
+/* A request for raw timings: many frames, and no picture. */
+#include <string.h>
+
+#include "renderer/base/json.h"
+#include "renderer/job.h"
+
+enum {
+    USUAL_WARMUP = 2
+};
+
+struct samples {
+    cJSON *frames;
+    cJSON *passes;
+    int count;
+    int dropped;
+    size_t target_bytes;
+};
+
+static void add_sample(cJSON *list, double ms)
+{
+    double scale = pow(10, TP_MS_DECIMALS);
+    cJSON_AddItemToArray(list, cJSON_CreateNumber(round(ms * scale) / scale));
+}
+
+/* A pass that first runs in a later frame starts with a zero for each frame before. */
+static void add_new_passes(struct samples *samples, const struct tp_run *run)
+{
+    TP_EACH (cost, run->passes) {
+        cJSON *pass = samples->passes->child;
+        while (pass && strcmp(tp_json_text(pass, "name"), cost->name) != 0)
+            pass = pass->next;
+        if (!pass) {
+            pass = tp_pass_cost_to_json(cost);
+            cJSON *list = cJSON_AddArrayToObject(pass, "samples_ms");
+            for (int i = 0; i < samples->count; i++)
+                add_sample(list, 0);
+            cJSON_AddItemToArray(samples->passes, pass);
+        }
+        if (!cost->cached)
+            tp_json_set(pass, "cached", cJSON_CreateFalse());
+    }
+}
+
+static void add_frame(struct samples *samples, const struct tp_run *run)
+{
+    add_new_passes(samples, run);
+    const cJSON *pass = NULL;
+    cJSON_ArrayForEach (pass, samples->passes) {
+        double ms = 0;
+        TP_EACH (cost, run->passes)
+            ms += strcmp(tp_json_text(pass, "name"), cost->name) == 0 ? cost->ms : 0;
+        add_sample(tp_json_member(pass, "samples_ms"), ms);
+    }
+    add_sample(samples->frames, run->frame_ms);
+    samples->count++;
+    if (run->target_bytes > samples->target_bytes)
+        samples->target_bytes = run->target_bytes;
+}
+
+/* A frame whose timings can't be believed is dropped and drawn again. */
+static bool measure(struct tp_job *job, struct samples *samples, struct tp_error *error)
+{
+    const struct tp_query *query = &job->query;
+    for (int i = 0; i < (query->has_warmup ? query->warmup : USUAL_WARMUP); i++) {
+        if (!tp_job_draw(job, query->time, false, error))
+            return false;
+    }
+    while (samples->count < query->frames) {
+        if (!tp_job_draw(job, query->time + samples->count * query->step, false, error))
+            return false;
+        if (job->run.trusted)
+            add_frame(samples, &job->run);
+        else if (++samples->dropped > query->frames + 2)
+            return TP_FAIL(error, TP_FAULT_UNAVAILABLE,
+                           "the GPU's clock was disturbed in %d frames; let the device settle",
+                           samples->dropped);
+    }
+    return true;
+}
+
+bool tp_renderer_profile(struct tp_renderer *renderer, const struct tp_request *request,
+                         cJSON **reply)
+{
+    struct tp_job job;
+    struct tp_error error;
+    struct samples samples = {cJSON_CreateArray(), cJSON_CreateArray()};
+    bool measured = tp_job_init(&job, renderer, request, &error) &&
+                    measure(&job, &samples, &error);
+    if (measured) {
+        *reply = tp_job_start_reply(&job);
+        cJSON_AddNumberToObject(*reply, "frames", samples.count);
+        cJSON_AddNumberToObject(*reply, "dropped", samples.dropped);
+        cJSON_AddNumberToObject(*reply, "target_bytes", (double)samples.target_bytes);
+        cJSON_AddItemToObject(*reply, "frame_ms", samples.frames);
+        cJSON_AddItemToObject(*reply, "passes", samples.passes);
+    } else {
+        *reply = tp_job_problem(&job, &error);
+        cJSON_Delete(samples.frames);
+        cJSON_Delete(samples.passes);
+    }
+    tp_job_finish(&job);
+    return measured;
+}

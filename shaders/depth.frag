@@ -1,0 +1,9 @@
+// Packs a surface's depth, and how far it faces up.
+#include "camera.glsl"
+#include "surface.glsl"
+
+void main()
+{
+    surface_color();
+    frag_color = vec4(pack_depth(depth_of(v_position)), surface_normal().y);
+}

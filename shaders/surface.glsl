@@ -1,0 +1,43 @@
+// What object.vert hands to its fragment shaders, and a surface's own colour.
+
+varying HIGHP vec3 v_position;
+varying mediump vec3 v_normal;
+#ifdef TEXTURED
+varying HIGHP vec2 v_uv;
+#endif
+#ifdef VERTEX_COLORS
+varying mediump vec4 v_color;
+#endif
+
+#ifdef FRAGMENT_STAGE
+uniform vec4 u_color;
+uniform float u_alpha_cutoff;
+uniform sampler2D u_texture;
+
+// It discards the holes of a masked surface.
+vec4 surface_color()
+{
+    vec4 color = u_color;
+#ifdef VERTEX_COLORS
+    color *= v_color;
+#endif
+#ifdef TEXTURED
+    color *= texture(u_texture, v_uv);
+#endif
+#ifdef MASKED
+    if (color.a < u_alpha_cutoff)
+        discard;
+#endif
+    return color;
+}
+
+vec3 surface_normal()
+{
+    vec3 normal = v_normal * inversesqrt(max(dot(v_normal, v_normal), 1e-4));
+#ifdef DOUBLE_SIDED
+    return gl_FrontFacing ? normal : -normal;
+#else
+    return normal;
+#endif
+}
+#endif
