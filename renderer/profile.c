@@ -84,8 +84,7 @@ bool tp_renderer_profile(struct tp_renderer *renderer, const struct tp_request *
     struct tp_job job;
     struct tp_error error;
     struct samples samples = {cJSON_CreateArray(), cJSON_CreateArray()};
-    bool measured = tp_job_init(&job, renderer, request, &error) &&
-                    measure(&job, &samples, &error);
+    bool measured = tp_job_init(&job, renderer, request, &error) && measure(&job, &samples, &error);
     if (measured) {
         *reply = tp_job_start_reply(&job);
         cJSON_AddNumberToObject(*reply, "frames", samples.count);

@@ -7,12 +7,12 @@
 #include "renderer/base/text.h"
 
 enum tp_option_type {
-    TP_OPTION_TEXT,    /* const char * */
-    TP_OPTION_FLAG,    /* bool */
-    TP_OPTION_NUMBER,  /* double */
-    TP_OPTION_INTEGER, /* int */
-    TP_OPTION_LIST,    /* struct tp_strings; the option may repeat, or list values with commas */
-TP_OPTION_REPEATED, /* the same, but commas are part of the value */
+    TP_OPTION_TEXT,     /* const char * */
+    TP_OPTION_FLAG,     /* bool */
+    TP_OPTION_NUMBER,   /* double */
+    TP_OPTION_INTEGER,  /* int */
+    TP_OPTION_LIST,     /* struct tp_strings; the option may repeat, or list values with commas */
+    TP_OPTION_REPEATED, /* the same, but commas are part of the value */
 };
 
 /* A table ends with a row that has no name. */

@@ -51,8 +51,8 @@ struct tp_draw {
     enum tp_depth depth;
     enum tp_cull cull;
     enum tp_stencil stencil;
-    unsigned masked; /* the tp_channels to leave as they are */
-    bool mirrored;   /* front faces wind clockwise */
+    unsigned masked;  /* the tp_channels to leave as they are */
+    bool mirrored;    /* front faces wind clockwise */
     float slope_bias; /* pushes depth back by this many times its change across a pixel */
 
     /* Filled by the functions below. */

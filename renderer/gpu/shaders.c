@@ -65,8 +65,8 @@ static bool replace(struct tp_shaders *shaders, const struct tp_named_digest *fi
     if (text.size > TP_MAX_SHADER_BYTES)
         return TP_FAIL(error, TP_FAULT_TOO_LARGE, "a shader may have up to %d bytes",
                        TP_MAX_SHADER_BYTES);
-    shaders->files[index] = (struct tp_shader_file){
-        file->name, tp_skip_bom(tp_buffer_bytes(&text)), file->digest, .replaced = true};
+    shaders->files[index] = (struct tp_shader_file){file->name, tp_skip_bom(tp_buffer_bytes(&text)),
+                                                    file->digest, .replaced = true};
     shaders->count += index == shaders->count;
     return true;
 }

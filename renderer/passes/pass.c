@@ -41,7 +41,8 @@ void tp_step_digest(struct tp_step *step, struct tp_target *target)
     struct tp_target *copy = NULL;
     if (target->spec.color != TP_COLOR_RGBA8 || target->spec.samples > 1) {
         struct tp_tally tally = gpu->tally;
-        copy = tp_target_borrow(gpu, (struct tp_target_spec){target->spec.width, target->spec.height});
+        copy =
+            tp_target_borrow(gpu, (struct tp_target_spec){target->spec.width, target->spec.height});
         tp_target_copy(gpu, target, copy);
         gpu->tally = tally;
     }
