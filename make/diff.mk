@@ -8,3 +8,7 @@ $(BUILD)/obj/report_page.o: $(REPORT_PAGE) tools/embed | $(AFTER_SETUP)
 	@$(CC) $(PROJECT_FLAGS) $(CFLAGS) -c $(@:.o=.c) -o $@
 
 $(BUILD)/tidepool: $(BUILD)/obj/report_page.o
+
+$(BUILD)/tests/unit/test_flip: $(BUILD)/%: $(BUILD)/obj/%.o \
+		$(call objects,harness/diff/*.c) $(LIBRARY)
+	$(call link,-lcmocka)

@@ -14,11 +14,15 @@ struct range {
     uint8_t high[4];
 };
 
+/* At a side of the image the square slides inwards: cut short, it might hold only a thin shape. */
 static struct range range_round(const struct tp_image *image, int x, int y, int reach)
 {
+    int side = 2 * reach + 1;
+    int left = MAX(MIN(x - reach, image->width - side), 0);
+    int top = MAX(MIN(y - reach, image->height - side), 0);
     struct range range = {.low = {UINT8_MAX, UINT8_MAX, UINT8_MAX, UINT8_MAX}};
-    for (int row = MAX(y - reach, 0); row <= MIN(y + reach, image->height - 1); row++) {
-        for (int column = MAX(x - reach, 0); column <= MIN(x + reach, image->width - 1); column++) {
+    for (int row = top; row < MIN(top + side, image->height); row++) {
+        for (int column = left; column < MIN(left + side, image->width); column++) {
             const uint8_t *pixel = tp_image_at(image, column, row);
             for (int channel = 0; channel < 4; channel++) {
                 range.low[channel] = MIN(range.low[channel], pixel[channel]);

@@ -21,6 +21,7 @@ enum {
     /* Past this, the taps of the two narrow blurs are under a float's precision. */
     NARROW_REACH = 6,
     SPAN = TILE + 2 * REACH,
+    AREA = TILE * TILE,
     EVEN = 1,
     ODD = -1
 };
@@ -38,7 +39,7 @@ struct filters {
     float linear[UINT8_MAX + 1];
 };
 
-/* A row of a tile after the horizontal half of each filter. */
+/* A tile, and the rows within reach of it, after the horizontal half of each filter. */
 enum plane {
     LUMINANCE,
     RED_GREEN,
@@ -51,16 +52,16 @@ enum plane {
 };
 
 struct planes {
-    _Alignas(64) float rows[SPAN][PLANE_COUNT][TILE];
+    _Alignas(64) float of[PLANE_COUNT][SPAN * TILE];
 };
 
-/* What the eye makes of a row: Hunt-adjusted L*a*b*, and the strength of edges and points. */
+/* What the eye makes of a tile: Hunt-adjusted L*a*b*, and the strength of edges and points. */
 struct percepts {
-    _Alignas(64) float lightness[TILE];
-    float a[TILE];
-    float b[TILE];
-    float edge[TILE];
-    float point[TILE];
+    _Alignas(64) float lightness[AREA];
+    float a[AREA];
+    float b[AREA];
+    float edge[AREA];
+    float point[AREA];
 };
 
 static struct filters filters;
@@ -161,104 +162,145 @@ TP_LANEWISE float lab_curve(float value)
                           841.0F / 108 * value + 4.0F / 29);
 }
 
-/* Filters one row of the image horizontally. Coordinates past a side take the last pixel. */
-TP_VECTORIZED static void filter_row(const struct tp_image *image, int left, int y,
-                                     float (*restrict planes)[TILE])
+/* The pixels within reach of a row of a tile. Coordinates past a side take the last pixel. */
+static void read_row(const struct tp_image *image, int left, int y, uint8_t (*pixels)[4])
 {
-    const uint8_t *row = tp_image_at(image, 0, MIN(MAX(y, 0), image->height - 1));
-    float rgb[3][SPAN];
-    for (int i = 0; i < SPAN; i++) {
-        const uint8_t *pixel = row + 4 * MIN(MAX(left - REACH + i, 0), image->width - 1);
-        rgb[0][i] = filters.linear[pixel[0]];
-        rgb[1][i] = filters.linear[pixel[1]];
-        rgb[2][i] = filters.linear[pixel[2]];
-    }
+    y = MIN(MAX(y, 0), image->height - 1);
+    int first = MAX(REACH - left, 0);
+    int end = MIN(image->width - left + REACH, SPAN);
+    memcpy(pixels[first], tp_image_at(image, left - REACH + first, y), 4 * (size_t)(end - first));
+    for (int i = 0; i < first; i++)
+        memcpy(pixels[i], pixels[first], 4);
+    for (int i = end; i < SPAN; i++)
+        memcpy(pixels[i], pixels[end - 1], 4);
+}
 
-    float luminance[SPAN];
-    float red_green[SPAN];
-    float blue_yellow[SPAN];
-    for (int i = 0; i < SPAN; i++) {
-        struct triple color = to_xyz(rgb[0][i], rgb[1][i], rgb[2][i]);
-        luminance[i] = color.y;
-        red_green[i] = color.x - color.y;
-        blue_yellow[i] = color.y - color.z;
-    }
+struct opponents {
+    float luminance[SPAN][SPAN];
+    float red_green[SPAN][SPAN];
+    float blue_yellow[SPAN][SPAN];
+};
 
-    for (int x = 0; x < TILE; x++) {
-        const float *centre = &luminance[REACH + x];
-        planes[LUMINANCE][x] = convolve(centre, 1, filters.luminance, NARROW_REACH, EVEN);
-        planes[SMOOTH][x] = convolve(centre, 1, filters.smooth, FEATURE_REACH, EVEN);
-        planes[SLOPE][x] = convolve(centre, 1, filters.slope, FEATURE_REACH, ODD);
-        planes[CURVE][x] = convolve(centre, 1, filters.curve, FEATURE_REACH, EVEN);
-    }
-    for (int x = 0; x < TILE; x++) {
-        const float *centre = &blue_yellow[REACH + x];
-        planes[BLUE_WIDE][x] = convolve(centre, 1, filters.blue_wide, REACH, EVEN);
-        planes[BLUE_NARROW][x] = convolve(centre, 1, filters.blue_narrow, REACH, EVEN);
-        planes[RED_GREEN][x] =
-            convolve(&red_green[REACH + x], 1, filters.red_green, NARROW_REACH, EVEN);
+TP_VECTORIZED static void read_tile(const struct tp_image *image, const struct tp_flip_tile *tile,
+                                    int rows, struct opponents *restrict colors)
+{
+    for (int row = 0; row < rows; row++) {
+        uint8_t pixels[SPAN][4];
+        read_row(image, tile->left, tile->top - REACH + row, pixels);
+        float rgb[3][SPAN];
+#pragma GCC unroll 4
+        for (int x = 0; x < SPAN; x++) {
+            rgb[0][x] = filters.linear[pixels[x][0]];
+            rgb[1][x] = filters.linear[pixels[x][1]];
+            rgb[2][x] = filters.linear[pixels[x][2]];
+        }
+        for (int x = 0; x < SPAN; x++) {
+            struct triple color = to_xyz(rgb[0][x], rgb[1][x], rgb[2][x]);
+            colors->luminance[row][x] = color.y;
+            colors->red_green[row][x] = color.x - color.y;
+            colors->blue_yellow[row][x] = color.y - color.z;
+        }
     }
 }
 
-/* Finishes the filters vertically for one row of the tile. */
-TP_VECTORIZED static void perceive_row(const struct planes *planes, int y,
-                                       struct percepts *restrict seen)
+TP_VECTORIZED static void filter_across(const struct opponents *colors, int rows,
+                                        struct planes *restrict planes)
 {
-    const int down = PLANE_COUNT * TILE;
-    const float *row = (const float *)planes->rows + (REACH + y) * down;
-    for (int x = 0; x < TILE; x++) {
-        const float *smooth = &row[SMOOTH * TILE + x];
-        float edge_x = convolve(&row[SLOPE * TILE + x], down, filters.smooth, FEATURE_REACH, EVEN);
-        float edge_y = convolve(smooth, down, filters.slope, FEATURE_REACH, ODD);
-        float point_x = convolve(&row[CURVE * TILE + x], down, filters.smooth, FEATURE_REACH, EVEN);
-        float point_y = convolve(smooth, down, filters.curve, FEATURE_REACH, EVEN);
-        seen->edge[x] = sqrtf(edge_x * edge_x + edge_y * edge_y);
-        seen->point[x] = sqrtf(point_x * point_x + point_y * point_y);
+    for (int row = 0; row < rows; row++) {
+        for (int x = 0, i = row * TILE; x < TILE; x++, i++) {
+            const float *centre = &colors->luminance[row][REACH + x];
+            planes->of[LUMINANCE][i] = convolve(centre, 1, filters.luminance, NARROW_REACH, EVEN);
+            planes->of[SMOOTH][i] = convolve(centre, 1, filters.smooth, FEATURE_REACH, EVEN);
+            planes->of[SLOPE][i] = convolve(centre, 1, filters.slope, FEATURE_REACH, ODD);
+            planes->of[CURVE][i] = convolve(centre, 1, filters.curve, FEATURE_REACH, EVEN);
+        }
     }
+    for (int row = 0; row < rows; row++) {
+        for (int x = 0, i = row * TILE; x < TILE; x++, i++) {
+            const float *centre = &colors->blue_yellow[row][REACH + x];
+            planes->of[BLUE_WIDE][i] = convolve(centre, 1, filters.blue_wide, REACH, EVEN);
+            planes->of[BLUE_NARROW][i] = convolve(centre, 1, filters.blue_narrow, REACH, EVEN);
+            planes->of[RED_GREEN][i] = convolve(&colors->red_green[row][REACH + x], 1,
+                                                filters.red_green, NARROW_REACH, EVEN);
+        }
+    }
+}
 
-    float xyz[3][TILE];
-    for (int x = 0; x < TILE; x++) {
+/* Finishes a filter at the tile's `i`th pixel. */
+TP_LANEWISE float filter_down(const float *plane, long i, const float *taps, int reach,
+                              float parity)
+{
+    return convolve(&plane[REACH * TILE + i], TILE, taps, reach, parity);
+}
+
+TP_VECTORIZED static void perceive_features(const struct planes *planes, long count,
+                                            struct percepts *restrict seen)
+{
+    for (long i = 0; i < count; i++) {
+        float edge_x = filter_down(planes->of[SLOPE], i, filters.smooth, FEATURE_REACH, EVEN);
+        float edge_y = filter_down(planes->of[SMOOTH], i, filters.slope, FEATURE_REACH, ODD);
+        float point_x = filter_down(planes->of[CURVE], i, filters.smooth, FEATURE_REACH, EVEN);
+        float point_y = filter_down(planes->of[SMOOTH], i, filters.curve, FEATURE_REACH, EVEN);
+        seen->edge[i] = sqrtf(edge_x * edge_x + edge_y * edge_y);
+        seen->point[i] = sqrtf(point_x * point_x + point_y * point_y);
+    }
+}
+
+TP_VECTORIZED static void perceive_colors(const struct planes *planes, long count,
+                                          struct percepts *restrict seen)
+{
+    float xyz[3][AREA];
+    for (long i = 0; i < count; i++) {
         float luminance =
-            convolve(&row[LUMINANCE * TILE + x], down, filters.luminance, NARROW_REACH, EVEN);
+            filter_down(planes->of[LUMINANCE], i, filters.luminance, NARROW_REACH, EVEN);
         float red_green =
-            convolve(&row[RED_GREEN * TILE + x], down, filters.red_green, NARROW_REACH, EVEN);
-        float wide = convolve(&row[BLUE_WIDE * TILE + x], down, filters.blue_wide, REACH, EVEN);
-        float narrow =
-            convolve(&row[BLUE_NARROW * TILE + x], down, filters.blue_narrow, REACH, EVEN);
+            filter_down(planes->of[RED_GREEN], i, filters.red_green, NARROW_REACH, EVEN);
+        float wide = filter_down(planes->of[BLUE_WIDE], i, filters.blue_wide, REACH, EVEN);
+        float narrow = filter_down(planes->of[BLUE_NARROW], i, filters.blue_narrow, REACH, EVEN);
         float blue_yellow = narrow + filters.wide_share * (wide - narrow);
         struct triple color =
             clamp_to_gamut(luminance + red_green, luminance, luminance - blue_yellow);
-        xyz[0][x] = color.x;
-        xyz[1][x] = color.y;
-        xyz[2][x] = color.z;
+        xyz[0][i] = color.x;
+        xyz[1][i] = color.y;
+        xyz[2][i] = color.z;
     }
-
-    for (int x = 0; x < TILE; x++) {
-        float curved_y = lab_curve(xyz[1][x]);
+    for (long i = 0; i < count; i++) {
+        float curved_y = lab_curve(xyz[1][i]);
         float lightness = 116 * curved_y - 16;
-        seen->lightness[x] = lightness;
-        seen->a[x] = 5 * lightness * (lab_curve(xyz[0][x]) - curved_y);
-        seen->b[x] = 2 * lightness * (curved_y - lab_curve(xyz[2][x]));
+        seen->lightness[i] = lightness;
+        seen->a[i] = 5 * lightness * (lab_curve(xyz[0][i]) - curved_y);
+        seen->b[i] = 2 * lightness * (curved_y - lab_curve(xyz[2][i]));
     }
 }
 
-/* The colour difference, raised towards 1 where features differ too. */
-TP_VECTORIZED static void compare_rows(const struct percepts *first, const struct percepts *second,
-                                       float *restrict errors)
+static void perceive(const struct tp_image *image, const struct tp_flip_tile *tile, int height,
+                     struct percepts *seen)
 {
-    for (int x = 0; x < TILE; x++) {
-        float a = first->a[x] - second->a[x];
-        float b = first->b[x] - second->b[x];
-        float hyab = fabsf(first->lightness[x] - second->lightness[x]) + sqrtf(a * a + b * b);
+    struct opponents colors;
+    struct planes planes;
+    read_tile(image, tile, height + 2 * REACH, &colors);
+    filter_across(&colors, height + 2 * REACH, &planes);
+    perceive_features(&planes, height * TILE, seen);
+    perceive_colors(&planes, height * TILE, seen);
+}
+
+/* The colour difference, raised towards 1 where features differ too. */
+TP_VECTORIZED static void compare(const struct percepts *first, const struct percepts *second,
+                                  long count, float *restrict errors)
+{
+    for (long i = 0; i < count; i++) {
+        float a = first->a[i] - second->a[i];
+        float b = first->b[i] - second->b[i];
+        float hyab = fabsf(first->lightness[i] - second->lightness[i]) + sqrtf(a * a + b * b);
         float distance = tp_lane_pow(hyab, DISTANCE_EXPONENT);
         float past_knee = (1 - KNEE_ERROR) / (LARGEST_DISTANCE - KNEE_DISTANCE);
-        errors[x] = tp_lane_min(KNEE_ERROR / KNEE_DISTANCE * distance,
+        errors[i] = tp_lane_min(KNEE_ERROR / KNEE_DISTANCE * distance,
                                 KNEE_ERROR + past_knee * (distance - KNEE_DISTANCE));
     }
-    for (int x = 0; x < TILE; x++) {
-        float feature = tp_lane_max(fabsf(first->edge[x] - second->edge[x]),
-                                    fabsf(first->point[x] - second->point[x]));
-        errors[x] = tp_lane_pow(errors[x], 1 - sqrtf(feature * (float)M_SQRT1_2));
+    for (long i = 0; i < count; i++) {
+        float feature = tp_lane_max(fabsf(first->edge[i] - second->edge[i]),
+                                    fabsf(first->point[i] - second->point[i]));
+        errors[i] = tp_lane_pow(errors[i], 1 - sqrtf(feature * (float)M_SQRT1_2));
     }
 }
 
@@ -282,19 +324,10 @@ bool tp_flip_evaluate(const struct tp_image *a, const struct tp_image *b, struct
     pthread_once(&once, make_filters);
 
     int height = MIN(TILE, a->height - tile->top);
-    struct planes planes;
-    struct percepts first[TILE];
-    for (int row = 0; row < height + 2 * REACH; row++)
-        filter_row(a, tile->left, tile->top - REACH + row, planes.rows[row]);
-    for (int y = 0; y < height; y++)
-        perceive_row(&planes, y, &first[y]);
-
-    for (int row = 0; row < height + 2 * REACH; row++)
-        filter_row(b, tile->left, tile->top - REACH + row, planes.rows[row]);
-    for (int y = 0; y < height; y++) {
-        struct percepts second;
-        perceive_row(&planes, y, &second);
-        compare_rows(&first[y], &second, tile->errors[y]);
-    }
+    struct percepts first;
+    struct percepts second;
+    perceive(a, tile, height, &first);
+    perceive(b, tile, height, &second);
+    compare(&first, &second, height * TILE, tile->errors);
     return true;
 }

@@ -13,8 +13,8 @@ enum {
 struct tp_flip_tile {
     int left;
     int top;
-    /* What lies beyond the images' sides means nothing. */
-    float errors[TP_FLIP_TILE][TP_FLIP_TILE];
+    /* By rows. What lies beyond the images' sides means nothing. */
+    float errors[TP_FLIP_TILE * TP_FLIP_TILE];
 };
 
 /* Fills in the errors of a tile of two images of one size. Returns false, and leaves the tile as

@@ -69,7 +69,7 @@ static void survey_row(const struct tp_comparison *comparison, const struct tp_f
                        int y, struct columns *sums)
 {
     int width = MIN(TILE, comparison->golden->width - tile->left);
-    const float *errors = tile->errors[y - tile->top];
+    const float *errors = &tile->errors[(y - tile->top) * TILE];
     struct steps steps;
     find_steps(tp_image_at(comparison->golden, tile->left, y),
                tp_image_at(comparison->actual, tile->left, y), width, comparison->limits.rounding,

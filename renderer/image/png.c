@@ -3,7 +3,7 @@
 
 #include <png.h>
 
-#include "renderer/image/image.h"
+#include "renderer/image/png_plain.h"
 
 static void on_error(png_structp png, png_const_charp message)
 {
@@ -46,7 +46,8 @@ static bool read_image(png_structp png, png_infop info, struct tp_image *image,
 
 bool tp_png_decode(struct tp_bytes file, struct tp_image *image, struct tp_error *error)
 {
-    *image = (struct tp_image){0};
+    if (tp_png_decode_plain(file, image))
+        return true;
     png_structp png =
         png_create_read_struct(PNG_LIBPNG_VER_STRING, error, on_error, ignore_warning);
     png_infop info = png_create_info_struct(png);
