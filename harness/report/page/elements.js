@@ -1,0 +1,64 @@
+/* What the report's scripts share: the data, and ways to find and make elements. */
+/* exported element, make, press, count, results, imageAddress, showCommand */
+"use strict";
+
+/**
+ * @typedef {{x: number, y: number, width: number, height: number}} Rectangle
+ * @typedef {Record<string, any>} Frame One of the `frames` of results.json.
+ */
+
+/** @type {(selector: string) => HTMLElement} */
+const element = (selector) => document.querySelector(selector);
+
+const {results, images: embeddedImages} = JSON.parse(element("#data").textContent);
+
+/**
+ * @param {string} tag
+ * @param {object} properties
+ * @param {...(Node|string)} children
+ * @returns {HTMLElement}
+ */
+function make(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+/** @type {(button: HTMLElement, pressed: boolean) => void} */
+const press = (button, pressed) => button.setAttribute("aria-pressed", String(pressed));
+
+/** @type {(amount: number, noun: string) => string} */
+const count = (amount, noun) => `${amount.toLocaleString("en")} ${noun}${amount === 1 ? "" : "s"}`;
+
+/**
+ * An image is in the page, or else lies beside it.
+ * @param {string} path
+ */
+function imageAddress(path) {
+  if (Object.hasOwn(embeddedImages, path)) return `data:image/png;base64,${embeddedImages[path]}`;
+  return "./" + path.split("/").map(encodeURIComponent).join("/");
+}
+
+/** @type {(word: string) => string} */
+const shellQuote = (word) =>
+  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+
+/**
+ * Shows the command that approves some frames, with a button to copy it.
+ * @param {HTMLElement} box
+ * @param {Frame[]} frames
+ * @param {boolean} all Whether these are all that can be approved.
+ */
+function showCommand(box, frames, all) {
+  const [code, button] = box.children;
+  const names = frames.map((frame) => shellQuote(frame.id));
+  if (names.some((name) => /^'?-/.test(name))) names.unshift("--");
+  box.hidden = frames.length === 0;
+  code.textContent = `${results.approve} ${all ? "--all" : names.join(" ")}`;
+  button.textContent = "Copy";
+  // The clipboard API is closed to plain HTTP and to sandboxed frames, where CI systems put pages.
+  button.onclick = () => {
+    getSelection().selectAllChildren(code);
+    button.textContent = document.execCommand("copy") ? "Copied" : "Press Ctrl+C";
+  };
+}
