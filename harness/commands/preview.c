@@ -79,8 +79,8 @@ static char *print_snapshot(const struct preview *preview, cJSON *scene,
 {
     const char *file = tp_path_name(preview->path);
     const char *dot = strrchr(file, '.');
-    char *name = tp_format("%.*s", (int)(dot && dot > file ? (size_t)(dot - file) : strlen(file)),
-                           file);
+    char *name =
+        tp_format("%.*s", (int)(dot && dot > file ? (size_t)(dot - file) : strlen(file)), file);
     cJSON *snapshot = cJSON_CreateObject();
     cJSON_AddNumberToObject(snapshot, "version", SNAPSHOT_VERSION);
     tp_json_add_text(snapshot, "name", name);
@@ -190,8 +190,9 @@ const struct tp_command tp_preview_command = {
     .name = "preview",
     .usage = "SCENE",
     .summary = "Show a scene in the browser, and update it at each save",
-    .description = "Prints an address to open. Saving the scene, a model, a texture or a shader of\n"
-                   "--shaders updates the picture. The page never writes to your files.",
+    .description =
+        "Prints an address to open. Saving the scene, a model, a texture or a shader of\n"
+        "--shaders updates the picture. The page never writes to your files.",
     .options = options,
     .min_operands = 1,
     .max_operands = 1,

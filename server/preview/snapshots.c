@@ -85,7 +85,8 @@ static bool ask_for_files(struct tp_exchange *exchange, const struct tp_scene *s
 static void reply_with_id(struct tp_exchange *exchange, const struct tp_digest *id)
 {
     cJSON *reply = cJSON_CreateObject();
-    tp_json_set(reply, "id", id ? cJSON_CreateString(tp_digest_format(id).hex) : cJSON_CreateNull());
+    tp_json_set(reply, "id",
+                id ? cJSON_CreateString(tp_digest_format(id).hex) : cJSON_CreateNull());
     tp_reply_json(exchange, MHD_HTTP_OK, reply);
     tp_reply_header(exchange, "Cache-Control", "no-store");
 }
