@@ -19,7 +19,6 @@
 enum {
     EXIT_USAGE = 2,
     EXIT_CANNOT_START = 3,
-    GRACE_SECONDS = 5, /* for the frames that are being rendered at a stop */
 };
 
 /* Returns a descriptor that a request to stop makes readable. Must precede any thread. */
@@ -108,7 +107,7 @@ static bool serve(const struct tp_settings *settings, const char *token, struct 
         printf("listening on http://%s:%d\n", listener.host, listener.port);
         fflush(stdout);
         wait_for_stop(signals, settings->is_private);
-        tp_pool_drain(service.pool, settings->is_private ? 0 : GRACE_SECONDS);
+        tp_pool_drain(service.pool, settings->is_private ? 0 : settings->grace);
     }
     tp_http_destroy(http);
     tp_pool_destroy(service.pool);

@@ -12,6 +12,7 @@ struct tp_settings {
     struct tp_strings devices;
     struct tp_strings driver_paths;
     double timeout; /* seconds */
+    double grace;   /* seconds */
     int queue_length;
     int workers;
     int store_mib;
