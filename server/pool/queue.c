@@ -52,13 +52,18 @@ void tp_queue_remove(struct tp_queue *queue, const struct tp_ticket *ticket)
     line->count = kept;
 }
 
-/* The first ticket that is for `device`, or that holds up all behind it. */
-static struct tp_ticket *first_to_matter(const struct tp_queue *queue, const void *device)
+static struct tp_ticket *next_for(const struct tp_queue *queue, const void *device)
 {
+    /* Nothing passes an exclusive ticket, and it passes nothing. */
+    bool may_run_alone = !queue->running;
     for (unsigned step = 1; step <= TP_LANE_COUNT; step++) {
         TP_EACH (waiting, queue->lanes[(queue->last_lane + step) % TP_LANE_COUNT]) {
-            if ((*waiting)->device == device || (*waiting)->exclusive)
-                return *waiting;
+            struct tp_ticket *ticket = *waiting;
+            if (ticket->exclusive)
+                return may_run_alone && ticket->device == device ? ticket : NULL;
+            if (ticket->device == device)
+                return ticket;
+            may_run_alone = false;
         }
     }
     return NULL;
@@ -66,9 +71,8 @@ static struct tp_ticket *first_to_matter(const struct tp_queue *queue, const voi
 
 struct tp_ticket *tp_queue_take(struct tp_queue *queue, const void *device)
 {
-    struct tp_ticket *ticket = first_to_matter(queue, device);
-    if (!ticket || ticket->device != device || queue->running_alone ||
-        (ticket->exclusive && queue->running))
+    struct tp_ticket *ticket = queue->running_alone ? NULL : next_for(queue, device);
+    if (!ticket)
         return NULL;
     tp_queue_remove(queue, ticket);
     struct tp_waiting_line *line = &queue->lanes[ticket->lane];
