@@ -154,7 +154,7 @@ cJSON *tp_client_get(struct tp_client *client, const char *route, const cJSON *q
 }
 
 static bool upload(struct tp_client *client, struct tp_scene_file *scene, const cJSON *missing,
-                   struct tp_error *error)
+                   const char *device, struct tp_error *error)
 {
     struct tp_buffer contents = {0};
     if (!tp_scene_file_supply(scene, missing, &contents, error))
@@ -162,22 +162,28 @@ static bool upload(struct tp_client *client, struct tp_scene_file *scene, const 
     struct tp_bytes bytes = tp_buffer_bytes(&contents);
     struct tp_digest digest = tp_digest_of(bytes);
     char *route = tp_format("/v1/assets/%s", tp_digest_format(&digest).hex);
+    /* A fleet routes by device, and the file must reach the machine that asked for it. */
+    cJSON *query = cJSON_CreateObject();
+    tp_query_set_text(query, "device", device[0] ? device : NULL);
     struct tp_buffer reply = {0};
     bool may_be_there = !tp_json_text(missing, "sha256")[0] && bytes.size > SMALL_FILE_BYTES;
     bool stored =
-        (may_be_there && tp_client_call(client, &(struct tp_call){"HEAD", route}, &reply, error)) ||
-        tp_client_call(client, &(struct tp_call){"PUT", route, .body = bytes}, &reply, error);
+        (may_be_there &&
+         tp_client_call(client, &(struct tp_call){"HEAD", route, query}, &reply, error)) ||
+        tp_client_call(client, &(struct tp_call){"PUT", route, query, bytes}, &reply, error);
     if (!stored)
         tp_error_prefix(error, "cannot upload %s", tp_json_text(missing, "path"));
     tp_buffer_finish(&reply);
     tp_buffer_finish(&contents);
+    cJSON_Delete(query);
     free(route);
     return stored;
 }
 
 /* Answers a 409. Counts the round as repeated unless it asks for a file with no hash yet. */
 static bool upload_missing(struct tp_client *client, struct tp_scene_file *scene,
-                           const struct tp_buffer *reply, int *repeats, struct tp_error *error)
+                           const char *device, const struct tp_buffer *reply, int *repeats,
+                           struct tp_error *error)
 {
     cJSON *problem = parse_reply(reply);
     bool uploaded = true;
@@ -185,7 +191,7 @@ static bool upload_missing(struct tp_client *client, struct tp_scene_file *scene
     const cJSON *missing = NULL;
     cJSON_ArrayForEach (missing, tp_json_member(problem, "missing")) {
         repeated = repeated && tp_json_text(missing, "sha256")[0];
-        uploaded = uploaded && upload(client, scene, missing, error);
+        uploaded = uploaded && upload(client, scene, missing, device, error);
     }
     *repeats += repeated;
     cJSON_Delete(problem);
@@ -204,7 +210,8 @@ static bool post_with_files(struct tp_client *client, struct tp_scene_file *scen
         if (answered)
             return true;
         if (error->fault != TP_FAULT_MISSING_FILES ||
-            !upload_missing(client, scene, reply, &repeats, error))
+            !upload_missing(client, scene, tp_json_text(call.query, "device"), reply, &repeats,
+                            error))
             return false;
     }
     return TP_FAIL(error, TP_FAULT_UNAVAILABLE,

@@ -11,6 +11,12 @@ $(BUILD)/obj/commands.o: harness/commands harness/command.h | $(AFTER_SETUP)
 	   echo 'NULL};'; } > $(@:.o=.c)
 	@$(CC) $(PROJECT_FLAGS) $(CFLAGS) -c $(@:.o=.c) -o $@
 
+$(BUILD)/obj/starter.o: $(sort $(wildcard harness/starter/*)) | $(AFTER_SETUP)
+	@mkdir -p $(@D)
+	@tools/embed tp_starter_files $^ > $(@:.o=.c)
+	@$(CC) $(PROJECT_FLAGS) $(CFLAGS) -c $(@:.o=.c) -o $@
+
 # Other makefiles add their generated objects with `$(BUILD)/tidepool: OBJECT`.
-$(BUILD)/tidepool: $(call objects,harness/*.c harness/*/*.c) $(BUILD)/obj/commands.o $(LIBRARY)
+$(BUILD)/tidepool: $(call objects,harness/*.c harness/*/*.c) $(BUILD)/obj/commands.o \
+		$(BUILD)/obj/starter.o $(LIBRARY)
 	$(link)

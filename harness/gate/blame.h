@@ -1,0 +1,12 @@
+/* Why a frame differs from its golden: which inputs have changed, and which pass showed it first.
+ */
+#pragma once
+
+#include "harness/gate/provenance.h"
+
+/* {"pass": absent if unknown, "changed": [inputs], "differing": [passes], "text": one line} */
+cJSON *tp_blame(const struct tp_provenance *approved, const struct tp_provenance *current);
+
+/* Whether `approved` no longer describes how its driver makes the frame. */
+bool tp_provenance_is_stale(const struct tp_provenance *approved,
+                            const struct tp_provenance *current);

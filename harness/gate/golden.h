@@ -1,0 +1,32 @@
+/* The folder of approved frames. A frame's golden is ID.png, with its provenance in ID.txt; one
+ * device's own golden, which overrides that, is @DEVICE/ID.png. Paths are relative to the folder.
+ */
+#pragma once
+
+#include "harness/gate/provenance.h"
+#include "renderer/base/text.h"
+
+/* Zero is no golden. */
+struct tp_golden {
+    char *path;
+    bool is_override;
+    struct tp_buffer file;
+    struct tp_image image;
+    struct tp_provenance provenance; /* zero if there is none for these pixels */
+};
+
+/* `device` is NULL for the golden that all devices share. The caller frees it. */
+char *tp_golden_path(const char *id, const char *device);
+/* The id of the frame that a golden is for. The caller frees it. */
+char *tp_golden_frame_id(const char *path);
+/* The provenance file beside a golden. The caller frees it. */
+char *tp_golden_text_path(const char *path);
+
+/* Loads the device's own golden, or else the shared one. Finding neither is no error. Provenance
+ * that was written for other pixels is dropped. Finish the golden whether or not this succeeds. */
+bool tp_golden_load(struct tp_golden *golden, const char *folder, const char *id,
+                    const char *device, struct tp_error *error);
+void tp_golden_finish(struct tp_golden *golden);
+
+/* Adds the path of every golden. A folder that is not there has none. */
+bool tp_golden_list(const char *folder, struct tp_strings *paths, struct tp_error *error);
