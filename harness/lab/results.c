@@ -103,6 +103,13 @@ void tp_results_finish(struct tp_results *results)
     *results = (struct tp_results){0};
 }
 
+void tp_cell_forget_samples(struct tp_cell *cell)
+{
+    cJSON_DeleteItemFromObjectCaseSensitive(cell->facts, "rounds");
+    tp_timings_finish(&cell->timings);
+    cell->timings.frame.name = tp_format("frame");
+}
+
 bool tp_cell_is_measured(const struct tp_cell *cell)
 {
     return cell->timings.frame.ms.count > 0;

@@ -31,6 +31,8 @@ bool tp_results_write(const char *path, const struct tp_results *results, struct
 void tp_results_finish(struct tp_results *results);
 
 void tp_cell_finish(struct tp_cell *cell);
+/* Leaves it as if it had not been measured. */
+void tp_cell_forget_samples(struct tp_cell *cell);
 bool tp_cell_is_measured(const struct tp_cell *cell);
 /* A member of the cell's device: "id", "renderer" or "version". */
 const char *tp_cell_device(const struct tp_cell *cell, const char *key);

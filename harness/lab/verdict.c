@@ -6,7 +6,7 @@
 /* Stands in for a time of zero, which has no logarithm. */
 static const double shortest_ms = 1e-4;
 
-const char *tp_verdict_name(enum tp_verdict verdict)
+const char *tp_speed_name(enum tp_speed verdict)
 {
     static const char *const names[] = {"same", "inconclusive", "faster", "slower"};
     return names[verdict];
@@ -47,16 +47,16 @@ static struct tp_shift unpaired_log_ratio(const struct tp_samples *before,
 /* `effect` is the least log ratio that matters. Pairing cancels the machine's drift, so there it
  * is enough that the interval excludes no change. Without pairs, drift looks like a change, and
  * the whole interval must clear the effect. */
-static enum tp_verdict decide(const struct tp_shift *shift, double effect, bool paired)
+static enum tp_speed decide(const struct tp_shift *shift, double effect, bool paired)
 {
     double margin = paired ? 0 : effect;
     if (shift->low > margin && shift->estimate >= effect)
-        return TP_VERDICT_SLOWER;
+        return TP_SPEED_SLOWER;
     if (shift->high < -margin && shift->estimate <= -effect)
-        return TP_VERDICT_FASTER;
+        return TP_SPEED_FASTER;
     if (shift->low >= -effect && shift->high <= effect)
-        return TP_VERDICT_SAME;
-    return TP_VERDICT_INCONCLUSIVE;
+        return TP_SPEED_SAME;
+    return TP_SPEED_INCONCLUSIVE;
 }
 
 static struct tp_change judge_series(const struct tp_series *before, const struct tp_series *after,
@@ -86,12 +86,12 @@ static struct tp_change judge_series(const struct tp_series *before, const struc
 /* A pass that was added or removed has no ratio, and may only have been renamed. It shares the
  * frame's verdict, unless it cannot be the cause of that. */
 static struct tp_change judge_unmatched(const struct tp_series *pass, bool added,
-                                        enum tp_verdict frame)
+                                        enum tp_speed frame)
 {
     struct tp_change change = {pass->name, frame, NAN, NAN, NAN, NAN, NAN, NAN};
     *(added ? &change.after_ms : &change.before_ms) = tp_median(&pass->ms);
-    if (frame == (added ? TP_VERDICT_FASTER : TP_VERDICT_SLOWER))
-        change.verdict = TP_VERDICT_INCONCLUSIVE;
+    if (frame == (added ? TP_SPEED_FASTER : TP_SPEED_SLOWER))
+        change.verdict = TP_SPEED_INCONCLUSIVE;
     return change;
 }
 
@@ -124,9 +124,9 @@ struct tp_judgement tp_judge(const struct tp_trial *trial, const struct tp_stand
 
 size_t tp_count_undecided(const struct tp_judgement *judgement)
 {
-    size_t count = judgement->frame.verdict == TP_VERDICT_INCONCLUSIVE;
+    size_t count = judgement->frame.verdict == TP_SPEED_INCONCLUSIVE;
     TP_EACH (pass, judgement->passes)
-        count += pass->verdict == TP_VERDICT_INCONCLUSIVE && !isnan(pass->ratio);
+        count += pass->verdict == TP_SPEED_INCONCLUSIVE && !isnan(pass->ratio);
     return count;
 }
 

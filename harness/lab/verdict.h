@@ -6,14 +6,14 @@
 #include "harness/lab/timings.h"
 
 /* The verdict on several things is the greatest of theirs. */
-enum tp_verdict {
-    TP_VERDICT_SAME,
-    TP_VERDICT_INCONCLUSIVE,
-    TP_VERDICT_FASTER,
-    TP_VERDICT_SLOWER,
+enum tp_speed {
+    TP_SPEED_SAME,
+    TP_SPEED_INCONCLUSIVE,
+    TP_SPEED_FASTER,
+    TP_SPEED_SLOWER,
 };
 
-const char *tp_verdict_name(enum tp_verdict verdict);
+const char *tp_speed_name(enum tp_speed verdict);
 
 struct tp_standard {
     double alpha;      /* the accepted chance of a wrong interval, anywhere in what is judged */
@@ -24,7 +24,7 @@ struct tp_standard {
 /* The verdict on one pass or on the frame. Ratios are after over before. */
 struct tp_change {
     const char *name;
-    enum tp_verdict verdict;
+    enum tp_speed verdict;
     double before_ms; /* medians; NAN for a side that lacks the pass */
     double after_ms;
     double ratio;
@@ -35,7 +35,7 @@ struct tp_change {
 
 /* It borrows the names of the timings that it judges. */
 struct tp_judgement {
-    enum tp_verdict verdict;
+    enum tp_speed verdict;
     struct tp_change frame;
     TP_ARRAY(struct tp_change) passes;
 };

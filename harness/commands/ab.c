@@ -1,0 +1,164 @@
+/* `tidepool ab`: whether one scene or shader tree is slower than another, pass by pass. */
+#include <math.h>
+
+#include "harness/command.h"
+#include "harness/lab/findings.h"
+#include "harness/lab/interleave.h"
+#include "harness/lab/plan.h"
+#include "harness/lab/profile.h"
+#include "renderer/base/clock.h"
+#include "renderer/base/json.h"
+
+struct options {
+    const char *base_shaders;
+    const char *size;
+    bool cold;
+    double max_seconds;
+    struct tp_standard standard;
+    bool json;
+};
+
+static const struct options defaults = {
+    .max_seconds = 12, .standard = {.alpha = 0.05, .min_effect = 5, .min_ms = 0.05}};
+
+#define AT(member) offsetof(struct options, member)
+static const struct tp_option options[] = {
+    {"base-shaders", "DIR", "The shaders of side A", TP_OPTION_TEXT, AT(base_shaders)},
+    {"size", "WxH", "The resolution (default: each scene's own)", TP_OPTION_TEXT, AT(size)},
+    {"cold", "", "Run cached passes in every frame", TP_OPTION_FLAG, AT(cold)},
+    {"max-seconds", "S", "When to stop sampling (default 12)", TP_OPTION_NUMBER, AT(max_seconds),
+     0.01, 3600},
+    TP_STANDARD_OPTIONS(AT(standard), "5"),
+    {"json", "", "Print the verdicts as JSON", TP_OPTION_FLAG, AT(json)},
+    {0},
+};
+
+/* With one scene, --shaders is the change under test, so A does not get it. */
+static struct tp_scene_file *load_a(const struct tp_invocation *call, struct tp_shader_tree *base,
+                                    struct tp_error *error)
+{
+    struct tp_farm farm = *call->farm;
+    if (base || call->operands.count == 1)
+        farm.shaders = base;
+    return tp_farm_load_scene(&farm, call->operands.items[0], error);
+}
+
+static bool load_sides(const struct tp_invocation *call, struct tp_contest *contest,
+                       struct tp_shader_tree **base, struct tp_error *error)
+{
+    const struct options *given = call->options;
+    if (given->base_shaders) {
+        *base = tp_shader_tree_load(given->base_shaders, error);
+        if (!*base)
+            return false;
+    }
+    contest->scenes[0] = load_a(call, *base, error);
+    if (!contest->scenes[0])
+        return false;
+    const char *last = call->operands.items[call->operands.count - 1];
+    contest->scenes[1] = tp_farm_load_scene(call->farm, last, error);
+    return contest->scenes[1] != NULL;
+}
+
+static void print_json(const struct tp_contest *contest, const struct tp_contest_result *result,
+                       double seconds)
+{
+    cJSON *json = cJSON_CreateObject();
+    tp_findings_write(&result->judgement, json);
+    tp_standard_write(&contest->standard, json);
+    cJSON_AddNumberToObject(json, "pairs", (double)result->sides[0].frame.ms.count);
+    cJSON_AddNumberToObject(json, "frames_per_block", result->frames_per_block);
+    cJSON_AddNumberToObject(json, "restarts", result->restarts);
+    tp_json_add_rounded(json, "seconds", seconds, 2);
+    tp_copy_members(result->origin, TP_NAMES("tier", "device", "machine", "clock", "host"), json);
+    tp_print_json(json);
+    cJSON_Delete(json);
+}
+
+static void print_text(const struct tp_contest_result *result, double seconds)
+{
+    static const char *const conclusions[] = {
+        [TP_SPEED_SAME] = "B is the same as A",
+        [TP_SPEED_INCONCLUSIVE] = "The comparison is inconclusive",
+        [TP_SPEED_FASTER] = "B is faster than A",
+        [TP_SPEED_SLOWER] = "B is slower than A",
+    };
+    struct tp_columns columns = tp_findings_start("A ms", "B ms");
+    tp_findings_add(&columns, "frame", &result->judgement, true);
+    tp_columns_flush(&columns, stdout);
+
+    struct tp_buffer cached = {0};
+    TP_EACH (pass, result->sides[1].passes) {
+        if (pass->cached)
+            tp_buffer_list(&cached, pass->name);
+    }
+    if (cached.size)
+        printf("Cached, and timed only with --cold: %s\n", cached.data);
+    tp_buffer_finish(&cached);
+    printf("\n%s, on %s at tier %s (%zu pairs in %.1f s).\n",
+           conclusions[result->judgement.verdict],
+           tp_json_text(tp_json_member(result->origin, "device"), "id"),
+           tp_json_text(result->origin, "tier"), result->sides[0].frame.ms.count, seconds);
+}
+
+static enum tp_exit conclude(const struct options *given, const struct tp_contest *contest,
+                             const struct tp_contest_result *result, double seconds)
+{
+    if (given->json)
+        print_json(contest, result, seconds);
+    else
+        print_text(result, seconds);
+    size_t undecided = tp_count_undecided(&result->judgement);
+    if (undecided) {
+        tp_warn(
+            "time ran out with %zu of %zu timings inconclusive; raise --max-seconds, or quieten "
+            "the machine",
+            undecided, result->judgement.passes.count + 1);
+    }
+    return result->judgement.verdict == TP_SPEED_SLOWER ? TP_EXIT_DIFFERENT : TP_EXIT_PASSED;
+}
+
+static enum tp_exit run(const struct tp_invocation *call)
+{
+    const struct options *given = call->options;
+    double start_ms = tp_clock_ms();
+    cJSON *query = tp_query_create(call->farm);
+    cJSON_AddBoolToObject(query, "cold", given->cold);
+    struct tp_contest contest = {.client = tp_client_create(call->farm),
+                                 .query = query,
+                                 .standard = given->standard,
+                                 .max_seconds = given->max_seconds};
+    struct tp_shader_tree *base = NULL;
+    struct tp_contest_result result = {0};
+    struct tp_error error;
+    bool judged = (!given->size || tp_size_parse(given->size, query, &error)) &&
+                  load_sides(call, &contest, &base, &error) &&
+                  tp_interleave(&contest, &result, &error);
+    enum tp_exit code = judged
+                            ? conclude(given, &contest, &result, (tp_clock_ms() - start_ms) / 1e3)
+                            : tp_complain(&error);
+    tp_contest_result_finish(&result);
+    tp_scene_file_destroy(contest.scenes[0]);
+    tp_scene_file_destroy(contest.scenes[1]);
+    tp_shader_tree_destroy(base);
+    tp_client_destroy(contest.client);
+    cJSON_Delete(query);
+    return code;
+}
+
+const struct tp_command tp_ab_command = {
+    .name = "ab",
+    .usage = "SCENE_A [SCENE_B]",
+    .summary = "Say whether B is slower than A, pass by pass, by timing them turn about",
+    .description =
+        "  tidepool ab old.json new.json                  two scenes\n"
+        "  tidepool ab pond.json --shaders new            the daemon's shaders against yours\n"
+        "  tidepool ab pond.json --base-shaders old --shaders new\n"
+        "  tidepool ab pond.json                          a scene against itself, to see the noise",
+    .options = options,
+    TP_DEFAULTS(defaults),
+    .min_operands = 1,
+    .max_operands = 2,
+    .shared = TP_RENDERS,
+    .run = run,
+};

@@ -1,0 +1,148 @@
+/* `tidepool compare`: whether a stored sweep is slower than an earlier one. */
+#include <math.h>
+#include <string.h>
+
+#include "harness/command.h"
+#include "harness/lab/comparison.h"
+#include "harness/lab/findings.h"
+#include "harness/lab/profile.h"
+#include "renderer/base/json.h"
+
+struct options {
+    struct tp_comparison_rules rules;
+    bool passes;
+    bool json;
+};
+
+static const struct options defaults = {
+    .rules.standard = {.alpha = 0.05, .min_effect = 10, .min_ms = 0.05}};
+
+/* Past these differences between the sweeps, the machine may explain a change. */
+static const double notable_load = 1;
+static const double notable_celsius = 10;
+
+#define AT(member) offsetof(struct options, member)
+static const struct tp_option options[] = {
+    {"across-devices", "", "Compare even if the devices or drivers differ", TP_OPTION_FLAG,
+     AT(rules.across_devices)},
+    TP_STANDARD_OPTIONS(AT(rules.standard), "10"),
+    {"passes", "", "List the passes that are the same too", TP_OPTION_FLAG, AT(passes)},
+    {"json", "", "Print the verdicts as JSON", TP_OPTION_FLAG, AT(json)},
+    {0},
+};
+
+static void print_json(const struct options *given, const struct tp_comparison *comparison)
+{
+    cJSON *json = cJSON_CreateObject();
+    cJSON_AddStringToObject(json, "verdict", tp_speed_name(comparison->verdict));
+    tp_standard_write(&given->rules.standard, json);
+    cJSON *cells = cJSON_AddArrayToObject(json, "cells");
+    cJSON *added = cJSON_AddArrayToObject(json, "added");
+    cJSON *missing = cJSON_AddArrayToObject(json, "missing");
+    TP_EACH (match, comparison->matches) {
+        if (!match->before || !match->after) {
+            cJSON_AddItemToArray(match->after ? added : missing, cJSON_CreateString(match->title));
+            continue;
+        }
+        cJSON *cell = cJSON_CreateObject();
+        cJSON_AddStringToObject(cell, "name", match->title);
+        tp_copy_members(match->after->facts,
+                        TP_NAMES("scene", "tier", "device", "width", "height", "values"), cell);
+        tp_findings_write(&match->judgement, cell);
+        cJSON_AddItemToArray(cells, cell);
+    }
+    tp_print_json(json);
+    cJSON_Delete(json);
+}
+
+static void print_text(const struct options *given, const struct tp_comparison *comparison)
+{
+    size_t counts[TP_SPEED_SLOWER + 1] = {0};
+    struct tp_columns columns = tp_findings_start("old ms", "new ms");
+    TP_EACH (match, comparison->matches) {
+        if (match->before && match->after) {
+            tp_findings_add(&columns, match->title, &match->judgement, given->passes);
+            counts[match->judgement.verdict]++;
+        } else {
+            tp_columns_add_row(&columns, TP_NAMES(match->title, "", "", "", "",
+                                                  match->after ? "added" : "missing"));
+        }
+    }
+    tp_columns_flush(&columns, stdout);
+    printf("\nVerdict: %s. Cells: %zu slower, %zu faster, %zu the same, %zu inconclusive.\n",
+           tp_speed_name(comparison->verdict), counts[TP_SPEED_SLOWER], counts[TP_SPEED_FASTER],
+           counts[TP_SPEED_SAME], counts[TP_SPEED_INCONCLUSIVE]);
+}
+
+static void warn_of_doubts(const struct tp_comparison *comparison)
+{
+    size_t missing = 0;
+    size_t undecided = 0;
+    size_t moved = 0;
+    size_t disturbed = 0;
+    TP_EACH (match, comparison->matches) {
+        const struct tp_cell *before = match->before;
+        const struct tp_cell *after = match->after;
+        missing += !after;
+        if (!before || !after)
+            continue;
+        undecided += tp_count_undecided(&match->judgement);
+        if (match->judgement.verdict == TP_SPEED_SAME)
+            continue;
+        /* A private daemon has another port each time. */
+        const char *machine = tp_json_text(before->facts, "machine");
+        moved +=
+            strncmp(machine, tp_json_text(after->facts, "machine"), strcspn(machine, ":") + 1) != 0;
+        disturbed +=
+            fabs(tp_cell_load(before) - tp_cell_load(after)) > notable_load ||
+            fabs(tp_cell_temperature(before) - tp_cell_temperature(after)) > notable_celsius;
+    }
+    if (missing)
+        tp_warn("cells that the new sweep lacks, or in which it failed: %zu", missing);
+    if (undecided)
+        tp_warn("inconclusive timings: %zu; more --frames or --rounds may settle them", undecided);
+    if (moved)
+        tp_warn("cells that differ, but ran on different machines: %zu", moved);
+    if (disturbed)
+        tp_warn("cells that differ, but so did the load or the temperature: %zu", disturbed);
+}
+
+static enum tp_exit conclude(const struct options *given, const struct tp_comparison *comparison)
+{
+    if (given->json)
+        print_json(given, comparison);
+    else
+        print_text(given, comparison);
+    warn_of_doubts(comparison);
+    return comparison->verdict == TP_SPEED_SLOWER ? TP_EXIT_DIFFERENT : TP_EXIT_PASSED;
+}
+
+static enum tp_exit run(const struct tp_invocation *call)
+{
+    const struct options *given = call->options;
+    struct tp_results before = {0};
+    struct tp_results after = {0};
+    struct tp_comparison comparison = {0};
+    struct tp_error error;
+    bool compared = tp_results_read(call->operands.items[0], &before, &error) &&
+                    tp_results_read(call->operands.items[1], &after, &error) &&
+                    tp_compare_sweeps(&before, &after, &given->rules, &comparison, &error);
+    enum tp_exit code = compared ? conclude(given, &comparison) : tp_complain(&error);
+    tp_comparison_finish(&comparison);
+    tp_results_finish(&before);
+    tp_results_finish(&after);
+    return code;
+}
+
+const struct tp_command tp_compare_command = {
+    .name = "compare",
+    .usage = "OLD.json NEW.json",
+    .summary = "Say which cells and passes of a sweep are slower than in an earlier one",
+    .description = "A machine's speed drifts between two sweeps, and no statistic can tell that "
+                   "from a change.\nFor small changes use `tidepool ab`, which cancels the drift.",
+    .options = options,
+    TP_DEFAULTS(defaults),
+    .min_operands = 2,
+    .max_operands = 2,
+    .run = run,
+};

@@ -1,0 +1,130 @@
+#include "harness/lab/budget.h"
+
+#include <math.h>
+#include <string.h>
+#include <strings.h>
+
+#include "renderer/base/json.h"
+
+bool tp_budgets_add(struct tp_budgets *budgets, const char *text, struct tp_error *error)
+{
+    const char *equals = strrchr(text, '=');
+    char *unit = NULL;
+    double ms = equals ? strtod(equals + 1, &unit) : 0;
+    if (!(ms > 0 && isfinite(ms)) || tp_name_index(TP_NAMES("", "ms", " ms"), unit) < 0) {
+        return TP_REJECT(error,
+                         "--budget takes [TIER:]PASS=MS, such as frame=16.5 or "
+                         "low:water=4, not \"%s\"",
+                         text);
+    }
+    const char *colon = memchr(text, ':', (size_t)(equals - text));
+    const char *pass = colon ? colon + 1 : text;
+    TP_PUSH(budgets->rules,
+            (struct tp_budget){colon ? tp_format("%.*s", (int)(colon - text), text) : NULL,
+                               tp_format("%.*s", (int)(equals - pass), pass), ms});
+    return true;
+}
+
+void tp_budgets_finish(struct tp_budgets *budgets)
+{
+    TP_EACH (rule, budgets->rules) {
+        free(rule->tier);
+        free(rule->pass);
+    }
+    free(budgets->rules.items);
+    *budgets = (struct tp_budgets){0};
+}
+
+/* The series of the cell that the rule limits, if any. */
+static const struct tp_series *subject_of(const struct tp_budget *rule, const struct tp_cell *cell)
+{
+    if (rule->tier && strcasecmp(rule->tier, tp_json_text(cell->facts, "tier")) != 0)
+        return NULL;
+    if (strcasecmp(rule->pass, "frame") == 0)
+        return &cell->timings.frame;
+    return tp_timings_find(&cell->timings, rule->pass);
+}
+
+static void record_rules(const struct tp_budgets *budgets, const struct tp_cell *cell,
+                         bool naming_a_tier, cJSON *limits)
+{
+    TP_EACH (rule, budgets->rules) {
+        const struct tp_series *series = subject_of(rule, cell);
+        if (!series || (rule->tier != NULL) != naming_a_tier)
+            continue;
+        if (series == &cell->timings.frame)
+            tp_json_set(limits, "frame", cJSON_CreateNumber(rule->ms));
+        else
+            tp_json_set(tp_json_member(limits, "passes"), rule->pass, cJSON_CreateNumber(rule->ms));
+    }
+}
+
+void tp_budgets_apply(const struct tp_budgets *budgets, struct tp_cell *cell)
+{
+    cJSON *limits = cJSON_CreateObject();
+    cJSON_AddObjectToObject(limits, "passes");
+    bool software = tp_json_flag(tp_json_member(cell->facts, "device"), "software");
+    bool enforced = budgets->of_tiers == TP_TIER_BUDGETS_ALL ||
+                    (budgets->of_tiers == TP_TIER_BUDGETS_HARDWARE && !software);
+    double tier_ms = tp_json_number(cell->facts, "budget_ms");
+    if (enforced && tier_ms > 0)
+        cJSON_AddNumberToObject(limits, "frame", tier_ms);
+    record_rules(budgets, cell, false, limits);
+    record_rules(budgets, cell, true, limits);
+    tp_json_set(cell->facts, "budgets", limits);
+}
+
+static void reject_unused(const struct tp_budget *rule, const struct tp_results *results,
+                          struct tp_error *error)
+{
+    struct tp_strings names = {0};
+    TP_EACH (cell, results->cells) {
+        const char *tier = rule->tier ? tp_json_text(cell->facts, "tier") : "";
+        tp_strings_add(&names, "%s%sframe", tier, rule->tier ? ":" : "");
+        TP_EACH (pass, cell->timings.passes)
+            tp_strings_add(&names, "%s%s%s", tier, rule->tier ? ":" : "", pass->name);
+    }
+    TP_PUSH(names, NULL);
+    char *name =
+        tp_format("%s%s%s", rule->tier ? rule->tier : "", rule->tier ? ":" : "", rule->pass);
+    tp_reject_name(error, "pass", name, (const char *const *)names.items);
+    tp_error_prefix(error, "a --budget applies to nothing in this sweep");
+    free(name);
+    tp_strings_finish(&names);
+}
+
+bool tp_budgets_check_used(const struct tp_budgets *budgets, const struct tp_results *results,
+                           struct tp_error *error)
+{
+    TP_EACH (rule, budgets->rules) {
+        bool used = false;
+        TP_EACH (cell, results->cells)
+            used = used || subject_of(rule, cell);
+        if (!used) {
+            reject_unused(rule, results, error);
+            return false;
+        }
+    }
+    return true;
+}
+
+double tp_cell_budget(const struct tp_cell *cell, const struct tp_series *series)
+{
+    const cJSON *limits = tp_json_member(cell->facts, "budgets");
+    if (series == &cell->timings.frame)
+        return cJSON_GetNumberValue(tp_json_member(limits, "frame"));
+    return cJSON_GetNumberValue(tp_json_member(tp_json_member(limits, "passes"), series->name));
+}
+
+bool tp_is_over_budget(const struct tp_cell *cell, const struct tp_series *series)
+{
+    return tp_median(&series->ms) > tp_cell_budget(cell, series);
+}
+
+bool tp_cell_is_over_budget(const struct tp_cell *cell)
+{
+    bool over = tp_is_over_budget(cell, &cell->timings.frame);
+    TP_EACH (pass, cell->timings.passes)
+        over = over || tp_is_over_budget(cell, pass);
+    return over;
+}

@@ -1,0 +1,166 @@
+#include "harness/lab/comparison.h"
+
+#include <string.h>
+#include <sys/param.h>
+
+#include "renderer/base/json.h"
+#include "renderer/base/text.h"
+
+enum {
+    BATCHES = 16,
+    /* From this many rounds, a batch is a round. Fewer could not reach significance. */
+    ENOUGH_ROUNDS = 10,
+};
+
+/* A measured cell, with what it is matched by. */
+struct entry {
+    const struct tp_cell *cell;
+    char *subject;
+    const struct tp_cell *partner;
+};
+
+struct entries {
+    struct entry *items;
+    size_t count, room;
+};
+
+static struct entries list_entries(const struct tp_results *results)
+{
+    struct entries entries = {0};
+    TP_EACH (cell, results->cells) {
+        if (tp_cell_is_measured(cell))
+            TP_PUSH(entries, (struct entry){cell, tp_cell_subject(cell)});
+    }
+    return entries;
+}
+
+static void finish_entries(struct entries *entries)
+{
+    TP_EACH (entry, *entries)
+        free(entry->subject);
+    free(entries->items);
+}
+
+static bool devices_agree(const struct tp_cell *first, const struct tp_cell *second,
+                          const char *key)
+{
+    return strcmp(tp_cell_device(first, key), tp_cell_device(second, key)) == 0;
+}
+
+static void pair_up(struct entries *before, struct entries *after, bool by_device)
+{
+    TP_EACH (late, *after) {
+        for (size_t i = 0; !late->partner && i < before->count; i++) {
+            struct entry *early = &before->items[i];
+            if (!early->partner && strcmp(early->subject, late->subject) == 0 &&
+                (!by_device || devices_agree(early->cell, late->cell, "id"))) {
+                early->partner = late->cell;
+                late->partner = early->cell;
+            }
+        }
+    }
+}
+
+/* Cells pair on the same device first. What is left pairs by subject alone. */
+static void match_cells(const struct tp_results *before, const struct tp_results *after,
+                        struct tp_comparison *comparison)
+{
+    struct entries early = list_entries(before);
+    struct entries late = list_entries(after);
+    pair_up(&early, &late, true);
+    pair_up(&early, &late, false);
+    TP_EACH (entry, late) {
+        TP_PUSH(comparison->matches,
+                (struct tp_match){tp_cell_title(entry->cell), entry->partner, entry->cell});
+    }
+    TP_EACH (entry, early) {
+        if (!entry->partner)
+            TP_PUSH(comparison->matches,
+                    (struct tp_match){tp_cell_title(entry->cell), entry->cell});
+    }
+    finish_entries(&early);
+    finish_entries(&late);
+}
+
+static char *describe_device(const struct tp_cell *cell)
+{
+    return tp_format("%s (%s; %s; %s clock)", tp_cell_device(cell, "id"),
+                     tp_cell_device(cell, "renderer"), tp_cell_device(cell, "version"),
+                     tp_json_text(cell->facts, "clock"));
+}
+
+static bool check_devices(const struct tp_match *match, struct tp_error *error)
+{
+    char *before = describe_device(match->before);
+    char *after = describe_device(match->after);
+    bool same = strcmp(before, after) == 0 ||
+                TP_REJECT(error,
+                          "the sweeps ran on different devices or drivers; --across-devices "
+                          "compares them anyway\n  old: %s\n  new: %s",
+                          before, after);
+    free(before);
+    free(after);
+    return same;
+}
+
+static bool check_settings(const struct tp_results *before, const struct tp_results *after,
+                           struct tp_error *error)
+{
+    for (const char *const *key = TP_NAMES("cold", "step"); *key; key++) {
+        const cJSON *early = tp_json_member(tp_json_member(before->facts, "settings"), *key);
+        const cJSON *late = tp_json_member(tp_json_member(after->facts, "settings"), *key);
+        if ((early || late) && !cJSON_Compare(early, late, true))
+            return TP_REJECT(error, "the sweeps differ in --%s, so they time different work", *key);
+    }
+    return true;
+}
+
+static size_t count_batches(const struct tp_match *match)
+{
+    int before = cJSON_GetArraySize(tp_json_member(match->before->facts, "rounds"));
+    int after = cJSON_GetArraySize(tp_json_member(match->after->facts, "rounds"));
+    return MIN(before, after) >= ENOUGH_ROUNDS ? (size_t)MIN(before, after) : BATCHES;
+}
+
+bool tp_compare_sweeps(const struct tp_results *before, const struct tp_results *after,
+                       const struct tp_comparison_rules *rules, struct tp_comparison *comparison,
+                       struct tp_error *error)
+{
+    if (!check_settings(before, after, error))
+        return false;
+    match_cells(before, after, comparison);
+    size_t tests = 0;
+    TP_EACH (match, comparison->matches) {
+        if (!match->before || !match->after)
+            continue;
+        if (!rules->across_devices && !check_devices(match, error))
+            return false;
+        tests += tp_count_tests(&match->before->timings, &match->after->timings);
+    }
+    if (!tests) {
+        return TP_REJECT(error, "the sweeps have no measured cell in common; cells match by the "
+                                "scene's file name, tier, size and values");
+    }
+    TP_EACH (match, comparison->matches) {
+        if (match->before && match->after) {
+            struct tp_trial trial = {&match->before->timings, &match->after->timings,
+                                     .batches = count_batches(match), .tests = tests};
+            match->judgement = tp_judge(&trial, &rules->standard);
+        } else if (match->before) {
+            /* What is no longer measured may have become anything. */
+            match->judgement.verdict = TP_SPEED_INCONCLUSIVE;
+        }
+        comparison->verdict = MAX(comparison->verdict, match->judgement.verdict);
+    }
+    return true;
+}
+
+void tp_comparison_finish(struct tp_comparison *comparison)
+{
+    TP_EACH (match, comparison->matches) {
+        free(match->title);
+        tp_judgement_finish(&match->judgement);
+    }
+    free(comparison->matches.items);
+    *comparison = (struct tp_comparison){0};
+}

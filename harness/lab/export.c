@@ -1,0 +1,31 @@
+#include "harness/lab/export.h"
+
+#include "renderer/base/file.h"
+#include "renderer/base/json.h"
+
+static bool write_csv(const char *path, const struct tp_results *results, struct tp_error *error)
+{
+    struct tp_buffer text = {0};
+    tp_export_csv(results, &text);
+    bool written = tp_file_write(path, tp_buffer_bytes(&text), error);
+    tp_buffer_finish(&text);
+    return written;
+}
+
+/* Takes over `json`. */
+static bool write_json(const char *path, cJSON *json, struct tp_error *error)
+{
+    bool written = tp_json_write_file(path, json, error);
+    cJSON_Delete(json);
+    return written;
+}
+
+bool tp_export(const struct tp_history *history, const struct tp_export_paths *paths,
+               struct tp_error *error)
+{
+    const struct tp_results *last = &history->items[history->count - 1];
+    return (!paths->csv || write_csv(paths->csv, last, error)) &&
+           (!paths->trace || write_json(paths->trace, tp_export_trace(last), error)) &&
+           (!paths->benchmark || write_json(paths->benchmark, tp_export_benchmark(last), error)) &&
+           (!paths->html || tp_export_html(history, paths->html, error));
+}

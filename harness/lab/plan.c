@@ -1,0 +1,224 @@
+#include "harness/lab/plan.h"
+
+#include <string.h>
+#include <sys/param.h>
+#include <sys/stat.h>
+
+#include "harness/command.h"
+#include "harness/lab/profile.h"
+#include "harness/lab/variation.h"
+#include "renderer/base/file.h"
+#include "renderer/base/json.h"
+#include "renderer/scene/scene.h"
+
+/* The axes, parsed. */
+struct grid {
+    struct tp_strings paths;
+    const struct tp_strings *devices;
+    const struct tp_strings *tiers;
+    cJSON *sizes;
+    cJSON *variations;
+    size_t cells_per_scene;
+};
+
+static bool add_paths(struct tp_strings *paths, const char *operand, struct tp_error *error)
+{
+    struct stat status;
+    if (stat(operand, &status) != 0)
+        return TP_REJECT(error, "cannot read %s: %m", operand);
+    if (!S_ISDIR(status.st_mode)) {
+        tp_strings_add(paths, "%s", operand);
+        return true;
+    }
+    struct tp_strings found = {0};
+    bool listed = tp_folder_list(operand, TP_NAMES("json"), &found, error) &&
+                  (found.count || TP_REJECT(error, "there are no scenes in %s", operand));
+    TP_EACH (path, found)
+        tp_strings_add(paths, "%s%s%s", operand, *tp_path_name(operand) ? "/" : "", *path);
+    tp_strings_finish(&found);
+    return listed;
+}
+
+static void set_size(cJSON *json, long width, long height)
+{
+    tp_json_set(json, "width", cJSON_CreateNumber((double)width));
+    tp_json_set(json, "height", cJSON_CreateNumber((double)height));
+}
+
+bool tp_size_parse(const char *text, cJSON *json, struct tp_error *error)
+{
+    char *end = NULL;
+    long width = strtol(text, &end, 10);
+    end += strspn(end, " xX*\u00d7");
+    long height = strtol(end, &end, 10);
+    if (*end || MIN(width, height) < 1 || MAX(width, height) > TP_MAX_FRAME_SIDE) {
+        return TP_REJECT(error, "--size takes WIDTHxHEIGHT, each from 1 to %d, not \"%s\"",
+                         TP_MAX_FRAME_SIDE, text);
+    }
+    set_size(json, width, height);
+    return true;
+}
+
+static bool parse_grid(struct grid *grid, const struct tp_axes *axes, struct tp_error *error)
+{
+    bool parsed = true;
+    TP_EACH (operand, *axes->scenes)
+        parsed = parsed && add_paths(&grid->paths, *operand, error);
+    TP_EACH (size, *axes->sizes) {
+        cJSON *parsed_size = cJSON_CreateObject();
+        cJSON_AddItemToArray(grid->sizes, parsed_size);
+        parsed = parsed && tp_size_parse(*size, parsed_size, error);
+    }
+    TP_EACH (variation, *axes->variations)
+        parsed = parsed && tp_variation_add(grid->variations, *variation, error);
+    if (!parsed)
+        return false;
+
+    double count = (double)(grid->devices->count * grid->tiers->count * MAX(axes->sizes->count, 1));
+    const cJSON *values = NULL;
+    cJSON_ArrayForEach (values, grid->variations)
+        count *= cJSON_GetArraySize(values);
+    if (count * (double)grid->paths.count > TP_MAX_CELLS) {
+        return TP_REJECT(error, "this sweep has %.0f cells, and the limit is %d",
+                         count * (double)grid->paths.count, TP_MAX_CELLS);
+    }
+    grid->cells_per_scene = (size_t)count;
+    return true;
+}
+
+/* The file's name without its extension; with its folder only if another scene has that name. */
+static char *scene_name(const struct tp_strings *paths, const char *path)
+{
+    const char *name = tp_path_name(path);
+    TP_EACH (other, *paths) {
+        if (*other != path && strcmp(tp_path_name(*other), tp_path_name(path)) == 0)
+            name = path;
+    }
+    size_t extension = strlen(tp_path_extension(name));
+    return tp_format("%.*s", (int)(strlen(name) - (extension ? extension + 1 : 0)), name);
+}
+
+/* Takes the next digit of a number in mixed bases. */
+static size_t take_digit(size_t *number, size_t base)
+{
+    size_t digit = *number % MAX(base, 1);
+    *number /= MAX(base, 1);
+    return digit;
+}
+
+/* Values change fastest, then sizes, tiers and devices. */
+static struct tp_cell make_cell(const struct grid *grid, const char *path, size_t index)
+{
+    cJSON *values = cJSON_CreateObject();
+    const cJSON *choices = NULL;
+    cJSON_ArrayForEach (choices, grid->variations) {
+        int choice = (int)take_digit(&index, (size_t)cJSON_GetArraySize(choices));
+        cJSON_AddItemToObject(values, choices->string,
+                              cJSON_Duplicate(cJSON_GetArrayItem(choices, choice), true));
+    }
+    int size = (int)take_digit(&index, (size_t)cJSON_GetArraySize(grid->sizes));
+    size_t tier = take_digit(&index, grid->tiers->count);
+
+    cJSON *facts = cJSON_CreateObject();
+    char *name = scene_name(&grid->paths, path);
+    tp_json_add_text(facts, "scene", name);
+    free(name);
+    tp_json_add_text(facts, "tier", grid->tiers->items[tier]);
+    tp_json_add_text(cJSON_AddObjectToObject(facts, "device"), "id", grid->devices->items[index]);
+    tp_copy_members(cJSON_GetArrayItem(grid->sizes, size), TP_NAMES("width", "height"), facts);
+    cJSON_AddItemToObject(facts, "values", values);
+    return (struct tp_cell){facts, .timings.frame.name = tp_format("frame")};
+}
+
+/* Gives a cell the size that its scene asks for, or the default if that is not a valid one. */
+static void set_own_size(cJSON *facts, const cJSON *json)
+{
+    cJSON *only_size = cJSON_CreateObject();
+    cJSON_AddItemReferenceToObject(only_size, "size", tp_json_member(json, "size"));
+    struct tp_parser parser = {0};
+    struct tp_scene scene = {0};
+    struct tp_error ignored;
+    bool parsed = tp_parse(&parser, &tp_scene_table, only_size, &scene, &ignored);
+    tp_parser_finish(&parser);
+    cJSON_Delete(only_size);
+    if (parsed || !json)
+        set_size(facts, scene.size[0], scene.size[1]);
+    else
+        set_own_size(facts, NULL);
+}
+
+/* Completes the newest cell. "input" is the digest of its scene as sent, but for the assets. */
+static void settle_cell(struct tp_plan *plan, const struct tp_error *unreadable)
+{
+    size_t index = plan->results.cells.count - 1;
+    struct tp_cell *cell = &plan->results.cells.items[index];
+    struct tp_error error;
+    struct tp_scene_file *scene = unreadable ? NULL : tp_plan_scene(plan, index, &error);
+    if (!tp_json_member(cell->facts, "width"))
+        set_own_size(cell->facts, scene ? scene->json : NULL);
+    if (!scene) {
+        tp_cell_fail(cell, unreadable ? unreadable : &error);
+        return;
+    }
+    char *text = tp_scene_file_print(scene);
+    struct tp_digest digest = tp_digest_of((struct tp_bytes){text, strlen(text)});
+    cJSON_AddStringToObject(cell->facts, "input", tp_digest_format(&digest).hex);
+    free(text);
+    tp_scene_file_destroy(scene);
+}
+
+bool tp_plan_fill(struct tp_plan *plan, const struct tp_farm *farm, const struct tp_axes *axes,
+                  struct tp_error *error)
+{
+    struct grid grid = {.devices = axes->devices,
+                        .tiers = axes->tiers,
+                        .sizes = cJSON_CreateArray(),
+                        .variations = cJSON_CreateObject()};
+    bool parsed = parse_grid(&grid, axes, error);
+    for (size_t i = 0; parsed && i < grid.paths.count; i++) {
+        struct tp_error unreadable;
+        struct tp_scene_file *scene = tp_farm_load_scene(farm, grid.paths.items[i], &unreadable);
+        TP_PUSH(plan->scenes, scene);
+        for (size_t index = 0; index < grid.cells_per_scene; index++) {
+            TP_PUSH(plan->results.cells, make_cell(&grid, grid.paths.items[i], index));
+            TP_PUSH(plan->cell_scenes, scene);
+            settle_cell(plan, scene ? NULL : &unreadable);
+        }
+    }
+    tp_strings_finish(&grid.paths);
+    cJSON_Delete(grid.sizes);
+    cJSON_Delete(grid.variations);
+    return parsed;
+}
+
+void tp_plan_finish(struct tp_plan *plan)
+{
+    tp_results_finish(&plan->results);
+    TP_EACH (scene, plan->scenes)
+        tp_scene_file_destroy(*scene);
+    free(plan->scenes.items);
+    free(plan->cell_scenes.items);
+}
+
+struct tp_scene_file *tp_plan_scene(const struct tp_plan *plan, size_t index,
+                                    struct tp_error *error)
+{
+    struct tp_scene_file *scene = tp_scene_file_copy(plan->cell_scenes.items[index]);
+    const cJSON *values = tp_json_member(plan->results.cells.items[index].facts, "values");
+    const cJSON *value = NULL;
+    cJSON_ArrayForEach (value, values) {
+        if (!tp_pointer_set(scene->json, value->string, value, error)) {
+            tp_scene_file_destroy(scene);
+            return NULL;
+        }
+    }
+    return scene;
+}
+
+void tp_cell_fail(struct tp_cell *cell, const struct tp_error *error)
+{
+    tp_cell_forget_samples(cell);
+    tp_json_add_text(cell->facts, "error", error->detail);
+    cJSON_AddStringToObject(cell->facts, "fault",
+                            tp_exit_for(error) == TP_EXIT_USAGE ? "input" : "farm");
+}

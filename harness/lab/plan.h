@@ -1,0 +1,35 @@
+/* What a sweep measures: every combination of its scenes, devices, tiers, sizes and field values.
+ */
+#pragma once
+
+#include "harness/farm.h"
+#include "harness/lab/results.h"
+
+/* The axes, as the command line gives them. */
+struct tp_axes {
+    const struct tp_strings *scenes; /* files, or folders of them */
+    const struct tp_strings *devices;
+    const struct tp_strings *tiers;
+    const struct tp_strings *sizes;      /* "WIDTHxHEIGHT"; none leaves each scene its own */
+    const struct tp_strings *variations; /* "POINTER=VALUE,VALUE..." */
+};
+
+struct tp_plan {
+    struct tp_results results;
+    TP_ARRAY(struct tp_scene_file *) scenes;
+    TP_ARRAY(struct tp_scene_file *) cell_scenes; /* which of them each cell draws */
+};
+
+/* Adds a cell with no samples for each combination. One whose scene cannot be read, or cannot take
+ * its values, has failed already. Finish the plan even on failure. */
+bool tp_plan_fill(struct tp_plan *plan, const struct tp_farm *farm, const struct tp_axes *axes,
+                  struct tp_error *error);
+void tp_plan_finish(struct tp_plan *plan);
+
+/* The scene of a cell that has not failed, with the cell's values in it. The caller destroys it. */
+struct tp_scene_file *tp_plan_scene(const struct tp_plan *plan, size_t index,
+                                    struct tp_error *error);
+void tp_cell_fail(struct tp_cell *cell, const struct tp_error *error);
+
+/* Adds "width" and "height" to `json`, from "WIDTHxHEIGHT". */
+bool tp_size_parse(const char *text, cJSON *json, struct tp_error *error);

@@ -1,0 +1,90 @@
+#include "harness/lab/resume.h"
+
+#include <string.h>
+#include <strings.h>
+
+#include "harness/lab/profile.h"
+#include "renderer/base/file.h"
+#include "renderer/base/json.h"
+
+/* Empty if the file cannot be read. */
+static struct tp_digest_text digest_of_file(const char *path)
+{
+    struct tp_buffer contents = {0};
+    struct tp_error ignored;
+    if (!tp_file_read(path, &contents, &ignored))
+        return (struct tp_digest_text){""};
+    struct tp_digest digest = tp_digest_of(tp_buffer_bytes(&contents));
+    tp_buffer_finish(&contents);
+    return tp_digest_format(&digest);
+}
+
+void tp_resume_note_files(struct tp_cell *cell, const struct tp_strings *paths)
+{
+    cJSON *files = cJSON_CreateArray();
+    TP_EACH (path, *paths) {
+        cJSON *file = cJSON_CreateObject();
+        tp_json_add_text(file, "path", *path);
+        cJSON_AddStringToObject(file, "sha256", digest_of_file(*path).hex);
+        cJSON_AddItemToArray(files, file);
+    }
+    tp_json_set(cell->facts, "files", files);
+}
+
+static bool files_are_unchanged(const struct tp_cell *cell)
+{
+    const cJSON *files = tp_json_member(cell->facts, "files");
+    const cJSON *file = NULL;
+    cJSON_ArrayForEach (file, files) {
+        if (strcmp(digest_of_file(tp_json_text(file, "path")).hex, tp_json_text(file, "sha256")) !=
+            0)
+            return false;
+    }
+    return true;
+}
+
+static bool is_same_cell(const struct tp_cell *planned, const struct tp_cell *stored)
+{
+    if (strcmp(tp_json_text(planned->facts, "input"), tp_json_text(stored->facts, "input")) != 0)
+        return false;
+    char *planned_title = tp_cell_title(planned);
+    char *stored_title = tp_cell_title(stored);
+    bool same = strcasecmp(planned_title, stored_title) == 0;
+    free(planned_title);
+    free(stored_title);
+    return same;
+}
+
+static bool adopt(struct tp_cell *planned, struct tp_results *stored)
+{
+    TP_EACH (cell, stored->cells) {
+        if (tp_cell_is_measured(cell) && is_same_cell(planned, cell) && files_are_unchanged(cell)) {
+            tp_cell_finish(planned);
+            *planned = *cell;
+            *cell = (struct tp_cell){0};
+            return true;
+        }
+    }
+    return false;
+}
+
+bool tp_resume(struct tp_results *results, const char *path, size_t *kept, struct tp_error *error)
+{
+    struct tp_results stored = {0};
+    if (!tp_results_read(path, &stored, error))
+        return false;
+    const cJSON *settings = tp_json_member(stored.facts, "settings");
+    bool matches = cJSON_Compare(settings, tp_json_member(results->facts, "settings"), true);
+    if (matches) {
+        tp_copy_members(stored.facts, TP_NAMES("started"), results->facts);
+        TP_EACH (cell, results->cells)
+            *kept += adopt(cell, &stored);
+    } else {
+        char *text = cJSON_PrintUnformatted(settings);
+        tp_error_set(error, TP_FAULT_INPUT, "cannot resume %s, which has other settings: %s", path,
+                     text ? text : "none");
+        free(text);
+    }
+    tp_results_finish(&stored);
+    return matches;
+}

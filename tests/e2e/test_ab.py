@@ -1,0 +1,105 @@
+"""`tidepool ab`: its verdicts on known times, and on real scenes and shaders."""
+import json
+import math
+import shutil
+
+import pytest
+
+from .lab import looping_scene, save, verdicts
+from .support import ROOT, tidepool
+
+COSTS = {"scene": 4, "water": 6}
+
+
+def ab(server, *arguments, expect=0):
+    run = tidepool("ab", "--server", server.url, "--json", *arguments)
+    assert run.returncode == expect, run.stdout + run.stderr
+    return json.loads(run.stdout or "null"), run.stderr
+
+
+def sides(folder, costs):
+    return save(folder / "a.json", {"costs": COSTS}), save(folder / "b.json", {"costs": costs})
+
+
+@pytest.mark.parametrize("water, verdict", [(6, "same"), (6.1, "same"), (6.6, "slower"),
+                                            (5.4, "faster")])
+def test_changed_pass_is_named_at_the_first_look(board, tmp_path, water, verdict):
+    result, warnings = ab(board, *sides(tmp_path, {"scene": 4, "water": water}),
+                          expect=int(verdict == "slower"))
+    assert result["verdict"] == verdict and result["pairs"] == 16 and not warnings
+    assert verdicts(result) == {"scene": "same", "water": verdict}
+    assert result["passes"][1]["ratio"] == pytest.approx(water / 6, abs=0.005)
+
+
+def test_machine_that_slows_down_twofold_during_the_run_raises_no_alarm(board, tmp_path):
+    board.on_profile = lambda number: setattr(board, "slowdown", math.exp(number / 40))
+    assert ab(board, *sides(tmp_path, COSTS))[0]["verdict"] == "same"
+
+
+def test_sides_take_turns_in_pairs_of_random_order(board, tmp_path):
+    board.noise = 5
+    ab(board, *sides(tmp_path, {**COSTS, "more": 0}), "--max-seconds", 600, "--min-effect", 20)
+    is_b = ["more" in scene["costs"] for scene, _ in board.profiles]
+    assert set(zip(is_b[2::2], is_b[3::2])) == {(False, True), (True, False)}
+
+
+def test_running_out_of_time_is_inconclusive_and_passes_with_a_warning(board, tmp_path):
+    board.on_profile = lambda number: setattr(board, "slowdown", 1 + number % 7)
+    result, warnings = ab(board, *sides(tmp_path, COSTS), "--max-seconds", 0.01)
+    assert result["verdict"] == "inconclusive" and "--max-seconds" in warnings
+
+
+@pytest.mark.parametrize("costs, verdict, expected", [
+    ({**COSTS, "bloom": 3}, "slower", {"bloom": "slower"}),
+    ({"scene": 4}, "faster", {"water": "faster"}),
+    ({"scene": 4, "sea": 6}, "same", {"sea": "same", "water": "same"}),
+])
+def test_added_and_removed_passes_are_judged_by_the_frame(board, tmp_path, costs, verdict, expected):
+    result = ab(board, *sides(tmp_path, costs), expect=int(verdict == "slower"))[0]
+    assert result["verdict"] == verdict
+    assert {each["name"]: each["verdict"] for each in result["passes"]
+            if each["ratio"] is None} == expected
+
+
+def test_run_starts_again_on_the_machine_that_takes_over(board, tmp_path):
+    def die(number):
+        if number == 20:
+            board.machine, board.slowdown = "board-2", 3
+            return 503, {}
+
+    board.on_profile = die
+    result, warnings = ab(board, *sides(tmp_path, COSTS))
+    assert (result["machine"], result["restarts"], result["verdict"]) == ("board-2", 1, "same")
+    assert len(board.profiles) >= 21 + 2 * result["pairs"] and "board-1" in warnings
+
+
+def test_proxy_that_ignores_affinity_is_the_farms_failure(board, tmp_path):
+    board.on_profile = lambda number: setattr(board, "machine", f"board-{number % 2}")
+    assert "Tidepool-Affinity" in ab(board, *sides(tmp_path, COSTS), expect=3)[1]
+
+
+def test_heavier_post_pass_is_named_on_a_real_device(daemon, tmp_path):
+    scenes = [save(tmp_path / f"{turns}.json", looping_scene([96, 96], glow=turns))
+              for turns in (40, 200)]
+    run = tidepool("ab", *scenes, "--server", daemon.url, "--min-effect", 100, "--min-ms", 0.5,
+                   "--max-seconds", 8)
+    assert run.returncode == 1 and "B is slower than A" in run.stdout, run.stdout + run.stderr
+    slower = [line.split()[0] for line in run.stdout.splitlines() if line.endswith("slower")]
+    assert "glow" in slower and set(slower) <= {"frame", "glow"}
+
+
+@pytest.mark.parametrize("arguments, expected", [
+    (["a.json", "--shaders", "new"], {None, "new"}),
+    (["a.json", "--base-shaders", "old", "--shaders", "new"], {"old", "new"}),
+    (["a.json", "a.json", "--shaders", "new"], {"new"}),
+])
+def test_each_side_gets_its_shader_tree(board, tmp_path, monkeypatch, arguments, expected):
+    monkeypatch.chdir(tmp_path)
+    save(tmp_path / "a.json", {})
+    for tree in ("old", "new"):
+        (tmp_path / tree).mkdir()
+        (tmp_path / tree / f"{tree}.frag").touch()
+        shutil.copy(ROOT / "shaders" / "interface.version", tmp_path / tree)
+    ab(board, *arguments)
+    assert {next((name[:3] for name in scene.get("shaders", {}) if name.endswith(".frag")), None)
+            for scene, _ in board.profiles} == expected

@@ -1,0 +1,56 @@
+"""A profile's times are true: passes of known relative cost show it, and they add up to the frame.
+
+Other work on the machine only adds time, so these tests compare minimums, within wide bounds.
+tests/bench/bench_timings.py holds the tight ones.
+"""
+import itertools
+import json
+
+import pytest
+
+from .lab import looping_scene
+
+TURNS = {"light": 30, "middle": 120, "heavy": 480}
+CLOCKS = {"llvmpipe": "fenced-cpu", "zink": "gpu"}
+
+
+@pytest.fixture(params=CLOCKS)
+def device(request):
+    return request.param
+
+
+def profile(daemon, scene, query):
+    reply = daemon.request("POST", "/v1/profile?" + query, json.dumps(scene).encode())
+    assert reply.status == 200, reply.body
+    return {**reply.json,
+            "samples": {each["name"]: each["samples_ms"] for each in reply.json["passes"]}}
+
+
+# A timer that charges work to the wrong pass gives a different answer in each order.
+@pytest.mark.parametrize("order", [("light", "heavy", "middle"), ("heavy", "middle", "light")])
+def test_passes_cost_in_proportion_to_their_work(daemon, device, order):
+    scene = looping_scene([128, 128], **{name: TURNS[name] for name in order})
+    reply = profile(daemon, scene, f"device={device}&tier=mid&frames=12&warmup=1")
+    assert reply["clock"] == CLOCKS[device]
+    least = [min(reply["samples"][name]) for name in TURNS]
+    for cheaper, dearer in itertools.pairwise(least):
+        assert 1.5 < dearer / cheaper < 16, least
+
+
+def test_passes_add_up_to_the_frame(daemon, device):
+    reply = profile(daemon, looping_scene([128, 128], **TURNS),
+                    f"device={device}&tier=mid&frames=12&warmup=1")
+    assert len(reply["frame_ms"]) + reply["dropped"] == 12
+    shares = [sum(passes) / frame
+              for frame, *passes in zip(reply["frame_ms"], *reply["samples"].values())]
+    assert 0.8 < max(shares) < 1.01, shares
+
+
+def test_cached_pass_costs_nothing_until_it_is_measured_cold(daemon):
+    scene = {"size": [32, 32], "objects": [{"shape": "sphere"}], "water": [{}]}
+    warm = profile(daemon, scene, "tier=mid&frames=3&warmup=1")
+    cold = profile(daemon, scene, "tier=mid&frames=3&warmup=1&cold=true")
+    cached = [each["name"] for each in warm["passes"] if each["cached"]]
+    assert cached and not any(ms for name in cached for ms in warm["samples"][name])
+    assert all(len(cold["samples"][name]) == 3 and min(cold["samples"][name]) > 0
+               for name in cached)
