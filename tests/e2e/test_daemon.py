@@ -153,7 +153,7 @@ def test_the_daemon_itself_loads_no_driver(daemon):
 def test_workers_are_confined_and_still_fill_the_shader_cache(tmp_path):
     env = {"MESA_SHADER_CACHE_DIR": str(tmp_path / "cache"), "MESA_SHADER_CACHE_DISABLE": "false"}
     with Daemon(tmp_path, env=env) as daemon:
-        daemon.render({"size": [8, 8]}, tier="low")
+        daemon.render(post_scene("c = vec4(0.5);"), tier="low")
         [worker] = workers(daemon)
         assert status_of(worker)["NoNewPrivs"] == "1"
         with open(f"/proc/{worker}/limits") as limits:
