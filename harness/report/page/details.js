@@ -75,7 +75,8 @@ function showOrigin(frame) {
  * @param {(area: Rectangle) => void} focus Brings part of the frame into view.
  */
 function showDetails(frame, focus) {
-  Object.assign(element("#status"), {className: `badge ${frame.status}`, textContent: frame.status});
+  Object.assign(element("#status"),
+    {className: `badge ${frame.status}`, textContent: frame.status});
   element("#name").textContent = frame.id;
   element("#message").textContent = frame.message || "Identical to its golden.";
   element("#message").classList.toggle("output", frame.status === "error");

@@ -58,8 +58,8 @@ function makeRow(frame) {
 function showApproval() {
   const approvable = rows.filter((row) => row.frame.approvable);
   const ticked = approvable.filter((row) => row.tick.checked);
-  showCommand(element("#approve-all"), (ticked.length ? ticked : approvable).map((row) => row.frame),
-    ticked.length === 0);
+  const frames = (ticked.length ? ticked : approvable).map((row) => row.frame);
+  showCommand(element("#approve-all"), frames, ticked.length === 0);
 }
 
 /** @param {Row | undefined} row */
