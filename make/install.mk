@@ -22,7 +22,8 @@ install: all $(BUILD)/man/tidepool.1 ## Install under PREFIX (/usr/local); DESTD
 	sed 's|^ExecStart=/usr/|ExecStart=$(PREFIX)/|' deploy/tidepoold.service | \
 		install -D -m 644 /dev/stdin "$(DESTDIR)$(UNIT_DIR)/tidepoold.service"
 	@$(call install_tree,scenes shaders,$(SHARE)/tidepool)
-	@$(call install_tree,$(wildcard README.md docs deploy/ci deploy/*.cfg),$(SHARE)/doc/tidepool)
+	@$(call install_tree,$(wildcard README.md docs deploy/ci deploy/haproxy.cfg),$(SHARE)/doc/tidepool)
+	install -D deploy/fleet "$(SHARE)/doc/tidepool/deploy/fleet"
 	install -D -m 644 LICENSE "$(SHARE)/doc/tidepool/copyright"
 
 uninstall: ## Remove what `make install` put there
