@@ -106,6 +106,8 @@ static bool import_model(struct tp_import *import, struct tp_error *error)
 {
     if (begins_with(import->file, "version https://git-lfs"))
         return TP_REJECT(error, "this is a Git LFS pointer, not the model; run `git lfs pull`");
+    if (begins_with(import->file, "\xff\xfe") || begins_with(import->file, "\xfe\xff"))
+        return TP_REJECT(error, "the text is UTF-16; save it as UTF-8");
     if (!import->file.size)
         return TP_REJECT(error, "the file is empty");
     if (import->is_gltf)

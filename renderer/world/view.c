@@ -3,9 +3,16 @@
 #include "renderer/world/motion.h"
 
 static const float default_fov = 40;
-static const vec3s framing_direction = {{0.45F, 0.42F, 1}}; /* from the target to the camera */
+/* From the target to the camera: on the side that the default sun leaves in shade, so that form
+ * shows. */
+static const vec3s framing_direction = {{-0.5F, 0.42F, 1}};
 static const float framing_margin = 1.08F;
 static const float least_sine = 1e-4F; /* between the line of sight and `up` */
+
+struct boxes {
+    struct tp_box *items;
+    size_t count, room;
+};
 
 struct axes {
     vec3s right;
@@ -35,34 +42,30 @@ static struct tp_box water_bounds(const struct tp_water *water)
 }
 
 /* What an automatic camera takes in. Bodies count wherever they go, so that it stands still. */
-static struct tp_box subject_bounds(const struct tp_world *world, const struct tp_box *extras)
+static struct boxes find_subject(const struct tp_world *world, const struct tp_box *extras)
 {
-    struct tp_box subject = tp_box_empty();
-    TP_EACH (body, world->bodies) {
-        struct tp_box box =
-            body->moves ? tp_node_sweep(body->node, &body->local_bounds) : body->bounds;
-        tp_box_merge(&subject, &box);
-    }
-    for (size_t i = 0; !world->bodies.count && i < world->scene->water.count; i++) {
-        struct tp_box box = water_bounds(&world->scene->water.items[i]);
-        tp_box_merge(&subject, &box);
-    }
-    if (tp_box_is_empty(&subject))
-        subject = *extras;
-    if (tp_box_is_empty(&subject))
-        subject = (struct tp_box){glms_vec3_broadcast(-0.5F), glms_vec3_broadcast(0.5F)};
+    const struct tp_box unit_cube = {glms_vec3_broadcast(-0.5F), glms_vec3_broadcast(0.5F)};
+    struct boxes subject = {0};
+    TP_EACH (body, world->bodies)
+        TP_PUSH(subject,
+                body->moves ? tp_node_sweep(body->node, &body->local_bounds) : body->bounds);
+    for (size_t i = 0; !world->bodies.count && i < world->scene->water.count; i++)
+        TP_PUSH(subject, water_bounds(&world->scene->water.items[i]));
+    if (!subject.count)
+        TP_PUSH(subject, tp_box_is_empty(extras) ? unit_cube : *extras);
     return subject;
 }
 
 /* Backs away from the target until all of `subject` is in the picture. */
-static void frame(struct tp_view *view, const struct tp_box *subject, float aspect)
+static void frame(struct tp_view *view, const struct boxes *subject, float aspect)
 {
     struct axes axes = axes_of(framing_direction, view->up);
     vec2s slope = glms_vec2_divs(spread(view, aspect), framing_margin);
     /* A subject with no size still needs a distance that floats can tell from its place. */
     float distance = 1e-4F * (1 + glms_vec3_norm(view->target));
-    for (int i = 0; i < 8; i++) {
-        vec3s corner = glms_vec3_sub(tp_box_corner(subject, i), view->target);
+    for (size_t i = 0; i < 8 * subject->count; i++) {
+        vec3s corner =
+            glms_vec3_sub(tp_box_corner(&subject->items[i / 8], (int)(i % 8)), view->target);
         float clearance = view->ortho_height > 0
                               ? glms_vec3_norm(corner)
                               : fmaxf(fabsf(glms_vec3_dot(corner, axes.right)) / slope.x,
@@ -81,10 +84,14 @@ static void place(struct tp_view *view, const struct tp_world *world, float aspe
     view->target = tp_track_sample(track, TP_CHANNEL_TARGET, world->time, camera->target);
     if (camera->has_position || tp_track_sets(track, TP_CHANNEL_POSITION))
         return;
-    struct tp_box subject = subject_bounds(world, extras);
+    struct boxes subject = find_subject(world, extras);
+    struct tp_box whole = tp_box_empty();
+    TP_EACH (box, subject)
+        tp_box_merge(&whole, box);
     if (!camera->has_target && !tp_track_sets(track, TP_CHANNEL_TARGET))
-        view->target = tp_box_center(&subject);
+        view->target = tp_box_center(&whole);
     frame(view, &subject, aspect);
+    free(subject.items);
 }
 
 static bool orient(struct tp_view *view, struct tp_error *error)

@@ -5,10 +5,11 @@ enum {
     BLOCK_FACES = 6,
     BROAD_CUTS = 15,
     CHIPS = 14,
-    MAX_FACES = BLOCK_FACES + BROAD_CUTS + CHIPS, /* which also bounds the corners of a face */
+    MAX_FACES = BLOCK_FACES + 1 + BROAD_CUTS + CHIPS, /* which also bounds the corners of a face */
 };
 
 static const float golden_angle = 2.3999632F;
+static const float foot_depth = 0.62F; /* below the middle: a flat foot, so that it sits */
 static const float direction_jitter = 0.5F;
 static const float shoulder_slope = 0.3F; /* how much narrower than its foot the top is */
 
@@ -122,6 +123,7 @@ static float reach_along(const struct stone *stone, vec3s direction)
 static void carve(struct stone *stone, uint32_t seed)
 {
     start_block(stone, 1.4F);
+    cut(stone, tp_vec3(0, -1, 0), foot_depth);
     for (uint32_t i = 0; i < BROAD_CUTS; i++) {
         vec3s normal = spread_direction(tp_mix(seed, 0), i, BROAD_CUTS);
         float shoulder = 2 * normal.y * sqrtf(fmaxf(0, 1 - normal.y * normal.y));
@@ -131,7 +133,7 @@ static void carve(struct stone *stone, uint32_t seed)
     for (uint32_t i = 0; i < CHIPS; i++) {
         vec3s normal = spread_direction(tp_mix(seed, 2), i, CHIPS);
         cut(stone, normal,
-            reach_along(stone, normal) * glm_lerp(0.84F, 0.93F, tp_random(tp_mix(seed, 3), i)));
+            reach_along(stone, normal) * glm_lerp(0.87F, 0.95F, tp_random(tp_mix(seed, 3), i)));
     }
 }
 
