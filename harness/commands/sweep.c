@@ -36,7 +36,7 @@ static const struct options defaults = {
 static const struct tp_option options[] = {
     {"out", "FILE", "Where the results go, as JSON", TP_OPTION_TEXT, AT(out), .letter = 'o'},
     {"size", "WxH,...", "The resolutions (default: each scene's own)", TP_OPTION_LIST, AT(sizes)},
-    {"vary", "POINTER=A,B", "A scene field and its values; may repeat", TP_OPTION_LIST,
+    {"vary", "POINTER=A,B", "A scene field and its values; may repeat", TP_OPTION_REPEATED,
      AT(variations)},
     {"frames", "N", "Frames to time in each round (default 32)", TP_OPTION_INTEGER, AT(frames), 1,
      1000},
