@@ -120,17 +120,17 @@ static enum tp_exit conclude(const struct options *given, const struct tp_compar
 static enum tp_exit run(const struct tp_invocation *call)
 {
     const struct options *given = call->options;
-    struct tp_results before = {0};
-    struct tp_results after = {0};
+    struct tp_sweep_results before = {0};
+    struct tp_sweep_results after = {0};
     struct tp_comparison comparison = {0};
     struct tp_error error;
-    bool compared = tp_results_read(call->operands.items[0], &before, &error) &&
-                    tp_results_read(call->operands.items[1], &after, &error) &&
+    bool compared = tp_sweep_results_read(call->operands.items[0], &before, &error) &&
+                    tp_sweep_results_read(call->operands.items[1], &after, &error) &&
                     tp_compare_sweeps(&before, &after, &given->rules, &comparison, &error);
     enum tp_exit code = compared ? conclude(given, &comparison) : tp_complain(&error);
     tp_comparison_finish(&comparison);
-    tp_results_finish(&before);
-    tp_results_finish(&after);
+    tp_sweep_results_finish(&before);
+    tp_sweep_results_finish(&after);
     return code;
 }
 

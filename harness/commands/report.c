@@ -20,7 +20,7 @@ static const struct tp_option options[] = {
 };
 
 /* Keeps the history in order of time. Runs of the same second stay in the order given. */
-static void insert(struct tp_history *history, struct tp_results results)
+static void insert(struct tp_history *history, struct tp_sweep_results results)
 {
     TP_PUSH(*history, results);
     const char *started = tp_json_text(results.facts, "started");
@@ -34,8 +34,8 @@ static bool read_history(const struct tp_strings *paths, struct tp_history *hist
                          struct tp_error *error)
 {
     TP_EACH (path, *paths) {
-        struct tp_results results = {0};
-        if (!tp_results_read(*path, &results, error))
+        struct tp_sweep_results results = {0};
+        if (!tp_sweep_results_read(*path, &results, error))
             return false;
         if (!*tp_json_text(results.facts, "label"))
             tp_json_set(results.facts, "label", tp_json_create_text(tp_path_name(*path)));
@@ -56,7 +56,7 @@ static enum tp_exit run(const struct tp_invocation *call)
     if (done)
         tp_export_table(&history.items[history.count - 1], given->passes, stdout);
     TP_EACH (results, history)
-        tp_results_finish(results);
+        tp_sweep_results_finish(results);
     free(history.items);
     return done ? TP_EXIT_PASSED : tp_complain(&error);
 }

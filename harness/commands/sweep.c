@@ -158,11 +158,11 @@ static cJSON *describe_run(const struct options *given)
 /* A forgotten --resume must not cost a night's work, nor a slip in --out a scene. */
 static bool clear_the_way(const char *out, struct tp_error *error)
 {
-    struct tp_results old = {0};
+    struct tp_sweep_results old = {0};
     struct tp_buffer text = {0};
     bool clear = tp_file_read(out, &text, error);
     if (clear && text.size) {
-        clear = tp_results_parse(tp_buffer_bytes(&text), &old, error);
+        clear = tp_sweep_results_parse(tp_buffer_bytes(&text), &old, error);
         if (!clear)
             tp_error_prefix(error, "will not overwrite %s", out);
     }
@@ -173,12 +173,12 @@ static bool clear_the_way(const char *out, struct tp_error *error)
             tp_warn("starting afresh without --resume; the unfinished sweep is now %s", copy);
         free(copy);
     }
-    tp_results_finish(&old);
+    tp_sweep_results_finish(&old);
     tp_buffer_finish(&text);
     return clear;
 }
 
-static bool take_over_file(const struct options *given, struct tp_results *results,
+static bool take_over_file(const struct options *given, struct tp_sweep_results *results,
                            struct tp_error *error)
 {
     if (!tp_file_exists(given->out))
@@ -201,7 +201,7 @@ static enum tp_exit exit_for_cell(const struct tp_cell *cell)
 
 static enum tp_exit conclude(const struct options *given, const struct tp_sweep *sweep)
 {
-    struct tp_results *results = &sweep->plan->results;
+    struct tp_sweep_results *results = &sweep->plan->results;
     tp_export_table(results, given->passes, stdout);
     enum tp_exit code = TP_EXIT_PASSED;
     size_t failed = 0;

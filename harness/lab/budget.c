@@ -74,7 +74,7 @@ void tp_budgets_apply(const struct tp_budgets *budgets, struct tp_cell *cell)
     tp_json_set(cell->facts, "budgets", limits);
 }
 
-static void reject_unused(const struct tp_budget *rule, const struct tp_results *results,
+static void reject_unused(const struct tp_budget *rule, const struct tp_sweep_results *results,
                           struct tp_error *error)
 {
     struct tp_strings names = {0};
@@ -93,7 +93,7 @@ static void reject_unused(const struct tp_budget *rule, const struct tp_results 
     tp_strings_finish(&names);
 }
 
-bool tp_budgets_check_used(const struct tp_budgets *budgets, const struct tp_results *results,
+bool tp_budgets_check_used(const struct tp_budgets *budgets, const struct tp_sweep_results *results,
                            struct tp_error *error)
 {
     TP_EACH (rule, budgets->rules) {

@@ -29,7 +29,7 @@ void tp_budgets_finish(struct tp_budgets *budgets);
 /* Records the cell's limits. A rule that names its tier wins over one that doesn't. */
 void tp_budgets_apply(const struct tp_budgets *budgets, struct tp_cell *cell);
 /* Rejects a rule that no cell is subject to, since it could never fail. */
-bool tp_budgets_check_used(const struct tp_budgets *budgets, const struct tp_results *results,
+bool tp_budgets_check_used(const struct tp_budgets *budgets, const struct tp_sweep_results *results,
                            struct tp_error *error);
 
 /* `series` is the cell's frame or one of its passes. NAN if it has no limit. */

@@ -24,7 +24,7 @@ struct entries {
     size_t count, room;
 };
 
-static struct entries list_entries(const struct tp_results *results)
+static struct entries list_entries(const struct tp_sweep_results *results)
 {
     struct entries entries = {0};
     TP_EACH (cell, results->cells) {
@@ -62,7 +62,7 @@ static void pair_up(struct entries *before, struct entries *after, bool by_devic
 }
 
 /* Cells pair on the same device first. What is left pairs by subject alone. */
-static void match_cells(const struct tp_results *before, const struct tp_results *after,
+static void match_cells(const struct tp_sweep_results *before, const struct tp_sweep_results *after,
                         struct tp_comparison *comparison)
 {
     struct entries early = list_entries(before);
@@ -103,8 +103,8 @@ static bool check_devices(const struct tp_match *match, struct tp_error *error)
     return same;
 }
 
-static bool check_settings(const struct tp_results *before, const struct tp_results *after,
-                           struct tp_error *error)
+static bool check_settings(const struct tp_sweep_results *before,
+                           const struct tp_sweep_results *after, struct tp_error *error)
 {
     for (const char *const *key = TP_NAMES("cold", "step"); *key; key++) {
         const cJSON *early = tp_json_member(tp_json_member(before->facts, "settings"), *key);
@@ -122,7 +122,7 @@ static size_t count_batches(const struct tp_match *match)
     return MIN(before, after) >= ENOUGH_ROUNDS ? (size_t)MIN(before, after) : BATCHES;
 }
 
-bool tp_compare_sweeps(const struct tp_results *before, const struct tp_results *after,
+bool tp_compare_sweeps(const struct tp_sweep_results *before, const struct tp_sweep_results *after,
                        const struct tp_comparison_rules *rules, struct tp_comparison *comparison,
                        struct tp_error *error)
 {

@@ -24,7 +24,7 @@ struct tp_comparison_rules {
 
 /* Fails if the sweeps measured different things, have no cell in common, or ran on different
  * devices without leave. Finish the comparison even then. */
-bool tp_compare_sweeps(const struct tp_results *before, const struct tp_results *after,
+bool tp_compare_sweeps(const struct tp_sweep_results *before, const struct tp_sweep_results *after,
                        const struct tp_comparison_rules *rules, struct tp_comparison *comparison,
                        struct tp_error *error);
 void tp_comparison_finish(struct tp_comparison *comparison);

@@ -3,7 +3,8 @@
 #include "renderer/base/file.h"
 #include "renderer/base/json.h"
 
-static bool write_csv(const char *path, const struct tp_results *results, struct tp_error *error)
+static bool write_csv(const char *path, const struct tp_sweep_results *results,
+                      struct tp_error *error)
 {
     struct tp_buffer text = {0};
     tp_export_csv(results, &text);
@@ -23,7 +24,7 @@ static bool write_json(const char *path, cJSON *json, struct tp_error *error)
 bool tp_export(const struct tp_history *history, const struct tp_export_paths *paths,
                struct tp_error *error)
 {
-    const struct tp_results *last = &history->items[history->count - 1];
+    const struct tp_sweep_results *last = &history->items[history->count - 1];
     return (!paths->csv || write_csv(paths->csv, last, error)) &&
            (!paths->trace || write_json(paths->trace, tp_export_trace(last), error)) &&
            (!paths->benchmark || write_json(paths->benchmark, tp_export_benchmark(last), error)) &&

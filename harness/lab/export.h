@@ -7,7 +7,7 @@
 
 /* Sweeps in order of time. Only the HTML report shows more than the last. */
 struct tp_history {
-    struct tp_results *items;
+    struct tp_sweep_results *items;
     size_t count, room;
 };
 
@@ -34,8 +34,8 @@ bool tp_export(const struct tp_history *history, const struct tp_export_paths *p
                struct tp_error *error);
 
 /* A row for each cell, then the failures and broken budgets. */
-void tp_export_table(const struct tp_results *results, bool with_passes, FILE *stream);
-void tp_export_csv(const struct tp_results *results, struct tp_buffer *text);
-cJSON *tp_export_trace(const struct tp_results *results);
-cJSON *tp_export_benchmark(const struct tp_results *results);
+void tp_export_table(const struct tp_sweep_results *results, bool with_passes, FILE *stream);
+void tp_export_csv(const struct tp_sweep_results *results, struct tp_buffer *text);
+cJSON *tp_export_trace(const struct tp_sweep_results *results);
+cJSON *tp_export_benchmark(const struct tp_sweep_results *results);
 bool tp_export_html(const struct tp_history *history, const char *path, struct tp_error *error);

@@ -27,7 +27,7 @@ static void add_entry(cJSON *entries, const struct tp_cell *cell, const struct t
     free(title);
 }
 
-cJSON *tp_export_benchmark(const struct tp_results *results)
+cJSON *tp_export_benchmark(const struct tp_sweep_results *results)
 {
     cJSON *entries = cJSON_CreateArray();
     TP_EACH (cell, results->cells) {

@@ -91,7 +91,7 @@ static void add_row(struct tp_buffer *csv, const struct tp_strings *pointers,
     end_row(csv);
 }
 
-void tp_export_csv(const struct tp_results *results, struct tp_buffer *text)
+void tp_export_csv(const struct tp_sweep_results *results, struct tp_buffer *text)
 {
     /* Every cell of a sweep varies the same fields. */
     struct tp_strings pointers = {0};

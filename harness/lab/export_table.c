@@ -80,7 +80,7 @@ static void print_problems(const struct tp_cell *cell, FILE *stream)
     free(title);
 }
 
-void tp_export_table(const struct tp_results *results, bool with_passes, FILE *stream)
+void tp_export_table(const struct tp_sweep_results *results, bool with_passes, FILE *stream)
 {
     bool varied = false;
     TP_EACH (cell, results->cells)

@@ -76,7 +76,7 @@ static void name_track(const struct track *track, const char *key, const char *n
                             name);
 }
 
-cJSON *tp_export_trace(const struct tp_results *results)
+cJSON *tp_export_trace(const struct tp_sweep_results *results)
 {
     cJSON *trace = cJSON_CreateObject();
     cJSON_AddStringToObject(trace, "displayTimeUnit", "ms");

@@ -193,7 +193,7 @@ bool tp_plan_fill(struct tp_plan *plan, const struct tp_farm *farm, const struct
 
 void tp_plan_finish(struct tp_plan *plan)
 {
-    tp_results_finish(&plan->results);
+    tp_sweep_results_finish(&plan->results);
     TP_EACH (scene, plan->scenes)
         tp_scene_file_destroy(*scene);
     free(plan->scenes.items);

@@ -15,7 +15,7 @@ struct tp_axes {
 };
 
 struct tp_plan {
-    struct tp_results results;
+    struct tp_sweep_results results;
     TP_ARRAY(struct tp_scene_file *) scenes;
     TP_ARRAY(struct tp_scene_file *) cell_scenes; /* which of them each cell draws */
 };

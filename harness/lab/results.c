@@ -29,16 +29,17 @@ static bool check_format(const cJSON *json, struct tp_error *error)
     if (strcmp(tp_json_text(json, "format"), format_name) != 0)
         return TP_REJECT(error, "these are not the results of `tidepool sweep`");
     double version = tp_json_number(json, "version");
-    if (version != TP_RESULTS_VERSION) {
+    if (version != TP_SWEEP_VERSION) {
         return TP_REJECT(error, "sweep results of version %g; tidepool %s reads version %d",
-                         version, TP_VERSION, TP_RESULTS_VERSION);
+                         version, TP_VERSION, TP_SWEEP_VERSION);
     }
     const cJSON *cells = tp_json_member(json, "cells");
     return (cJSON_IsArray(cells) && cJSON_GetArraySize(cells) <= TP_MAX_CELLS) ||
            TP_REJECT(error, "\"cells\" must be a list of at most %d", TP_MAX_CELLS);
 }
 
-bool tp_results_parse(struct tp_bytes text, struct tp_results *results, struct tp_error *error)
+bool tp_sweep_results_parse(struct tp_bytes text, struct tp_sweep_results *results,
+                            struct tp_error *error)
 {
     results->facts = tp_json_parse(text, error);
     bool parsed = results->facts && check_format(results->facts, error);
@@ -51,27 +52,29 @@ bool tp_results_parse(struct tp_bytes text, struct tp_results *results, struct t
         TP_PUSH(results->cells, cell);
     }
     if (!parsed)
-        tp_results_finish(results);
+        tp_sweep_results_finish(results);
     return parsed;
 }
 
-bool tp_results_read(const char *path, struct tp_results *results, struct tp_error *error)
+bool tp_sweep_results_read(const char *path, struct tp_sweep_results *results,
+                           struct tp_error *error)
 {
     struct tp_buffer text = {0};
     if (!tp_file_read(path, &text, error))
         return false;
-    bool parsed = tp_results_parse(tp_buffer_bytes(&text), results, error);
+    bool parsed = tp_sweep_results_parse(tp_buffer_bytes(&text), results, error);
     if (!parsed)
         tp_error_prefix(error, "%s", path);
     tp_buffer_finish(&text);
     return parsed;
 }
 
-bool tp_results_write(const char *path, const struct tp_results *results, struct tp_error *error)
+bool tp_sweep_results_write(const char *path, const struct tp_sweep_results *results,
+                            struct tp_error *error)
 {
     cJSON *json = cJSON_CreateObject();
     cJSON_AddStringToObject(json, "format", format_name);
-    cJSON_AddNumberToObject(json, "version", TP_RESULTS_VERSION);
+    cJSON_AddNumberToObject(json, "version", TP_SWEEP_VERSION);
     const cJSON *fact = NULL;
     cJSON_ArrayForEach (fact, results->facts)
         tp_json_set(json, fact->string, cJSON_Duplicate(fact, true));
@@ -94,13 +97,13 @@ void tp_cell_finish(struct tp_cell *cell)
     tp_timings_finish(&cell->timings);
 }
 
-void tp_results_finish(struct tp_results *results)
+void tp_sweep_results_finish(struct tp_sweep_results *results)
 {
     TP_EACH (cell, results->cells)
         tp_cell_finish(cell);
     free(results->cells.items);
     cJSON_Delete(results->facts);
-    *results = (struct tp_results){0};
+    *results = (struct tp_sweep_results){0};
 }
 
 void tp_cell_forget_samples(struct tp_cell *cell)

@@ -5,7 +5,7 @@
 #include "renderer/base/buffer.h"
 
 enum {
-    TP_RESULTS_VERSION = 1,
+    TP_SWEEP_VERSION = 1,
     TP_MAX_CELLS = 10000,
     TP_MAX_CELL_FRAMES = 100000,
 };
@@ -19,16 +19,19 @@ struct tp_cell {
 };
 
 /* Zero is empty. */
-struct tp_results {
+struct tp_sweep_results {
     cJSON *facts; /* label, started, complete, settings */
     TP_ARRAY(struct tp_cell) cells;
 };
 
 /* These fill empty results, which stay empty on failure. */
-bool tp_results_parse(struct tp_bytes text, struct tp_results *results, struct tp_error *error);
-bool tp_results_read(const char *path, struct tp_results *results, struct tp_error *error);
-bool tp_results_write(const char *path, const struct tp_results *results, struct tp_error *error);
-void tp_results_finish(struct tp_results *results);
+bool tp_sweep_results_parse(struct tp_bytes text, struct tp_sweep_results *results,
+                            struct tp_error *error);
+bool tp_sweep_results_read(const char *path, struct tp_sweep_results *results,
+                           struct tp_error *error);
+bool tp_sweep_results_write(const char *path, const struct tp_sweep_results *results,
+                            struct tp_error *error);
+void tp_sweep_results_finish(struct tp_sweep_results *results);
 
 void tp_cell_finish(struct tp_cell *cell);
 /* Leaves it as if it had not been measured. */

@@ -55,7 +55,7 @@ static bool is_same_cell(const struct tp_cell *planned, const struct tp_cell *st
     return same;
 }
 
-static bool adopt(struct tp_cell *planned, struct tp_results *stored)
+static bool adopt(struct tp_cell *planned, struct tp_sweep_results *stored)
 {
     TP_EACH (cell, stored->cells) {
         if (tp_cell_is_measured(cell) && is_same_cell(planned, cell) && files_are_unchanged(cell)) {
@@ -68,10 +68,11 @@ static bool adopt(struct tp_cell *planned, struct tp_results *stored)
     return false;
 }
 
-bool tp_resume(struct tp_results *results, const char *path, size_t *kept, struct tp_error *error)
+bool tp_resume(struct tp_sweep_results *results, const char *path, size_t *kept,
+               struct tp_error *error)
 {
-    struct tp_results stored = {0};
-    if (!tp_results_read(path, &stored, error))
+    struct tp_sweep_results stored = {0};
+    if (!tp_sweep_results_read(path, &stored, error))
         return false;
     const cJSON *settings = tp_json_member(stored.facts, "settings");
     bool matches = cJSON_Compare(settings, tp_json_member(results->facts, "settings"), true);
@@ -85,6 +86,6 @@ bool tp_resume(struct tp_results *results, const char *path, size_t *kept, struc
                      text ? text : "none");
         free(text);
     }
-    tp_results_finish(&stored);
+    tp_sweep_results_finish(&stored);
     return matches;
 }

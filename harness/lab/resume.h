@@ -9,4 +9,5 @@ void tp_resume_note_files(struct tp_cell *cell, const struct tp_strings *paths);
 
 /* Moves into `results` each cell of the file at `path` that was measured from the same scene,
  * shaders and files, and counts them. A sweep with other settings is refused. */
-bool tp_resume(struct tp_results *results, const char *path, size_t *kept, struct tp_error *error);
+bool tp_resume(struct tp_sweep_results *results, const char *path, size_t *kept,
+               struct tp_error *error);

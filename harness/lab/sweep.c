@@ -166,14 +166,14 @@ static bool farm_has_gone(struct tp_client *client, const struct tp_error *error
 
 static bool save(struct run *run, struct tp_error *error)
 {
-    struct tp_results *results = &run->sweep->plan->results;
+    struct tp_sweep_results *results = &run->sweep->plan->results;
     bool complete = true;
     TP_EACH (cell, results->cells) {
         complete = complete && !needs_round(cell, run->sweep->rounds);
         tp_budgets_apply(run->sweep->budgets, cell);
     }
     tp_json_set(results->facts, "complete", cJSON_CreateBool(complete));
-    bool saved = tp_results_write(run->sweep->out, results, error);
+    bool saved = tp_sweep_results_write(run->sweep->out, results, error);
     run->next_save_ms = tp_clock_ms() + SAVE_INTERVAL_MS_PER_CELL * (double)results->cells.count;
     return saved;
 }
@@ -213,7 +213,7 @@ static bool visit(struct run *run, size_t index, int round, struct tp_error *err
 
 bool tp_sweep_run(const struct tp_sweep *sweep, struct tp_error *error)
 {
-    const struct tp_results *results = &sweep->plan->results;
+    const struct tp_sweep_results *results = &sweep->plan->results;
     struct run run = {sweep};
     TP_EACH (cell, results->cells) {
         if (needs_round(cell, sweep->rounds))
