@@ -3,13 +3,9 @@
 
 #include <microhttpd.h>
 
-#include "renderer/base/embedded.h"
 #include "renderer/base/json.h"
 #include "renderer/base/version.h"
 #include "server/preview/preview.h"
-
-extern const struct tp_embedded_file tp_web_files[];
-extern const struct tp_embedded_file tp_gallery_files[];
 
 /* The page holds a token, so it runs only its own code, talks only to us, and can't be framed. */
 #define CONTENT_POLICY \
@@ -40,14 +36,23 @@ static struct tp_bytes contents(const struct tp_embedded_file *file)
     return (struct tp_bytes){file->text, file->size};
 }
 
+const struct tp_embedded_file *tp_preview_find(const struct tp_embedded_file *table,
+                                               const char *path, struct tp_error *error)
+{
+    for (const struct tp_embedded_file *file = table; file->name; file++) {
+        if (strcmp(file->name, path) == 0)
+            return file;
+    }
+    tp_error_set(error, TP_FAULT_NOT_FOUND, "there is no file \"%.200s\"", path);
+    return NULL;
+}
+
 static bool serve(struct tp_exchange *exchange, const struct tp_embedded_file *table,
                   const char *path, struct tp_error *error)
 {
-    const struct tp_embedded_file *file = table;
-    while (file->name && strcmp(file->name, path) != 0)
-        file++;
-    if (!file->name)
-        return TP_FAIL(error, TP_FAULT_NOT_FOUND, "there is no file \"%.200s\"", path);
+    const struct tp_embedded_file *file = tp_preview_find(table, path, error);
+    if (!file)
+        return false;
     tp_reply_bytes(exchange, MHD_HTTP_OK, media_type(path), contents(file));
     /* A cached module must not outlive an upgrade of the daemon. */
     tp_reply_header(exchange, "Cache-Control", "no-cache");
@@ -63,11 +68,6 @@ bool tp_preview_get_page(struct tp_exchange *exchange, struct tp_error *error)
 bool tp_preview_get_file(struct tp_exchange *exchange, struct tp_error *error)
 {
     return serve(exchange, tp_web_files, exchange->tail, error);
-}
-
-bool tp_preview_get_openapi(struct tp_exchange *exchange, struct tp_error *error)
-{
-    return serve(exchange, tp_web_files, "openapi.json", error);
 }
 
 bool tp_preview_get_gallery_file(struct tp_exchange *exchange, struct tp_error *error)
@@ -93,7 +93,7 @@ bool tp_preview_get_gallery(struct tp_exchange *exchange, struct tp_error *error
     cJSON *scenes = cJSON_AddObjectToObject(gallery, "scenes");
     cJSON *files = cJSON_AddObjectToObject(gallery, "files");
     for (const struct tp_embedded_file *file = tp_gallery_files; file->name; file++) {
-        if (strchr(file->name, '/')) {
+        if (strchr(file->name, '/') || strcmp(tp_path_extension(file->name), "json") != 0) {
             struct tp_digest digest = tp_digest_of(contents(file));
             tp_json_add_text(files, file->name, tp_digest_format(&digest).hex);
         } else if (!add_scene(scenes, file, error)) {

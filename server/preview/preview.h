@@ -1,7 +1,15 @@
 /* What the daemon does for the preview page: its files, the gallery, and snapshots of scenes. */
 #pragma once
 
+#include "renderer/base/embedded.h"
 #include "server/route.h"
+
+/* See make/web.mk. */
+extern const struct tp_embedded_file tp_web_files[];
+extern const struct tp_embedded_file tp_gallery_files[];
+
+const struct tp_embedded_file *tp_preview_find(const struct tp_embedded_file *table,
+                                               const char *path, struct tp_error *error);
 
 bool tp_preview_get_page(struct tp_exchange *exchange, struct tp_error *error);
 bool tp_preview_get_file(struct tp_exchange *exchange, struct tp_error *error);

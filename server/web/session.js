@@ -60,7 +60,7 @@ export class Session {
     return Boolean(link || live || draft || scene);
   }
 
-  /** A gallery scene, with its files on the daemon. @param {string} name @returns {Promise<Work>} */
+  /** A gallery scene, with its files uploaded. @param {string} name @returns {Promise<Work>} */
   async galleryWork(name) {
     const {gallery, files} = this.app;
     const scene = name ? gallery.scenes[name] : {};

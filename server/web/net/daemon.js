@@ -47,7 +47,8 @@ export class Daemon {
 
   /** @returns {Promise<{headers: Headers, status: number, body: Blob}|{problem: object}>} */
   async attempt(path, {affinity = this.affinity, ...options}) {
-    const headers = {...options.headers, "Tidepool-Affinity": affinity};
+    const headers =
+      {...options.headers, "Tidepool-Affinity": affinity, "Tidepool-Priority": "interactive"};
     if (this.token) headers.Authorization = `Bearer ${this.token}`;
     try {
       const response = await fetch(path, {...options, headers});

@@ -3,6 +3,7 @@
 import {Signal} from "../base/signal.js";
 import {Camera} from "../scene/camera.js";
 import {requestOf} from "../scene/editor.js";
+import {waterHits} from "../scene/items.js";
 
 /** @typedef {import("../scene/editor.js").Work} Work */
 /**
@@ -94,6 +95,15 @@ export class Frames {
     if (Math.min(x, y) < 0 || Math.max(x, y) > 1) return null;
     const query = {...fit(this.editor.size, PICK_PIXELS), format: "jpeg", pick_x: x, pick_y: y};
     return (await this.render(this.editor.work, query)).pick;
+  }
+
+  /** The same, where water counts as a surface. @param {number[]} point */
+  async pickWithWater(point) {
+    const hit = await this.pick(point);
+    const {camera, editor} = this;
+    if (!camera) return hit;
+    const hits = [hit, ...waterHits(editor.items("/water"), camera, point)].filter(Boolean);
+    return hits.sort((a, b) => camera.depthOf(a.position) - camera.depthOf(b.position))[0] ?? null;
   }
 
   /** Replaces whatever was wanted but not yet sent. @param {"draft"|"full"} kind */

@@ -61,9 +61,12 @@ export async function openLink({daemon, files}, id, home) {
  * @param {(id: ?string, snapshot?: object) => void} update gets null when nobody feeds the channel
  */
 export async function followChannel(daemon, channel, signal, update) {
-  daemon.affinity = channel;
+  let affinity = channel;
   for (let seen; !signal.aborted; await sleep(POLL_MS)) {
-    const {id} = await daemon.json(`v1/live/${encodePath(channel)}`);
+    const {id} = await daemon.json(`v1/live/${encodePath(channel)}`, {affinity});
+    // In a fleet, the channel's writer moves to another machine when its own fails.
+    if (id) daemon.affinity = affinity;
+    else affinity = randomName();
     if (id === seen) continue;
     const snapshot = id && await readSnapshot(daemon, id);
     if (!signal.aborted) update(id, snapshot);

@@ -12,7 +12,7 @@ const UP = [0, 1, 0];
 /** A point of the picture runs from [0, 0] at the top left to [1, 1]. */
 export class Camera {
   /**
-   * @param {{position: Vector, target: Vector, up: Vector, fov?: number, ortho_height?: number}} pose
+   * @param {{position: Vector, target: Vector, up: Vector}} pose with `fov` or `ortho_height`
    * @param {number} aspect width over height
    */
   constructor(pose, aspect) {

@@ -8,6 +8,7 @@ import {add, isPoint, mix, scale, tidy} from "../base/vector.js";
 /** @typedef {import("./editor.js").Editor} Editor */
 
 const ORIGIN = [0, 0, 0];
+const WATER_SIZE = 20;
 const GROUND_SHAPES = ["terrain", "plane"];
 const TINT = `void mainImage(out vec4 color, in vec2 pixel) {
     color = texture(iChannel0, pixel / iResolution.xy) * vec4(1.0, 0.95, 0.85, 1.0);
@@ -25,7 +26,10 @@ export const LISTS = {
     }),
   },
   water: {icon: "waves", create: (spot) => ({position: beside(spot, 0, 0.2, 0), size: [8, 8]})},
-  slimes: {icon: "slime", create: (spot) => ({position: beside(spot, 0, 0.5, 0), radius: 0.5})},
+  slimes: {
+    icon: "slime",
+    create: (spot, _, time) => ({time: Math.max(0, time), position: beside(spot, 0, 0.5, 0)}),
+  },
   guns: {
     icon: "target",
     create: (spot) => ({position: beside(spot, 2, 2, 3), target: beside(spot, 0, 0, 0)}),
@@ -48,6 +52,20 @@ export function labelOf(item, pointer, noun) {
 /** Whether a drag across it means "orbit" even when it is selected, as it fills the picture. */
 export const isGround = (item, pointer) =>
   keysOf(pointer)[0] === "water" || GROUND_SHAPES.includes(item.shape);
+
+/**
+ * Where the ray under a point meets each body of water, which the daemon's picks pass through.
+ * @param {object[]} waters @param {import("./camera.js").Camera} camera @param {number[]} point
+ */
+export function waterHits(waters, camera, point) {
+  return waters.flatMap(({position: centre = ORIGIN, size = WATER_SIZE}, index) => {
+    const position = camera.onLevel(point, centre[1]);
+    const [width, depth = width] = [size].flat();
+    const inside = position && Math.abs(position[0] - centre[0]) < width / 2 &&
+      Math.abs(position[2] - centre[2]) < depth / 2;
+    return inside ? [{pointer: `/water/${index}`, position, normal: [0, 1, 0]}] : [];
+  });
+}
 
 /** @param {object} item @returns {object[]} the keyframes that set a position */
 function pathOf(item) {

@@ -1,9 +1,10 @@
-// The tools, and painting: each point of a drag is picked on the daemon and becomes a stroke.
+// The tools, and painting: each point of a drag is picked on the daemon and extends a stroke.
 
 import {byId} from "../base/dom.js";
 import {keysOf, withValue} from "../base/pointer.js";
 import {Signal} from "../base/signal.js";
-import {distance, dot, mix, scale, subtract, tidy} from "../base/vector.js";
+import {distance, dot, length, subtract, tidy} from "../base/vector.js";
+import {labelOf} from "../scene/items.js";
 
 const HINTS = {
   select: "Drag to orbit · Shift-drag or two fingers to pan · Scroll or pinch to zoom · " +
@@ -13,17 +14,14 @@ const HINTS = {
 };
 const PICK_SPACING = 0.015; // of the picture
 const MAX_WAITING_PICKS = 24;
-const STROKE_SPACING = 0.5; // of the radius
-const MAX_FILL = 32;
+const LONGEST_STEP = 12; // radii
 
-/** The hits to dab between one pick and the next, which are joined if they share a surface. */
-function dabsBetween(from, to, radius) {
-  if (from?.pointer !== to.pointer) return [to];
-  const gap = subtract(to.position, from.position);
-  const steps = Math.floor(distance(from.position, to.position) / (radius * STROKE_SPACING));
-  if (steps > MAX_FILL || Math.abs(dot(gap, to.normal)) > radius) return [to];
-  return Array.from({length: steps}, (_, i) =>
-    ({...to, position: mix(from.position, to.position, (i + 1) / steps)}));
+/** Whether a straight line between two hits stays near the surface. If not, a new stroke starts. */
+function isJoined(from, to, radius) {
+  if (!from) return false;
+  const step = subtract(to.position, from.position);
+  return length(step) < LONGEST_STEP * radius &&
+    [from, to].every(({normal}) => Math.abs(dot(step, normal)) < radius);
 }
 
 export class Brush {
@@ -56,7 +54,7 @@ export class Brush {
     this.changed.send();
   }
 
-  /** A ring of the brush's size, at the depth of the camera's target. @param {PointerEvent} event */
+  /** A ring of the brush's size, at the camera's target. @param {PointerEvent} event */
   showCursor(event) {
     const camera = this.active && this.app.frames.camera;
     if (!camera) return;
@@ -97,31 +95,28 @@ export class Brush {
     };
   }
 
-  /** Extends a line of strokes to a hit. @param {object} line @param {?object} hit */
+  /** Extends a drag's line to a hit. @param {object} line @param {?object} hit */
   dab(line, hit) {
     const {editor, notices} = this.app;
-    if (!hit || keysOf(hit.pointer)[0] !== "objects") {
-      line.last = null;
-      return;
-    }
-    const dabs = dabsBetween(line.last, hit, this.radius);
-    if (!dabs.length) return;
-    line.last = hit;
+    const {last} = line;
+    line.last = null;
+    if (!hit || keysOf(hit.pointer)[0] !== "objects") return;
     let {scene} = editor;
+    const strokes = [...editor.items("/strokes")];
     if (!editor.get(`${hit.pointer}/paintable`)) {
       if (line.tool === "clean") return;
       scene = withValue(scene, `${hit.pointer}/paintable`, true);
-      notices.say(`${editor.get(`${hit.pointer}/name`) ?? "That object"} is now paintable.`);
+      notices.say(`${labelOf(editor.get(hit.pointer), hit.pointer, "object")} is now paintable.`);
     }
-    const strokes = dabs.map(({position, normal}) => ({
-      time: editor.time,
-      tool: line.tool,
-      position: position.map(tidy),
-      direction: scale(normal, -1).map(tidy),
-      radius: this.radius,
-      ...line.tool === "paint" && {color: byId("brush-color").value},
-    }));
-    scene = {...scene, strokes: [...editor.items("/strokes"), ...strokes]};
+    const position = hit.position.map(tidy);
+    if (strokes.at(-1) === line.stroke && isJoined(last, hit, this.radius)) {
+      line.stroke = {...strokes.pop(), path: [...line.stroke.path ?? [], {position}]};
+    } else {
+      const look = line.tool === "paint" ? {color: byId("brush-color").value} : {brush: "round"};
+      line.stroke = {time: editor.time, tool: line.tool, position, radius: this.radius, ...look};
+    }
+    line.last = hit;
+    scene = {...scene, strokes: [...strokes, line.stroke]};
     editor.commit({...editor.work, scene}, line.gesture);
   }
 }

@@ -114,7 +114,7 @@ export const CONTROLS = {
     const picker = typed("input", {type: "color", "aria-label": label}, mixed);
     const alpha = typed("input",
       {type: "range", max: OPAQUE, title: "Opacity", "aria-label": `${label} opacity`}, mixed);
-    const text = typed("input", {class: "hex", placeholder: "auto", "aria-label": `${label} in hex`},
+    const text = typed("input", {class: "hex", placeholder: "auto", "aria-label": `${label} hex`},
       ({value}) => {
         const [, digits] = /^\s*#?([0-9a-f]{6}|[0-9a-f]{8})\s*$/i.exec(value) ?? [];
         if (digits) set(`#${digits.toLowerCase()}`);

@@ -12,7 +12,8 @@ import {createLink} from "../net/links.js";
 const DOWNLOAD_MS = 60000;
 
 /** @param {string} name */
-const fileNameOf = (name) => name.replace(/[^\p{L}\p{N}_-]+/gu, "-").replace(/^-|-$/g, "") || "scene";
+const fileNameOf = (name) =>
+  name.replace(/[^\p{L}\p{N}_-]+/gu, "-").replace(/^-|-$/g, "") || "scene";
 
 /** @param {Blob} blob @param {string} name */
 function download(blob, name) {

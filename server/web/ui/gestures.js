@@ -34,8 +34,8 @@ export class Gestures {
     this.stage.oncontextmenu = (event) => event.preventDefault();
     this.stage.addEventListener("wheel", (event) => {
       event.preventDefault();
-      const pixels = event.deltaY * (event.deltaMode ? LINE_PX : 1);
-      app.rig.zoom(Math.exp(clamp(pixels, -LARGEST_WHEEL_PX, LARGEST_WHEEL_PX) * ZOOM_PER_WHEEL_PX));
+      const turn = event.deltaY * (event.deltaMode ? LINE_PX : 1);
+      app.rig.zoom(Math.exp(clamp(turn, -LARGEST_WHEEL_PX, LARGEST_WHEEL_PX) * ZOOM_PER_WHEEL_PX));
     }, {passive: false});
   }
 
@@ -90,7 +90,10 @@ export class Gestures {
       brush.start(point);
       return;
     }
-    notices.guard(async () => editor.select(outermost((await frames.pick(point))?.pointer ?? "")));
+    notices.guard(async () => {
+      const hit = await frames.pickWithWater(point);
+      editor.select(outermost(hit?.pointer ?? ""));
+    });
   }
 
   /** @param {PointerEvent} press @returns {Drag} */

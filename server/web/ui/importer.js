@@ -31,7 +31,8 @@ const called = (start) => new Promise((resolve, reject) => start(resolve, reject
 /** @param {FileSystemEntry} entry @returns {Promise<Dropped[]>} the file, or all in the folder */
 async function filesUnder(entry) {
   if (entry.name.startsWith(".")) return [];
-  if (entry.isFile) return [{path: entry.fullPath.slice(1), file: await called(entry.file.bind(entry))}];
+  const path = entry.fullPath.slice(1);
+  if (entry.isFile) return [{path, file: await called(entry.file.bind(entry))}];
   const reader = entry.createReader();
   const found = [];
   for (let batch; (batch = await called(reader.readEntries.bind(reader))).length;) {
@@ -89,8 +90,8 @@ export class Importer {
     const {editor, files, notices, problems} = this.app;
     const usable = dropped.filter(({path}) => kindOfFile(path));
     if (!usable.length) {
-      throw new Error(`${dropped[0]?.path ?? "That folder"} is not a model (GLB, glTF, OBJ, FBX), ` +
-        "a texture (PNG, JPEG) or a scene (JSON). Unpack an archive first.");
+      throw new Error(`${dropped[0]?.path ?? "That folder"} is not a model (GLB, glTF, OBJ, ` +
+        "FBX), a texture (PNG, JPEG) or a scene (JSON). Unpack an archive first.");
     }
     if (usable.length > MAX_FILES) throw new Error(`Drop at most ${MAX_FILES} files at once.`);
     const ofKind = (kind) => usable.filter(({path}) => kindOfFile(path) === kind);
@@ -104,12 +105,12 @@ export class Importer {
       return;
     }
     const lacking = problems.current?.lacking ?? [];
-    const wanted = [...lacking, ...Object.keys(editor.work.files)];
+    const known = Object.keys(editor.work.files);
     const fresh = (kind) => ofKind(kind).map(({path}) => path).filter((path) =>
       !lacking.some((name) => baseName(name).toLowerCase() === baseName(path).toLowerCase()));
     const inUse = stringsIn(editor.scene);
     // A model that is dropped again, after another export, takes the place of the old one.
-    const models = fresh("model").filter((path) => !(wanted.includes(path) && inUse.includes(path)));
+    const models = fresh("model").filter((path) => !(known.includes(path) && inUse.includes(path)));
     editor.commit({...editor.work, files: {...editor.work.files, ...hashes}});
     if (aim.pointer) this.fill(aim, ofKind(aim.kind)[0]?.path);
     else if (models.length) await this.placeModels(models, aim.point);
@@ -150,7 +151,7 @@ export class Importer {
   /** @param {string[]} paths @param {number[]} [point] where they were dropped */
   async placeModels(paths, point) {
     const {editor, frames, notices} = this.app;
-    const hit = point && frames.last && await frames.pick(point).catch(() => null);
+    const hit = point && frames.last && await frames.pickWithWater(point).catch(() => null);
     const position = (hit?.position ?? await spotInView(this.app)).map(tidy);
     this.amend(() => paths.forEach((model) =>
       addItem(editor, "/objects", {name: stemOf(model), model, position})));

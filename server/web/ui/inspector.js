@@ -174,7 +174,7 @@ export class Inspector {
         element("button", {onclick: () => editor.set(pointer, undefined)}, "Remove all"))),
       refresh: () => {
         const {length} = editor.items(pointer);
-        more.textContent = length > MAX_LISTED ? `${length - MAX_LISTED} more are in the JSON.` : "";
+        more.textContent = length > MAX_LISTED ? `${length - MAX_LISTED} more in the JSON.` : "";
         if (parts.length !== Math.min(length, MAX_LISTED)) {
           parts = Array.from({length: Math.min(length, MAX_LISTED)}, (_, i) =>
             this.section({...field, kind: "group"}, `${pointer}/${i}`, `${noun} ${i + 1}`));

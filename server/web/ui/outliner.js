@@ -5,12 +5,15 @@ import {isWithin} from "../base/pointer.js";
 import {LISTS, addItem, labelOf} from "../scene/items.js";
 
 /** The scene's groups that have a line of their own, with their icons. */
-export const SETTINGS = {camera: "camera", sun: "sun", ambient: "moon"};
+export const SETTINGS = {camera: "camera", sun: "sun", ambient: "moon", paint: "drop"};
 
 const MAX_LINES = 300; // of one list, besides the selection
 const MENU_LABELS = {water: "Water", slimes: "Slime", guns: "Paint gun", post: "Post pass"};
 
-/** @typedef {{pointer?: string, label: string, icon?: string, depth?: number, note?: string}} Line */
+/**
+ * A line with no pointer is a heading.
+ * @typedef {{pointer?: string, label: string, icon?: string, depth?: number, note?: string}} Line
+ */
 
 /** A list's lines. Children show while their parent holds the selection. @returns {Line[]} */
 function linesOf(editor, list, noun, image, depth = 0) {
@@ -54,7 +57,7 @@ function nodeOf({pointer, label, icon: image, depth = 0, note}) {
 
 /** The surface in the middle of the picture, or else the camera's target. */
 export async function spotInView({frames}) {
-  const hit = frames.last && await frames.pick([0.5, 0.55]).catch(() => null);
+  const hit = frames.last && await frames.pickWithWater([0.5, 0.55]).catch(() => null);
   return hit?.position ?? frames.camera?.pose.target ?? [0, 0, 0];
 }
 
@@ -64,7 +67,7 @@ function mountAddMenu(app) {
   const entry = (name, label, image, onclick) =>
     element("button", {"data-add": name, onclick}, icon(image), label);
   const adder = (list, shape) => async () =>
-    addItem(editor, `/${list}`, LISTS[list].create(await spotInView(app), shape));
+    addItem(editor, `/${list}`, LISTS[list].create(await spotInView(app), shape, editor.time));
   byId("add-menu").append(
     ...schema.fieldAt("/objects/0/shape").choices
       .map((shape) => entry(shape, titleOf(shape), "cube", adder("objects", shape))),

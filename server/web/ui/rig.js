@@ -14,7 +14,7 @@ export class Rig {
     this.written = null;
   }
 
-  /** The picture lags behind a drag, so a camera that was set here comes first. @returns {?Camera} */
+  /** The picture lags behind a drag, so the camera set here comes first. @returns {?Camera} */
   get camera() {
     const current = this.written && this.written.json === this.editor.scene.camera;
     return current && this.frames.last ? this.written.camera : this.frames.camera;

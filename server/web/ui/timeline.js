@@ -1,7 +1,6 @@
 // Scrubbing and playing. Time follows the wall clock, so a slow device drops frames.
 
 import {byId, element, icon} from "../base/dom.js";
-import {isObject} from "../base/pointer.js";
 
 const SHORTEST_S = 10;
 const FRAME_S = 1 / 30;
@@ -10,9 +9,8 @@ const MAX_MARKS = 200;
 /** The moments of a scene's keyframes and strokes. @param {*} value @returns {number[]} */
 function momentsIn(value) {
   if (typeof value !== "object" || !value) return [];
-  const own = isObject(value) ? [value.time, value.start, value.stop] : [];
-  return [..."position" in value || "target" in value ? own.filter(Number.isFinite) : [],
-    ...Object.values(value).flatMap(momentsIn)];
+  const own = [value.time].filter(Number.isFinite);
+  return [...own, ...Object.values(value).flatMap(momentsIn)];
 }
 
 export class Timeline {
@@ -30,7 +28,8 @@ export class Timeline {
     byId("rewind").onclick = () => this.seek(0);
     editor.changed.listen((reason) => {
       if (reason === "open") this.pause();
-      if (reason === "open" || reason === "edit" && editor.gesture !== "camera") this.survey(reason);
+      const edited = reason === "edit" && editor.gesture !== "camera";
+      if (reason === "open" || edited) this.survey(reason);
       this.scrubber.value = editor.time;
       if (document.activeElement !== byId("time")) byId("time").value = editor.time.toFixed(2);
     });
@@ -38,7 +37,7 @@ export class Timeline {
 
   /** Fits the timeline to what happens in the scene. @param {string} reason */
   survey(reason) {
-    this.moments = [...new Set(momentsIn(this.editor.scene))].slice(-MAX_MARKS);
+    this.moments = [...new Set(momentsIn({...this.editor.scene, time: null}))].slice(-MAX_MARKS);
     const shortest = reason === "open" ? SHORTEST_S : this.length;
     this.setLength(Math.max(shortest, Math.ceil(Math.max(this.editor.time, ...this.moments))));
   }
