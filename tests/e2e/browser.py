@@ -12,6 +12,8 @@ from selenium.webdriver.common.by import By
 DESKTOP = (1440, 900)
 TABLET = (820, 1180)
 PATIENCE_S = 60
+# A name for the loopback address that Chromium treats as it does a lab's machine on plain http.
+LAB_HOST = "lab.test"
 
 
 @functools.cache
@@ -21,7 +23,8 @@ def chromium():
     # The sandbox refuses to run as root, which is how containers run tests.
     for flag in ("headless=new", "no-sandbox", "disable-gpu", "disable-dev-shm-usage",
                  "disable-background-networking", "disable-component-update",
-                 "disable-features=BackForwardCache"):
+                 "disable-features=BackForwardCache",
+                 f"host-resolver-rules=MAP {LAB_HOST} 127.0.0.1"):
         options.add_argument("--" + flag)
     options.set_capability("goog:loggingPrefs", {"browser": "SEVERE"})
     driver = webdriver.Chrome(service=Service("/usr/bin/chromedriver"), options=options)

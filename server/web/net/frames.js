@@ -51,10 +51,11 @@ export class Frames {
     this.judged = new Signal();
     /** @type {Signal<boolean>} whether the picture is final */
     this.rested = new Signal();
-    editor.viewed.listen(() => this.want("full"));
+    // Tiers are compared by flicking between them, which a blurred frame in between would spoil.
+    editor.viewed.listen(() => this.want(this.last ? "full" : "draft"));
     editor.changed.listen((reason) => {
       if (reason === "open") this.forget();
-      if (reason !== "files") this.want(reason === "open" ? "full" : "draft");
+      if (reason !== "files") this.want("draft");
     });
   }
 
@@ -152,7 +153,10 @@ export class Frames {
     }
     this.judged.send(error ? error.problem ?? {detail: error.message} : null);
     if (!newest) return;
-    if (frame.draft) this.restTimer = setTimeout(() => this.want("full"), REST_MS);
+    // A frame that compiled shaders is drawn once more, for timings that mean something.
+    const cold = frame.records?.some(({passes}) => passes.some((pass) => pass.cold));
+    this.retimed = !frame.draft && cold && !this.retimed;
+    if (frame.draft || this.retimed) this.restTimer = setTimeout(() => this.want("full"), REST_MS);
     else this.rested.send(true);
   }
 }

@@ -127,6 +127,7 @@ export const CONTROLS = {
         showIn(picker, rgb);
         showIn(alpha, parseInt(opacity, 16));
         showIn(text, value);
+        alpha.style.setProperty("--color", rgb);
       },
     };
   },

@@ -14,20 +14,34 @@ import {SETTINGS} from "./outliner.js";
 // The outliner, the timeline or the page itself looks after these.
 const ELSEWHERE = ["$schema", "version", "time", "assets", "shaders", "tiers", "strokes",
   ...Object.keys(LISTS), ...Object.keys(SETTINGS)];
-// An object's fields that only some shapes read.
-const SHAPES_THAT_READ = {
-  segments: ["sphere", "cylinder", "cone", "capsule", "torus"],
-  taper: ["cylinder"],
-  thickness: ["torus"],
-  terrain: ["terrain"],
-};
 const MAX_LISTED = 100;
 
-const isSection = ({kind}) => kind === "group" || kind === "list";
+const shaped = (...shapes) => (owner) => shapes.includes(owner.shape);
+const without = (name) => (owner) => owner[name] === undefined;
+const animated = (owner) => owner.keyframes;
 
-/** Help text marks names with backticks. @param {string} text */
-const helpOf = (text) => element("p", {class: "help"},
-  ...text.split("`").map((run, i) => i % 2 ? element("code", {}, run) : run));
+/** Fields that are left out while they would do nothing, or clash with another. */
+const APPLIES = {
+  "object.segments": shaped("sphere", "cylinder", "cone", "capsule", "torus"),
+  "object.taper": shaped("cylinder"),
+  "object.thickness": shaped("torus"),
+  "object.terrain": shaped("terrain"),
+  "object.shape": without("model"),
+  "object.model": without("shape"),
+  "camera.fov": without("ortho_height"),
+  ...Object.fromEntries(["object", "camera", "gun"]
+    .flatMap((table) => [[`${table}.easing`, animated], [`${table}.loop`, animated]])),
+};
+
+/** Shows a field's help, which marks names with backticks, under the fields. @param {Field} field */
+function explain({name, help, fallback}) {
+  const usual = fallback === undefined ? "" : ` Default: \`${[fallback].flat().join(", ")}\``;
+  byId("explanation").replaceChildren(element("strong", {}, titleOf(name)),
+    ...(help + usual).split("`").map((run, i) => i % 2 ? element("code", {}, run) : run));
+}
+
+/** Plain fields, then groups, then lists. @param {Field} field */
+const rankOf = ({kind}) => ["group", "list"].indexOf(kind);
 
 export class Inspector {
   /** @param {{editor, schema, problems, importer, rig}} app */
@@ -45,8 +59,12 @@ export class Inspector {
     this.panel.addEventListener("focusout", () => setTimeout(() => this.refresh(true)));
     byId("duplicate").onclick = () => duplicateSelection(this.editor, app.rig.camera);
     byId("remove").onclick = () => this.editor.remove(this.editor.selection);
-    byId("show-help").onclick = ({currentTarget}) =>
-      currentTarget.setAttribute("aria-pressed", this.panel.classList.toggle("with-help"));
+    for (const type of ["pointerover", "focusin"]) {
+      this.panel.addEventListener(type, ({target}) => {
+        const holder = target.closest("[data-pointer]");
+        if (holder) explain(this.schema.fieldAt(holder.dataset.pointer));
+      });
+    }
   }
 
   build() {
@@ -55,6 +73,7 @@ export class Inspector {
     this.body = this.field.kind === "list" ? this.items(this.field, selection) :
       this.fields(this.field, selection);
     this.panel.replaceChildren(this.body.node);
+    explain(this.field);
     byId("duplicate").hidden = byId("remove").hidden = !isItem(selection);
     this.refresh(true);
   }
@@ -76,15 +95,14 @@ export class Inspector {
   fields(group, pointer) {
     const fields = this.schema.fieldsOf(group).filter(({name}) =>
       pointer ? name !== "children" : !ELSEWHERE.includes(name));
-    const parts = [...fields.filter((field) => !isSection(field)), ...fields.filter(isSection)]
-      .map((field) => ({
-        shapes: group.table === "object" && SHAPES_THAT_READ[field.name],
-        ...this[isSection(field) ? "section" : "row"](field, childOf(pointer, field.name)),
-      }));
+    const parts = fields.sort((a, b) => rankOf(a) - rankOf(b)).map((field) => ({
+      applies: APPLIES[`${group.table}.${field.name}`],
+      ...this[rankOf(field) < 0 ? "row" : "section"](field, childOf(pointer, field.name)),
+    }));
     return {
       node: element("div", {}, ...parts.map(({node}) => node)),
-      refresh: () => parts.forEach(({node, shapes, refresh}) => {
-        node.hidden = shapes && !shapes.includes(this.editor.get(`${pointer}/shape`)) &&
+      refresh: () => parts.forEach(({node, applies, refresh}) => {
+        node.hidden = applies && !applies(this.editor.get(pointer) ?? {}) &&
           this.editor.get(node.dataset.pointer) === undefined;
         refresh();
       }),
@@ -104,8 +122,11 @@ export class Inspector {
     });
     const reset = iconButton("reset", `Reset ${label}`, () => editor.set(pointer, undefined));
     const node = element("div", {class: `row ${field.kind}`, "data-pointer": pointer},
-      element("span", {class: "label", title: field.help.replaceAll("`", "")}, label),
-      element("div", {class: "control"}, ...control.nodes), reset, helpOf(field.help));
+      element("span", {class: "label"}, label),
+      element("div", {class: "control"}, ...control.nodes), reset);
+    for (const input of node.querySelectorAll("input, select, textarea")) {
+      input.setAttribute("aria-describedby", "explanation");
+    }
     return {
       node,
       refresh() {
@@ -133,10 +154,8 @@ export class Inspector {
     });
     const count = element("span", {class: "count"});
     const node = element("details", {"data-pointer": pointer},
-      element("summary", {title: field.help.replaceAll("`", "")}, icon("chevron"), title, count,
-        toggle && toggle.nodes[0],
-        isItem(pointer) && iconButton("trash", `Remove ${title}`, () => editor.set(pointer))),
-      !isItem(pointer) && helpOf(field.help));
+      element("summary", {}, icon("chevron"), title, count, toggle && toggle.nodes[0],
+        isItem(pointer) && iconButton("trash", `Remove ${title}`, () => editor.set(pointer))));
     const refresh = () => {
       if (toggle) toggle.show(isOn());
       if (field.kind === "list") count.textContent = editor.items(pointer).length || "";

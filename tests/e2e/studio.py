@@ -1,0 +1,157 @@
+"""An artist's hands on the preview page, for its tests, its benchmark and its screenshot."""
+import base64
+import json
+
+from selenium.webdriver import ActionChains, Keys
+
+from .browser import LAB_HOST
+from .support import decode
+
+RED, GREEN = [255, 0, 0], [0, 255, 0]
+# Seen from straight ahead, the red box covers the middle of the picture.
+BOXES = {
+    "size": [160, 90], "background": "#000040",
+    "camera": {"position": [0, 3, 8], "target": [0, 0, 0]},
+    "objects": [
+        {"name": "red", "scale": 2, "material": {"color": "#ff0000", "shading": "unlit"}},
+        {"name": "green", "position": [3, 0, 0],
+         "material": {"color": "#00ff00", "shading": "unlit"}},
+    ],
+}
+MIDDLE = (0.5, 0.5)
+
+
+def snapshot(scene, **extra):
+    return json.dumps({"version": 1, "name": "boxes", "scene": scene, **extra}).encode()
+
+
+def lab_address(url):
+    return url.replace("127.0.0.1", LAB_HOST)
+
+
+def count(pixels, colour):
+    return int((abs(pixels[..., :3] - colour).max(axis=2) < 8).sum())
+
+
+def steps(start, end, number=4):
+    return [tuple(a + (b - a) * i / number for a, b in zip(start, end)) for i in range(number + 1)]
+
+
+class Studio:
+    """Points in the picture run from (0, 0) at its top left to (1, 1)."""
+
+    def __init__(self, page):
+        self.page = page
+
+    def visit(self, address):
+        self.page.open("about:blank")
+        self.page.open(address)
+        self.rest()
+
+    def open(self, daemon, scene, url=None):
+        """Opens a scene as a colleague's link would."""
+        link = daemon.request("POST", "/v1/links", snapshot(scene)).json["id"]
+        self.visit(f"{url or lab_address(daemon.url)}/#link={link}")
+
+    def app(self, body, *arguments):
+        """Runs a function body with the page's parts as `app`."""
+        return self.page.run(f"return import('./web/main.js').then(({{app}}) => {{{body}}})",
+                             *arguments)
+
+    def rest(self):
+        self.page.find("#stage[aria-busy=false]")
+
+    def reload(self):
+        self.page.driver.refresh()
+        self.rest()
+
+    def until(self, condition):
+        """Waits for something to be true of the scene, and then for its picture."""
+        self.page.until(lambda: condition(self.scene), "the scene to change")
+        self.rest()
+
+    @property
+    def scene(self):
+        return json.loads(self.app("return JSON.stringify(app.editor.scene)"))
+
+    def pixels(self, canvas="#frame"):
+        """What is on screen, once the picture is final."""
+        self.rest()
+        address = self.page.run("return document.querySelector(arguments[0]).toDataURL()", canvas)
+        return decode(base64.b64decode(address.partition(",")[2]))
+
+    def place(self, point, within="#picture"):
+        box = self.page.run("return document.querySelector(arguments[0]).getBoundingClientRect()",
+                            within)
+        return {"x": box["left"] + point[0] * box["width"],
+                "y": box["top"] + point[1] * box["height"]}
+
+    def drag(self, *points, button="left", within="#picture"):
+        """Presses at the first point, and lets go at the last. One point is a click."""
+        places = [self.place(point, within) for point in points]
+        for kind, place in [("mousePressed", places[0]), *(("mouseMoved", p) for p in places[1:]),
+                            ("mouseReleased", places[-1])]:
+            self.page.command("Input.dispatchMouseEvent", type=kind, button=button, clickCount=1,
+                              **place)
+
+    def scroll(self, pixels):
+        self.page.command("Input.dispatchMouseEvent", type="mouseWheel", deltaX=0, deltaY=pixels,
+                          **self.place(MIDDLE))
+
+    def touch(self, *fingers):
+        """Moves fingers together, each along its list of points."""
+        for index, points in enumerate(zip(*fingers)):
+            self.page.command("Input.dispatchTouchEvent",
+                              type="touchMove" if index else "touchStart",
+                              touchPoints=[self.place(point) for point in points])
+        self.page.command("Input.dispatchTouchEvent", type="touchEnd", touchPoints=[])
+
+    def press(self, keys, holding=None):
+        actions = ActionChains(self.page.driver)
+        if holding:
+            actions.key_down(holding).send_keys(keys).key_up(holding).perform()
+        else:
+            actions.send_keys(keys).perform()
+
+    def type(self, selector, text):
+        """Replaces what an input holds."""
+        self.page.find(selector).send_keys(Keys.CONTROL, "a")
+        self.page.command("Input.insertText", text=text)
+
+    def choose(self, selector, value):
+        self.page.click(f'{selector} option[value="{value}"]')
+
+    def select(self, pointer):
+        self.page.click(f'[data-item="{pointer}"]')
+
+    def add(self, kind):
+        before = self.scene
+        self.page.click("#add summary")
+        self.page.click(f'[data-add="{kind}"]')
+        self.until(lambda scene: scene != before)
+
+    def drop(self, *paths, at=MIDDLE):
+        data = {"items": [], "files": [str(path) for path in paths], "dragOperationsMask": 1}
+        for kind in ("dragEnter", "dragOver", "drop"):
+            self.page.command("Input.dispatchDragEvent", type=kind, data=data, **self.place(at))
+
+    def download(self, button, path):
+        self.page.command("Browser.setDownloadBehavior", behavior="allow",
+                          downloadPath=str(path.parent))
+        self.page.click("#download summary")
+        self.page.click(button)
+        self.page.until(path.exists, path.name)
+        return path
+
+    def share(self):
+        self.page.click("#share")
+        self.page.find("#link-dialog[open]")
+        return self.page.find("#link").get_property("value")
+
+    def become_stranger(self, url):
+        """Leaves the page, and clears all that the browser kept for it."""
+        self.page.open("about:blank")
+        self.page.command("Storage.clearDataForOrigin", origin=url, storageTypes="all")
+
+    def shows(self, selector, text):
+        self.page.until(lambda: text in self.page.text(selector), f"{text!r} in {selector}")
