@@ -134,7 +134,7 @@ static enum tp_exit run(const struct tp_command *command, int count, char **word
     }
 
     for (const struct tp_option *option = options; option->name; option++) {
-        if (option->type == TP_OPTION_LIST)
+        if (option->type == TP_OPTION_LIST || option->type == TP_OPTION_REPEATED)
             tp_strings_finish((void *)((char *)values + option->offset));
     }
     tp_strings_finish(&call.operands);
