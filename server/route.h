@@ -23,6 +23,7 @@ struct tp_route {
     bool (*handle)(struct tp_exchange *exchange, struct tp_error *error);
     size_t body_limit; /* bytes */
     bool without_token;
+    bool is_health_check;
     /* Optional: takes the body piece by piece, in place of `exchange->body`. */
     bool (*receive)(struct tp_exchange *exchange, struct tp_bytes piece, struct tp_error *error);
 };

@@ -32,6 +32,8 @@ static const struct tp_option options[] = {
      AT(allowed_hosts)},
     {"driver-path", "PATH", "Let workers use a driver's files in an unusual place", TP_OPTION_LIST,
      AT(driver_paths)},
+    {"quiet-checks", "", "Log a health check only if it finds a fault", TP_OPTION_FLAG,
+     AT(quiet_checks)},
     {"private", "", "Use a temporary store, log no requests, and stop when stdin closes",
      TP_OPTION_FLAG, AT(is_private)},
     {"version", "", "Print the version", TP_OPTION_FLAG, AT(version)},

@@ -18,6 +18,7 @@ struct tp_settings {
     int store_mib;
     int worker_mib;
     bool no_token;
+    bool quiet_checks;
     bool is_private;
     bool help;
     bool version;

@@ -86,8 +86,8 @@ const struct tp_route tp_api_routes[] = {
     {"GET", "/v1/devices", get_devices},
     {"GET", "/v1/tiers", get_tiers},
     {"GET", "/v1/schema", get_schema},
-    {"GET", "/healthz", get_health, .without_token = true},
-    {"GET", "/readyz", get_readiness, .without_token = true},
+    {"GET", "/healthz", get_health, .without_token = true, .is_health_check = true},
+    {"GET", "/readyz", get_readiness, .without_token = true, .is_health_check = true},
     {"GET", "/metrics", get_metrics},
     {0},
 };

@@ -155,11 +155,11 @@ static bool take_piece(struct tp_http *http, struct request *request, struct tp_
            TP_FAIL(&request->error, TP_FAULT_BUSY, "the daemon holds too many scenes at once");
 }
 
-/* What follows a failure earns no time, so an endless body is cut off too. */
+/* A body that is being dropped earns no time, so an endless one is cut off too. */
 static bool is_too_slow(const struct request *request)
 {
-    double seconds = (tp_clock_ms() - request->started_at) / 1000;
-    return seconds > IDLE_SECONDS + (double)request->received / SLOWEST_BYTES_PER_SECOND;
+    double earned = request->failed ? 0 : (double)request->received / SLOWEST_BYTES_PER_SECOND;
+    return (tp_clock_ms() - request->started_at) / 1000 > IDLE_SECONDS + earned;
 }
 
 static enum MHD_Result respond(struct request *request)
@@ -216,6 +216,15 @@ static void linger(int socket)
         continue;
 }
 
+static bool is_logged(const struct request *request)
+{
+    const struct tp_settings *settings = request->exchange.service->settings;
+    /* A pool's check for a device that this machine lacks is just as routine as one that passes. */
+    bool routine = request->route && request->route->is_health_check && !request->failed &&
+                   request->exchange.status < MHD_HTTP_INTERNAL_SERVER_ERROR;
+    return !settings->is_private && !(routine && settings->quiet_checks);
+}
+
 static void account_for(struct request *request, bool delivered)
 {
     const struct tp_service *service = request->exchange.service;
@@ -226,7 +235,7 @@ static void account_for(struct request *request, bool delivered)
     tp_metrics_add(service->metrics, TP_METRIC_REQUEST_SECONDS, TP_NAMES(route), elapsed_ms / 1000);
     tp_buffer_printf(&request->log, " status=%s ms=%.1f%s", status, elapsed_ms,
                      tp_buffer_text(&request->exchange.notes));
-    if (!service->settings->is_private)
+    if (is_logged(request))
         tp_log_line("request", &request->log);
     free(status);
 }

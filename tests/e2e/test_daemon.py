@@ -199,6 +199,13 @@ def test_each_request_has_one_log_line_with_its_id(daemon):
     assert "/a%0Atime=forged" in line and "status=404" in line
 
 
+def test_routine_health_checks_can_be_left_out_of_the_log(tmp_path):
+    with Daemon(tmp_path, "--quiet-checks") as daemon:
+        for path in "/healthz", "/readyz", "/readyz?device=voodoo2", "/v1/tiers":
+            daemon.request("GET", path)
+    assert re.findall(r"path=(\S+)", daemon.log.read_text()) == ["/v1/tiers"]
+
+
 def test_a_private_daemon_ends_with_its_stdin_and_leaves_nothing(tmp_path):
     with subprocess.Popen([BUILD / "tidepoold", "--private", "--listen", "127.0.0.1:0"], text=True,
                           stdin=subprocess.PIPE, stdout=subprocess.PIPE,

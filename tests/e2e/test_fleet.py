@@ -51,7 +51,8 @@ def test_an_upload_reaches_the_machine_that_has_the_wanted_device(mixed):
         assert mixed.request("PUT", "/v1/assets/" + sha256(source), source, client).status == 201
         reply = mixed.post(scene, client, device="softpipe", tier="low")
         assert mixed.machine_of(reply) is mixed.machines[2]
-        assert (reply.headers["Tidepool-Device"], decode(reply.body)[0, 0, 0]) == ("softpipe", level)
+        assert reply.headers["Tidepool-Device"] == "softpipe"
+        assert decode(reply.body)[0, 0, 0] == level
 
 
 @pytest.mark.parametrize("device, code", [("zink", "unavailable"), ("voodoo2", "no-device")])
