@@ -1,5 +1,4 @@
 /* `tidepool sweep`: what each pass costs, over a grid of scenes, devices, tiers and values. */
-#include <math.h>
 #include <string.h>
 
 #include "harness/command.h"
@@ -30,7 +29,7 @@ struct options {
 };
 
 static const struct options defaults = {
-    .frames = 32, .warmup = 3, .rounds = 1, .step = NAN, .tier_budgets = "hardware", .label = ""};
+    .frames = 32, .warmup = 3, .rounds = 1, .tier_budgets = "hardware", .label = ""};
 
 #define AT(member) offsetof(struct options, member)
 static const struct tp_option options[] = {
@@ -138,8 +137,7 @@ static cJSON *make_query(const struct options *given)
     cJSON_AddNumberToObject(query, "frames", given->frames);
     cJSON_AddNumberToObject(query, "warmup", given->warmup);
     cJSON_AddBoolToObject(query, "cold", given->cold);
-    if (!isnan(given->step))
-        cJSON_AddNumberToObject(query, "step", given->step);
+    cJSON_AddNumberToObject(query, "step", given->step);
     return query;
 }
 

@@ -57,12 +57,10 @@ static enum outcome take_pair(const struct tp_contest *contest, struct tp_contes
     if (outcome == MEASURED)
         outcome = take_block(contest, result, 1 - first_side, &blocks[1 - first_side], error);
 
-    /* A block is empty if the device's timer was disturbed throughout. */
-    bool whole = outcome == MEASURED && blocks[0].frame.ms.count && blocks[1].frame.ms.count;
-    if (whole && result->frames_per_block) {
+    if (outcome == MEASURED && result->frames_per_block) {
         tp_timings_append(&result->sides[0], &blocks[0]);
         tp_timings_append(&result->sides[1], &blocks[1]);
-    } else if (whole) {
+    } else if (outcome == MEASURED) {
         double pair_ms = blocks[0].frame.ms.items[0] + blocks[1].frame.ms.items[0];
         double frames = contest->max_seconds * 1e3 / INTENDED_PAIRS / pair_ms;
         result->frames_per_block = (int)fmax(1, fmin(round(frames), MAX_BLOCK_FRAMES));
@@ -80,18 +78,13 @@ static enum outcome run_on_one_machine(const struct tp_contest *contest,
     uint32_t seed = (uint32_t)fmod(tp_clock_ms() * 1e3, UINT32_MAX);
     const struct tp_samples *pairs = &result->sides[0].frame.ms;
     for (uint32_t turn = 0;; turn++) {
-        size_t known = pairs->count;
         enum outcome outcome = take_pair(contest, result, turn ? tp_mix(seed, turn) % 2 : 0, error);
         if (outcome != MEASURED)
             return outcome;
         tp_progress_show(pairs->count, 0, "pairs of blocks");
 
         bool last = (turn && tp_clock_ms() >= deadline_ms) || pairs->count == TP_MAX_PAIRS;
-        if (last && !pairs->count) {
-            tp_error_set(error, TP_FAULT_INTERNAL, "the device's timer was disturbed throughout");
-            return FAILED;
-        }
-        if (last || (pairs->count > known && tp_is_look(pairs->count))) {
+        if (last || tp_is_look(pairs->count)) {
             tp_judgement_finish(&result->judgement);
             result->judgement =
                 tp_judge_look(&result->sides[0], &result->sides[1], &contest->standard);

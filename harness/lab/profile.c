@@ -8,7 +8,10 @@ cJSON *tp_profile_take(struct tp_client *client, struct tp_scene_file *scene, co
                        struct tp_timings *timings, struct tp_error *error)
 {
     cJSON *reply = tp_client_profile(client, scene, query, error);
-    if (!reply || tp_timings_parse(reply, timings, error))
+    if (!reply)
+        return NULL;
+    if (tp_timings_parse(reply, timings, error) &&
+        (timings->frame.ms.count || TP_REJECT(error, "it has no frames")))
         return reply;
     tp_error_prefix(error, "the server's reply is not a profile");
     error->fault = TP_FAULT_INTERNAL;

@@ -8,7 +8,7 @@ enum {
     TP_MAX_RESTARTS = 3 /* of a measurement that a fleet keeps moving between machines */
 };
 
-/* Returns the reply, and fills empty `timings` from it. They stay empty on failure. */
+/* Returns the reply, and fills empty `timings` with a frame or more. They stay empty on failure. */
 cJSON *tp_profile_take(struct tp_client *client, struct tp_scene_file *scene, const cJSON *query,
                        struct tp_timings *timings, struct tp_error *error);
 /* Whether two replies, or cells, come from the same machine, device and driver. */

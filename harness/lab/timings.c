@@ -39,20 +39,14 @@ static bool parse_samples(const cJSON *owner, const char *key, struct tp_samples
 
 static bool parse_pass(const cJSON *json, struct tp_timings *timings, struct tp_error *error)
 {
-    const char *given = tp_json_text(json, "name");
-    if (!*given)
-        return TP_REJECT(error, "a pass has no name");
-    char *name = tp_format("%s", given);
-    for (int copy = 2; tp_timings_find(timings, name); copy++) {
-        free(name);
-        name = tp_format("%s #%d", given, copy);
-    }
-    struct tp_series pass = {name, tp_json_flag(json, "cached"), tp_json_number(json, "draws"),
-                             tp_json_number(json, "triangles")};
+    const char *name = tp_json_text(json, "name");
+    if (!*name || tp_timings_find(timings, name))
+        return TP_REJECT(error, "each pass needs a name of its own");
+    struct tp_series pass = {tp_format("%s", name), tp_json_flag(json, "cached"),
+                             tp_json_number(json, "draws"), tp_json_number(json, "triangles")};
     bool parsed = parse_samples(json, "samples_ms", &pass.ms, error);
-    if (parsed && pass.ms.count && pass.ms.count != timings->frame.ms.count)
+    if (parsed && pass.ms.count != timings->frame.ms.count)
         parsed = TP_REJECT(error, "the pass \"%s\" must have a sample for each frame", name);
-    pad(&pass.ms, timings->frame.ms.count);
     TP_PUSH(timings->passes, pass);
     return parsed;
 }

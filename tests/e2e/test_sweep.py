@@ -1,14 +1,17 @@
 """`tidepool sweep`: its grid, its failures, its budgets, and going on after an interruption."""
 import itertools
 import json
+import os
+import signal
 import subprocess
 import threading
 import time
+from pathlib import Path
 
 import pytest
 
 from .lab import save, sweep
-from .support import BUILD, Daemon, encode, tidepool
+from .support import BUILD, encode, tidepool
 
 QUICK = ("--frames", 2, "--warmup", 0)
 BALL = {"size": [48, 32], "objects": [{"shape": "sphere"}]}
@@ -178,13 +181,14 @@ def test_resume_measures_again_what_has_changed_on_disk(daemon, tmp_path):
 
 def test_sweep_stops_with_its_work_saved_when_the_daemon_goes(tmp_path):
     out = tmp_path / "out.json"
-    with Daemon(tmp_path) as daemon:
-        process = subprocess.Popen(
-            [BUILD / "tidepool", "sweep", save(tmp_path / "ball.json", BALL), "--out", out,
-             "--server", daemon.url, "--frames", "1", "--cooldown", "2"],
-            stderr=subprocess.PIPE, text=True)
+    with subprocess.Popen([BUILD / "tidepool", "sweep", save(tmp_path / "ball.json", BALL), "--out",
+                           out, "--frames", "1", "--cooldown", "1"],
+                          stderr=subprocess.PIPE, text=True) as process:
         assert "[1/3]" in process.stderr.readline()
-    assert "--resume" in process.communicate(timeout=60)[1] and process.returncode == 3
+        its_daemon = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text()
+        os.kill(int(its_daemon), signal.SIGTERM)
+        assert "--resume goes on" in process.stderr.read()
+    assert process.returncode == 3
     cells = json.loads(out.read_text())["cells"]
     assert cells[0]["frame_ms"] and not any("error" in cell for cell in cells)
 

@@ -29,7 +29,7 @@ def profile(daemon, scene, query):
 # A timer that charges work to the wrong pass gives a different answer in each order.
 @pytest.mark.parametrize("order", [("light", "heavy", "middle"), ("heavy", "middle", "light")])
 def test_passes_cost_in_proportion_to_their_work(daemon, device, order):
-    scene = looping_scene([128, 128], **{name: TURNS[name] for name in order})
+    scene = looping_scene([64, 64], **{name: TURNS[name] for name in order})
     reply = profile(daemon, scene, f"device={device}&tier=mid&frames=12&warmup=1")
     assert reply["clock"] == CLOCKS[device]
     least = [min(reply["samples"][name]) for name in TURNS]
@@ -38,7 +38,7 @@ def test_passes_cost_in_proportion_to_their_work(daemon, device, order):
 
 
 def test_passes_add_up_to_the_frame(daemon, device):
-    reply = profile(daemon, looping_scene([128, 128], **TURNS),
+    reply = profile(daemon, looping_scene([64, 64], **TURNS),
                     f"device={device}&tier=mid&frames=12&warmup=1")
     assert len(reply["frame_ms"]) + reply["dropped"] == 12
     shares = [sum(passes) / frame
