@@ -246,7 +246,7 @@ static enum tp_exit run(const struct tp_invocation *call)
     else if (!given->all && !call->operands.count && !given->prune && !given->refresh)
         tp_error_set(&error, TP_FAULT_INPUT, "name the frames to approve, or give --all");
     else
-        results = tp_check_results_read(given->out, &error);
+        results = tp_results_read(given->out, &error);
     bool done = results && approve(call, results, &error);
     cJSON_Delete(results);
     return done ? TP_EXIT_PASSED : tp_complain(&error);

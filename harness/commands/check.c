@@ -171,19 +171,19 @@ static enum tp_exit check_frames(const struct tp_invocation *call,
     tp_jobs_run(&judge, frames, given->jobs, tp_json_member(results, "frames"));
     cJSON_AddBoolToObject(results, "strict", given->strict);
     tp_json_add_rounded(results, "seconds", (tp_clock_ms() - start_ms) / 1e3, 3);
-    return tp_check_results_publish(results, given->out);
+    return tp_results_publish(results, given->out);
 }
 
 static enum tp_exit run(const struct tp_invocation *call)
 {
     const struct options *given = call->options;
     const char *const *not_scenes = TP_NAMES(given->out, given->golden, call->shared.tiers_file);
-    cJSON *results = tp_check_results_create(given->scenes, given->golden);
+    cJSON *results = tp_results_create(given->scenes, given->golden);
     struct tp_suite suite = {0};
     struct tp_frame_list frames = {0};
     struct tp_error error;
     enum tp_exit code = TP_EXIT_PASSED;
-    if ((given->list || tp_check_results_clear(given->out, &error)) &&
+    if ((given->list || tp_results_clear(given->out, &error)) &&
         tp_suite_load(&suite, call->farm, given->scenes, not_scenes, &error) &&
         check_filters(call, &suite, &error) &&
         select_frames(call, &suite, &frames, results, &error) &&

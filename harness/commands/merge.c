@@ -42,7 +42,7 @@ static bool read_run(struct runs *runs, const char *folder, const char *out, str
 {
     if (is_same_folder(folder, out))
         return TP_REJECT(error, "%s is one of the runs: give another folder with --out", out);
-    TP_PUSH(*runs, (struct run){folder, tp_check_results_read(folder, error)});
+    TP_PUSH(*runs, (struct run){folder, tp_results_read(folder, error)});
     return runs->items[runs->count - 1].results;
 }
 
@@ -120,8 +120,7 @@ static bool is_orphan_in_all(const struct runs *runs, const cJSON *path)
 static enum tp_exit merge(const struct runs *runs, const char *out)
 {
     const cJSON *first = runs->items[0].results;
-    cJSON *merged =
-        tp_check_results_create(tp_json_text(first, "scenes"), tp_json_text(first, "golden"));
+    cJSON *merged = tp_results_create(tp_json_text(first, "scenes"), tp_json_text(first, "golden"));
     const cJSON *orphan = NULL;
     cJSON_ArrayForEach (orphan, tp_json_member(first, "orphans")) {
         if (is_orphan_in_all(runs, orphan))
@@ -139,7 +138,7 @@ static enum tp_exit merge(const struct runs *runs, const char *out)
     }
     cJSON_AddBoolToObject(merged, "strict", strict);
     cJSON_AddNumberToObject(merged, "seconds", seconds);
-    enum tp_exit code = joined ? tp_check_results_publish(merged, out) : tp_complain(&error);
+    enum tp_exit code = joined ? tp_results_publish(merged, out) : tp_complain(&error);
     cJSON_Delete(merged);
     return code;
 }
@@ -152,7 +151,7 @@ static enum tp_exit run(const struct tp_invocation *call)
     bool ready = true;
     TP_EACH (folder, call->operands)
         ready = ready && read_run(&runs, *folder, given->out, &error);
-    ready = ready && runs.count && tp_check_results_clear(given->out, &error);
+    ready = ready && runs.count && tp_results_clear(given->out, &error);
     enum tp_exit code = ready ? merge(&runs, given->out) : tp_complain(&error);
     TP_EACH (stored, runs)
         cJSON_Delete(stored->results);

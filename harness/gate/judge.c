@@ -224,7 +224,7 @@ static bool store_images(cJSON *entry, const struct attempt *attempt, const char
     for (size_t i = 0; stored && i < TP_COUNT(pictures); i++) {
         if (!pictures[i].file->size)
             continue;
-        char *relative = tp_check_results_image_path(tp_json_text(entry, "id"), pictures[i].role);
+        char *relative = tp_results_image_path(tp_json_text(entry, "id"), pictures[i].role);
         char *path = tp_format("%s/%s", out, relative);
         stored = tp_file_write(path, tp_buffer_bytes(pictures[i].file), error);
         tp_json_add_text(images, pictures[i].role, relative);

@@ -24,7 +24,7 @@ enum {
 const char *const tp_status_names[] = {"same",  "tolerated", "changed", "new",
                                        "flaky", "error",     NULL};
 
-cJSON *tp_check_results_create(const char *scenes, const char *golden)
+cJSON *tp_results_create(const char *scenes, const char *golden)
 {
     cJSON *results = cJSON_CreateObject();
     tp_json_add_text(results, "format", FORMAT_NAME);
@@ -78,7 +78,7 @@ static bool check_results(const cJSON *results, struct tp_error *error)
     return valid;
 }
 
-cJSON *tp_check_results_parse(struct tp_bytes text, struct tp_error *error)
+cJSON *tp_results_parse(struct tp_bytes text, struct tp_error *error)
 {
     cJSON *results = tp_json_parse(text, error);
     if (results && check_results(results, error))
@@ -87,13 +87,13 @@ cJSON *tp_check_results_parse(struct tp_bytes text, struct tp_error *error)
     return NULL;
 }
 
-cJSON *tp_check_results_read(const char *folder, struct tp_error *error)
+cJSON *tp_results_read(const char *folder, struct tp_error *error)
 {
     char *path = tp_format("%s/" RESULTS_FILE, folder);
     struct tp_buffer text = {0};
     cJSON *results = NULL;
     if (tp_file_read(path, &text, error)) {
-        results = tp_check_results_parse(tp_buffer_bytes(&text), error);
+        results = tp_results_parse(tp_buffer_bytes(&text), error);
         if (!results)
             tp_error_in_file(error, path);
     } else {
@@ -113,7 +113,7 @@ static bool remove_file(const char *folder, const char *name, struct tp_error *e
     return removed;
 }
 
-bool tp_check_results_clear(const char *folder, struct tp_error *error)
+bool tp_results_clear(const char *folder, struct tp_error *error)
 {
     bool cleared = true;
     const char *const reports[] = {RESULTS_FILE, "report.html", "junit.xml", "summary.md"};
@@ -133,7 +133,7 @@ bool tp_check_results_clear(const char *folder, struct tp_error *error)
     return cleared;
 }
 
-char *tp_check_results_image_path(const char *id, const char *role)
+char *tp_results_image_path(const char *id, const char *role)
 {
     return tp_format(IMAGE_FOLDER "/%s.%s.png", id, role);
 }
@@ -213,7 +213,7 @@ static void add_approve_command(cJSON *results, const char *folder)
     tp_buffer_finish(&command);
 }
 
-enum tp_exit tp_check_results_publish(cJSON *results, const char *folder)
+enum tp_exit tp_results_publish(cJSON *results, const char *folder)
 {
     tp_progress_clear();
     struct tp_error error;

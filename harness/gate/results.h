@@ -20,16 +20,16 @@ enum tp_status {
 extern const char *const tp_status_names[];
 
 /* With no frames or orphans yet. */
-cJSON *tp_check_results_create(const char *scenes, const char *golden);
+cJSON *tp_results_create(const char *scenes, const char *golden);
 /* Refuses a later version, and any path in it that leads out of its folder. */
-cJSON *tp_check_results_parse(struct tp_bytes text, struct tp_error *error);
-cJSON *tp_check_results_read(const char *folder, struct tp_error *error);
+cJSON *tp_results_parse(struct tp_bytes text, struct tp_error *error);
+cJSON *tp_results_read(const char *folder, struct tp_error *error);
 
 /* Removes an earlier run from `folder`, and nothing else, so that it cannot pass for this one. */
-bool tp_check_results_clear(const char *folder, struct tp_error *error);
+bool tp_results_clear(const char *folder, struct tp_error *error);
 /* Where a frame's picture goes, relative to the folder. The caller frees it. */
-char *tp_check_results_image_path(const char *id, const char *role);
+char *tp_results_image_path(const char *id, const char *role);
 
 /* Sorts the frames, adds the summary, writes results.json and the reports, prints what needs a
  * person's attention, and returns the exit code. */
-enum tp_exit tp_check_results_publish(cJSON *results, const char *folder);
+enum tp_exit tp_results_publish(cJSON *results, const char *folder);
