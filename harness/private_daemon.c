@@ -24,15 +24,13 @@ struct tp_private_daemon {
     bool waited;
 };
 
-static bool spawn(struct tp_private_daemon *daemon, const char *device, int input, int output,
-                  struct tp_error *error)
+static bool spawn(struct tp_private_daemon *daemon, int input, int output, struct tp_error *error)
 {
     char *self = realpath("/proc/self/exe", NULL);
     if (!self)
         return TP_FAIL(error, TP_FAULT_UNAVAILABLE, "cannot find this program's folder: %m");
     char *program = tp_path_beside(self, "tidepoold");
-    const char *const *arguments = TP_NAMES(program, "--private", "--listen", "127.0.0.1:0",
-                                            device ? "--device" : NULL, device);
+    const char *const *arguments = TP_NAMES(program, "--private", "--listen", "127.0.0.1:0");
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
@@ -46,7 +44,7 @@ static bool spawn(struct tp_private_daemon *daemon, const char *device, int inpu
     return started;
 }
 
-struct tp_private_daemon *tp_private_daemon_start(const char *device, struct tp_error *error)
+struct tp_private_daemon *tp_private_daemon_start(struct tp_error *error)
 {
     int input[2];
     int output[2];
@@ -60,7 +58,7 @@ struct tp_private_daemon *tp_private_daemon_start(const char *device, struct tp_
                                          .output = fdopen(output[0], "r"),
                                          .log = log,
                                          .lock = PTHREAD_MUTEX_INITIALIZER};
-    bool started = spawn(daemon, device, input[0], output[1], error);
+    bool started = spawn(daemon, input[0], output[1], error);
     close(input[0]);
     close(output[1]);
     if (started)

@@ -6,9 +6,8 @@
 
 struct tp_private_daemon;
 
-/* Starts the tidepoold that lies beside this program, and does not wait for it. With a `device`,
- * it starts that one alone. */
-struct tp_private_daemon *tp_private_daemon_start(const char *device, struct tp_error *error);
+/* Starts the tidepoold that lies beside this program, and does not wait for it. */
+struct tp_private_daemon *tp_private_daemon_start(struct tp_error *error);
 /* Waits until it listens. Any thread may call. */
 const char *tp_private_daemon_url(struct tp_private_daemon *daemon, struct tp_error *error);
 void tp_private_daemon_stop(struct tp_private_daemon *daemon);

@@ -21,7 +21,8 @@ size_t tp_scene_name_length(const char *frame_name)
 static bool selects(const char *pattern, const char *text)
 {
     /* Taken literally too, since a name may hold brackets. */
-    return strcmp(pattern, text) == 0 || fnmatch(pattern, text, FNM_LEADING_DIR) == 0;
+    return (tp_starts_with(text, pattern) && strchr("/", text[strlen(pattern)])) ||
+           fnmatch(pattern, text, 0) == 0;
 }
 
 bool tp_frame_matches(const char *pattern, const char *id, const char *scene_path)
