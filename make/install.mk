@@ -3,10 +3,12 @@
 PREFIX ?= /usr/local
 UNIT_DIR ?= $(PREFIX)/lib/systemd/system
 SHARE = $(DESTDIR)$(PREFIX)/share
+MAN_DIR = $(BUILD)/man
+PACKAGE_DIR = $(BUILD)
 
-.PHONY: install uninstall deb
+.PHONY: install install-files uninstall deb
 
-$(BUILD)/man/tidepool.1: $(BUILD)/tidepool $(BUILD)/tidepoold tools/manual tools/manual.awk
+$(MAN_DIR)/tidepool.1: $(BUILD)/tidepool $(BUILD)/tidepoold tools/manual tools/manual.awk
 	@echo "write $(@D)"
 	@tools/manual $(BUILD) $(@D)
 
@@ -14,9 +16,12 @@ $(BUILD)/man/tidepool.1: $(BUILD)/tidepool $(BUILD)/tidepoold tools/manual tools
 install_tree = find $(1) -type f -exec sh -c \
 	'for file; do install -D -m 644 "$$file" "$$0/$$file" || exit; done' "$(2)" {} +
 
-install: all $(BUILD)/man/tidepool.1 ## Install under PREFIX (/usr/local); DESTDIR stages it
+install: all $(MAN_DIR)/tidepool.1 ## Install under PREFIX (/usr/local); DESTDIR stages it
+	@$(MAKE) install-files
+
+install-files:
 	install -D -t "$(DESTDIR)$(PREFIX)/bin" $(BUILD)/tidepool $(BUILD)/tidepoold
-	install -D -m 644 -t "$(SHARE)/man/man1" $(BUILD)/man/*.1
+	install -D -m 644 -t "$(SHARE)/man/man1" $(MAN_DIR)/*.1
 	install -D -m 644 deploy/completion.bash "$(SHARE)/bash-completion/completions/tidepool"
 	ln -sf tidepool "$(SHARE)/bash-completion/completions/tidepoold"
 	sed 's|^ExecStart=/usr/|ExecStart=$(PREFIX)/|' deploy/tidepoold.service | \
@@ -34,7 +39,7 @@ uninstall: ## Remove what `make install` put there
 		"$(SHARE)"/bash-completion/completions/tidepoold "$(DESTDIR)$(UNIT_DIR)/tidepoold.service"
 	rm -rf "$(SHARE)/tidepool" "$(SHARE)/doc/tidepool"
 
-deb: all $(BUILD)/man/tidepool.1 ## Build a Debian package in the build folder
-	rm -rf $(BUILD)/package
-	@$(MAKE) -s install DESTDIR=$(BUILD)/package PREFIX=/usr UNIT_DIR=/lib/systemd/system
-	deploy/debian/pack $(BUILD)/package $(BUILD)
+deb: all $(MAN_DIR)/tidepool.1 ## Build a Debian package in the build folder
+	rm -rf $(PACKAGE_DIR)/package
+	@$(MAKE) -s install-files DESTDIR=$(PACKAGE_DIR)/package PREFIX=/usr UNIT_DIR=/lib/systemd/system
+	deploy/debian/pack $(PACKAGE_DIR)/package $(PACKAGE_DIR)
