@@ -53,7 +53,7 @@ def test_the_package_inits_renders_checks_and_previews_in_an_empty_folder(root, 
     run("tidepool", "approve", "--all", **how)
     run(*check, **how)
 
-    with subprocess.Popen(["tidepool", "preview", "scenes/pool.json", "--no-browser"], text=True,
+    with subprocess.Popen(["tidepool", "preview", "scenes/pool.json"], text=True,
                           stdout=subprocess.PIPE, **how) as preview:
         try:
             address = re.search(r"http://127\.0\.0\.1:\S+", preview.stdout.readline())[0]
