@@ -1,0 +1,10 @@
+// The depth below the surface in three channels, and its weight in the fourth.
+#include "spread.glsl"
+#include "surface.glsl"
+
+uniform HIGHP vec2 u_floor; // the water's level, and 1 / the greatest depth stored
+
+void main()
+{
+    frag_color = vec4(spread((u_floor.x - v_position.y) * u_floor.y, 3.0).rgb, 1.0);
+}

@@ -1,0 +1,68 @@
+// Foam, spray and wakes: one drifting noise, cut at a level that falls towards an edge.
+#include "maps.glsl"
+
+uniform sampler2D u_noise; // noise, distortion in two channels, and marbling
+uniform HIGHP vec4 u_noise_tiling; // tiles a metre, and the scroll
+uniform HIGHP vec3 u_distortion;   // tiles a metre, the amount, and the gain of its texels
+uniform vec2 u_cutoff;             // the level, and its softness
+uniform vec4 u_foam_color;
+uniform vec4 u_spray_color;
+uniform sampler2D u_wake;
+uniform vec4 u_wake_color;
+uniform float u_churn;
+
+// The tiles a pixel between which flecks fade out, before they are small enough to shimmer.
+const float CLEAR_FOOTPRINT = 0.012;
+const float LOST_FOOTPRINT = 0.045;
+
+// From -1 to 1; a generated map has a standard deviation of 0.11.
+vec2 distortion_in(vec4 texel)
+{
+    return (texel.gb * 2.0 - 1.0) * u_distortion.z;
+}
+
+struct Noise {
+    vec2 distortion;
+    float value;
+    float detail; // 1 nearby, and 0 where a pixel is too large to show it
+};
+
+// `footprint` is the metres that a pixel covers along X and Z.
+Noise drifting_noise(vec2 footprint)
+{
+    vec2 distortion = distortion_in(texture(u_noise, v_position.xz * u_distortion.x));
+    HIGHP vec2 uv = v_position.xz * u_noise_tiling.xy + u_noise_tiling.zw;
+    float value = texture(u_noise, uv + distortion * u_distortion.y).r;
+    vec2 tiles = footprint * u_noise_tiling.xy;
+    float detail = 1.0 - smoothstep(CLEAR_FOOTPRINT, LOST_FOOTPRINT, max(tiles.x, tiles.y));
+    return Noise(distortion, mix(0.5, value, saturate(detail * 3.0)), detail);
+}
+
+// `openness` is 0 at an edge, and 1 from where its foam ends.
+vec4 with_foam(vec4 color, Noise noise, float openness)
+{
+    float excess = noise.value - u_cutoff.x * openness;
+#ifdef VIEW_DEPTH
+    // Depth jumps at silhouettes, and must not widen the edge there.
+    float width = max(fwidth(noise.value), 2.0 * u_cutoff.y + 1e-3);
+    float cover = saturate(excess / width + 0.5);
+#else
+    float cover = smooth_sign(excess, u_cutoff.y);
+#endif
+    vec4 spray = vec4(u_spray_color.rgb, u_spray_color.a * noise.detail);
+    return lay_over(color, mix(u_foam_color, spray, smoothstep(0.85, 1.0, openness)), cover);
+}
+
+vec4 with_wake(vec4 color, Noise noise)
+{
+    const float ARM_MIDDLE = 0.65;
+    const float ARM_SHARPNESS = 5.5;
+    const float LACE_TILES = 0.09; // a reach
+    vec3 wake = texture(u_wake, v_wake_and_floor_uvs.xy).rgb;
+    HIGHP vec2 uv = v_position.xz * (LACE_TILES / u_reach) + noise.distortion * 0.1;
+    vec4 texel = texture(u_noise, uv * 2.0 + u_noise_tiling.zw);
+    float arms = wake.b - abs(wake.r - ARM_MIDDLE) * ARM_SHARPNESS - 1.2 * (texel.r - 0.3);
+    float churn = u_churn * wake.b * (1.0 - wake.g) * 1.7 - (1.05 - texel.a);
+    float cover = smooth_sign(max(arms, churn), 0.01);
+    return lay_over(color, u_wake_color, cover * saturate(wake.b * 5.0));
+}

@@ -1,0 +1,129 @@
+// Toon water, built up in layers of premultiplied colour.
+#include "camera.glsl"
+#include "light.glsl"
+#include "ripples.glsl"
+#include "waves.glsl"
+
+uniform HIGHP sampler2D u_depth;
+uniform sampler2D u_floor;
+uniform sampler2D u_backdrop;
+uniform float u_floor_range;
+uniform HIGHP float u_level;
+uniform vec4 u_shallow_color;
+uniform vec4 u_deep_color;
+uniform float u_max_depth;
+uniform vec3 u_foam_reach; // from a waterline, over flat ground, and against a wall
+uniform float u_shadow_strength;
+uniform vec4 u_far_color;
+uniform vec4 u_horizon_color;
+uniform HIGHP vec3 u_far;        // the start, the end, and the horizon
+uniform HIGHP vec4 u_refraction; // the scroll, tiles a metre, and the strength
+
+const float BOTTOMLESS = 2e4;
+
+struct Body {
+    float depth;    // of water behind this pixel
+    float openness; // see with_foam
+};
+
+#ifdef VIEW_DEPTH
+Body sound(Shore shore)
+{
+    HIGHP vec4 scene = texture(u_depth, gl_FragCoord.xy * u_pixel);
+    HIGHP float surface = depth_of(v_position);
+    HIGHP float depth = unpack_depth(scene.rgb) - surface;
+    // Under MSAA, a pixel's centre may lie on something in front. Its depth says nothing of the
+    // water, and as shallows it would get a halo of foam.
+    depth = depth < -fwidth(surface) ? BOTTOMLESS : clamp(depth, 0.0, BOTTOMLESS);
+    return Body(depth, saturate(depth / mix(u_foam_reach.z, u_foam_reach.y, scene.a)));
+}
+#else
+Body sound(Shore shore)
+{
+    float depth = BOTTOMLESS;
+#ifdef FLOOR
+    depth = dot(texture(u_floor, v_wake_and_floor_uvs.zw), vec4(0.25)) * u_floor_range;
+#endif
+    return Body(depth, saturate(min(shore.metres / u_foam_reach.x, depth / u_foam_reach.y)));
+}
+#endif
+
+// Slopes that face the sun are lighter, and the steepest of them sparkle.
+vec4 with_waves(vec4 color, Noise noise, float footprint, float sun)
+{
+    const float SPARKLE_LEVEL = 0.995;
+    float clarity = saturate(1.3 - 5.0 * footprint / u_waves.y);
+    vec2 slope = swell(v_position.xz + noise.distortion * u_waves.y * 0.9).yz * clarity;
+    slope += (noise.value - 0.5) * 1.3;
+    float lean = dot(slope, normalize(u_to_sun.xz + 1e-2) * -0.7);
+    color.rgb *= 1.0 + 0.3 * lean * u_waves.z;
+    color = lay_over(color, vec4(1.0), smoothstep(0.3, 1.3, lean) * 0.3 * u_waves.z);
+
+    vec3 normal = normalize(vec3(-slope.x, 6.0, -slope.y));
+    vec3 halfway = normalize(normalize(to_eye(v_position)) + u_to_sun);
+    float sparkle = smooth_sign((dot(normal, halfway) - SPARKLE_LEVEL) * 20.0, 0.0);
+    return lay_over(color, vec4(u_sun_color, u_waves.w), sparkle * sun * noise.detail);
+}
+
+bool lies_behind(HIGHP vec2 uv, HIGHP float depth)
+{
+    return unpack_depth(texture(u_depth, uv).rgb) > depth;
+}
+
+// Puts a shifted view of the scene under the water. Where that view would take in something that
+// stands in front, the blend supplies the unshifted one.
+vec4 over_backdrop(vec4 color, float amount)
+{
+    const float GAIN = 5.0; // brings the faint distortion map up to about 1
+    vec4 texel = texture(u_noise, v_position.xz * u_refraction.z + u_refraction.xy);
+    vec2 shift = (distortion_in(texel) * GAIN + (texel.r - 0.5) * 2.0) * u_refraction.w * amount;
+    HIGHP vec3 shifted = v_position + vec3(shift.x, 0.0, shift.y);
+    HIGHP vec4 clip = u_to_clip * vec4(shifted, 1.0);
+    HIGHP vec2 uv = clip.xy / clip.w * 0.5 + 0.5;
+    HIGHP float depth = depth_of(shifted);
+    // Round the sample, since filtering and MSAA smear the foreground by a pixel.
+    bool clear = all(bvec3(lies_behind(uv + u_pixel * vec2(0.0, 2.0), depth),
+                           lies_behind(uv + u_pixel * vec2(-2.0, -1.0), depth),
+                           lies_behind(uv + u_pixel * vec2(2.0, -1.0), depth)));
+    return color + texture(u_backdrop, uv) * (1.0 - color.a) * float(clear);
+}
+
+void main()
+{
+    vec2 footprint = max(fwidth(v_position.xz), 1e-4);
+    float pixel_metres = 0.5 * (footprint.x + footprint.y);
+    Shore shore = nearest_shore();
+    Body body = sound(shore);
+    Noise noise = drifting_noise(footprint);
+    float sun = sunlight();
+
+    vec4 color = mix(u_shallow_color, u_deep_color, saturate(body.depth / u_max_depth));
+    color.rgb *= color.a;
+#ifdef FAR
+    HIGHP float range = mix(depth_of(v_position), length(to_eye(v_position)), u_eye.w);
+    color = lay_over(color, u_far_color, smoothstep(u_far.x, u_far.y, range));
+#endif
+#ifdef WAVES
+    color = with_waves(color, noise, max(footprint.x, footprint.y), sun);
+#endif
+#ifdef RIPPLES
+    color = with_ripples(color, shore, pixel_metres);
+#endif
+#ifdef WAKE
+    color = with_wake(color, noise);
+#endif
+#if defined(FOAM)
+    color = with_foam(color, noise, body.openness);
+#elif defined(SPRAY)
+    color = with_foam(color, noise, 1.0);
+#endif
+    color.rgb *= mix(vec3(1.0), saturate(u_ambient_above), u_shadow_strength * (1.0 - sun));
+#ifdef REFRACTION
+    color = over_backdrop(color, saturate(min(body.depth, shore.metres) * 3.0));
+#endif
+#ifdef FAR
+    float haze = saturate(range / u_far.z);
+    color = mix(color, u_horizon_color, haze * haze);
+#endif
+    frag_color = color;
+}

@@ -1,0 +1,23 @@
+// Places the water's surface.
+#include "camera.glsl"
+#include "light.glsl"
+#include "maps.glsl"
+#include "waves.glsl"
+
+attribute vec3 a_place; // X, Z, and how much it follows the swell
+attribute vec4 a_field_uvs;
+attribute vec4 a_wake_and_floor_uvs;
+
+uniform HIGHP float u_level;
+
+void main()
+{
+    v_position = vec3(a_place.x, u_level, a_place.y);
+#ifdef WAVES
+    v_position.y += swell(a_place.xy).x * u_waves.x * a_place.z;
+#endif
+    v_field_uvs = a_field_uvs;
+    v_wake_and_floor_uvs = a_wake_and_floor_uvs;
+    place_shadow(v_position, vec3(0.0, 1.0, 0.0));
+    gl_Position = u_to_clip * vec4(v_position, 1.0);
+}
