@@ -121,6 +121,7 @@ struct tp_table {
 struct tp_parser {
     struct tp_arena arena;
     struct tp_names paths; /* every path met so far */
+    size_t list_items;
 };
 
 void tp_parser_finish(struct tp_parser *parser);

@@ -14,7 +14,6 @@ static const float farthest_place = 1e9F;
 struct builder {
     struct tp_world *world;
     struct tp_loader *loader;
-    size_t objects;
     size_t triangles;
     size_t bytes;
     void *counted;                 /* a search tree of the meshes and pictures in `bytes` */
@@ -175,13 +174,6 @@ static struct group enter(struct builder *builder, const struct group *group,
 static bool add_objects(struct builder *builder, const struct group *group,
                         const struct tp_objects *objects, struct tp_error *error)
 {
-    builder->objects += objects->count;
-    if (builder->objects > TP_MAX_OBJECTS) {
-        tp_error_set(error, TP_FAULT_TOO_LARGE,
-                     "this group takes the scene over the limit of %d objects", TP_MAX_OBJECTS);
-        tp_error_locate(error, "%s", group->pointer);
-        return false;
-    }
     TP_EACH (object, *objects) {
         if (!object->visible)
             continue;
@@ -199,13 +191,49 @@ static bool add_objects(struct builder *builder, const struct group *group,
     return true;
 }
 
+struct census {
+    size_t objects;
+    size_t terrain_triangles;
+};
+
+static void take_census(const struct tp_objects *objects, struct census *census)
+{
+    census->objects += objects->count;
+    TP_EACH (object, *objects) {
+        if (!object->visible)
+            continue;
+        size_t cells = (size_t)object->terrain.resolution;
+        if (object->shape == TP_SHAPE_TERRAIN)
+            census->terrain_triangles += 2 * cells * cells;
+        take_census(&object->children, census);
+    }
+}
+
+/* The limits that can be checked before any of the slow work. */
+static bool is_worth_building(const struct tp_scene *scene, struct tp_error *error)
+{
+    struct census census = {0};
+    take_census(&scene->objects, &census);
+    if (census.objects > TP_MAX_OBJECTS) {
+        tp_error_set(error, TP_FAULT_TOO_LARGE, "%zu in all, over the limit of %d objects",
+                     census.objects, TP_MAX_OBJECTS);
+    } else if (census.terrain_triangles > TP_MAX_TRIANGLES) {
+        tp_error_set(error, TP_FAULT_TOO_LARGE, "the terrains pass the limit of %d triangles",
+                     TP_MAX_TRIANGLES);
+    } else {
+        return true;
+    }
+    tp_error_locate(error, "/objects");
+    return false;
+}
+
 bool tp_world_init(struct tp_world *world, const struct tp_scene *scene, double time,
                    struct tp_loader *loader, struct tp_error *error)
 {
     *world = (struct tp_world){.scene = scene, .time = time, .bounds = tp_box_empty()};
     struct builder builder = {.world = world, .loader = loader};
     const struct group top = {.pointer = "", .seed = (uint32_t)scene->seed};
-    bool added = add_objects(&builder, &top, &scene->objects, error);
+    bool added = is_worth_building(scene, error) && add_objects(&builder, &top, &scene->objects, error);
     tdestroy(builder.counted, forget);
     if (!added)
         return false;

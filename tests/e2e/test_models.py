@@ -162,7 +162,8 @@ def test_a_skin_rests_where_its_joints_put_it(daemon):
     assert extent(draw(daemon, gltf)) == [-0.5, -1, 1.5, 1]
 
 
-@pytest.mark.parametrize("mode, least, most", [(0, 0.005, 0.5), (2, 0.3, 2)], ids=["points", "lines"])
+@pytest.mark.parametrize("mode, least, most", [(0, 0.005, 0.5), (2, 0.3, 2)],
+                         ids=["points", "lines"])
 def test_points_and_lines_are_drawn(daemon, tier, mode, least, most):
     gltf = Gltf()
     gltf.primitive["mode"] = mode
@@ -259,6 +260,7 @@ def test_the_corpus_renders_but_for_the_quantised_model(daemon, corpus, tmp_path
 def test_draco_gives_the_same_picture_as_plain_buffers(daemon, corpus, tmp_path):
     pictures = []
     for form in ("glTF", "glTF-Draco"):
-        assert render_file(daemon, corpus / "gltf/Box" / form / "Box.gltf", tmp_path).returncode == 0
+        result = render_file(daemon, corpus / "gltf/Box" / form / "Box.gltf", tmp_path)
+        assert result.returncode == 0, result.stderr
         pictures.append(decode((tmp_path / "out.png").read_bytes()))
     assert np.abs(pictures[0] - pictures[1]).mean() < 0.5

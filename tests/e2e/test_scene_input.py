@@ -63,8 +63,10 @@ def test_a_scene_saved_on_windows_renders_the_same(daemon):
 @pytest.mark.parametrize("objects, words", [
     ([{}] * 50001, "50000"),
     ([{"children": [{}] * 30000}] * 2, "50000 objects"),
-    ([{"shape": "sphere", "segments": 256}] * 400, "20000000 triangles")],
-    ids=["list", "groups", "triangles"])
+    ([{"shape": "sphere", "segments": 256}] * 400, "20000000 triangles"),
+    ([{"shape": "terrain", "terrain": {"resolution": 512}}] * 40, "20000000 triangles"),
+    ([{"children": [{}] * 50000}] * 21, "1000000 items")],
+    ids=["list", "groups", "triangles", "terrains", "items"])
 def test_a_scene_past_a_limit_is_refused_with_the_limit(daemon, objects, words):
     reply = daemon.post({"objects": objects})
     assert reply.status in (400, 413) and words in reply.json["detail"]

@@ -15,7 +15,8 @@ PIXEL = 0.07  # metres, and a little over
 @pytest.mark.parametrize("fields, share", [
     ({"shape": "box"}, 1), ({"shape": "sphere"}, math.pi / 4), ({"shape": "cone"}, 0.5),
     ({"shape": "cylinder", "taper": 0.5}, 0.75), ({"shape": "capsule"}, 0.5 + math.pi / 8),
-    ({"shape": "plane", "rotation": [90, 0, 0]}, 1), ({"shape": "plane", "rotation": [-90, 0, 0]}, 0),
+    ({"shape": "plane", "rotation": [90, 0, 0]}, 1),
+    ({"shape": "plane", "rotation": [-90, 0, 0]}, 0),
     ({"shape": "torus", "rotation": [90, 0, 0]}, 3 * math.pi / 16),
     ({"shape": "box", "scale": [-3, 3, 3]}, 1)])
 def test_a_shape_covers_its_share_of_the_unit_square(daemon, fields, share):

@@ -5,14 +5,14 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct tp_error error = {0};
-    struct tp_results results = {0};
-    if (!tp_results_parse((struct tp_bytes){data, size}, &results, &error))
+    struct tp_sweep_results results = {0};
+    if (!tp_sweep_results_parse((struct tp_bytes){data, size}, &results, &error))
         tp_require_clear(&error);
     TP_EACH (cell, results.cells) {
         free(tp_cell_title(cell));
         tp_cell_load(cell);
         tp_cell_temperature(cell);
     }
-    tp_results_finish(&results);
+    tp_sweep_results_finish(&results);
     return 0;
 }

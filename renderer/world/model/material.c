@@ -202,7 +202,8 @@ bool tp_import_material(struct tp_import *import, const struct aiMaterial *sourc
     if (!aiGetMaterialTextureCount(source, aiTextureType_EMISSIVE))
         read_color(import, source, AI_MATKEY_COLOR_EMISSIVE, &surface->emission);
     read_alpha(import, source, surface);
-    surface->double_sided = read_integer(source, AI_MATKEY_TWOSIDED) != 0;
+    /* OBJ cannot say which faces have backs, and its winding is often careless. */
+    surface->double_sided = read_integer(source, AI_MATKEY_TWOSIDED) || strcmp(import->format, "obj") == 0;
     if (import->is_gltf && read_integer(source, AI_MATKEY_SHADING_MODEL) == aiShadingMode_Unlit)
         surface->shading = TP_SHADING_UNLIT;
     for (size_t i = 0; i < TP_COUNT(ignored_maps); i++) {
