@@ -49,7 +49,7 @@ static const struct tp_option options[] = {
     {"cooldown", "S", "Seconds to rest between cells", TP_OPTION_NUMBER, AT(cooldown), 0, 3600},
     {"cool-to", "CELSIUS", "Before each cell, wait until no sensor is hotter", TP_OPTION_NUMBER,
      AT(cool_to), 1, 150},
-    {"budget", "[TIER:]PASS=MS", "Fail if a pass, or `frame`, takes longer; may repeat",
+    {"budget", "PASS=MS,...", "Fail if a pass or `frame` takes longer; TIER:PASS=MS for one tier",
      TP_OPTION_LIST, AT(budgets)},
     {"tier-budgets", "WHERE", "Enforce tiers' own budgets on hardware (default), all or none",
      TP_OPTION_TEXT, AT(tier_budgets)},

@@ -10,9 +10,10 @@
 #include "renderer/base/math.h"
 
 enum {
-    WARMUP_FRAMES = 2,
+    /* The first pair compiles shaders and fills caches. The second shows how long a pair takes. */
+    PRACTICE_PAIRS = 2,
     /* Blocks are sized so that about this many pairs fit the time. */
-    INTENDED_PAIRS = 100,
+    INTENDED_PAIRS = 250,
     MAX_BLOCK_FRAMES = 16,
 };
 
@@ -26,10 +27,9 @@ enum outcome {
 static enum outcome take_block(const struct tp_contest *contest, struct tp_contest_result *result,
                                size_t side, struct tp_timings *block, struct tp_error *error)
 {
-    bool warm = result->frames_per_block > 0;
     cJSON *query = cJSON_Duplicate(contest->query, true);
-    cJSON_AddNumberToObject(query, "frames", warm ? result->frames_per_block : 1);
-    cJSON_AddNumberToObject(query, "warmup", warm ? 0 : WARMUP_FRAMES);
+    cJSON_AddNumberToObject(query, "frames", result->frames_per_block);
+    cJSON_AddNumberToObject(query, "warmup", 0);
     cJSON *reply = tp_profile_take(contest->client, contest->scenes[side], query, block, error);
     cJSON_Delete(query);
     if (!reply)
@@ -48,25 +48,37 @@ static enum outcome take_block(const struct tp_contest *contest, struct tp_conte
     return moved ? MOVED : MEASURED;
 }
 
-/* Takes a block of each side. The first pair only warms up, and sets the length of the others. */
+/* Adds a block of each side. */
 static enum outcome take_pair(const struct tp_contest *contest, struct tp_contest_result *result,
                               size_t first_side, struct tp_error *error)
 {
-    struct tp_timings blocks[2] = {0};
-    enum outcome outcome = take_block(contest, result, first_side, &blocks[first_side], error);
-    if (outcome == MEASURED)
-        outcome = take_block(contest, result, 1 - first_side, &blocks[1 - first_side], error);
-
-    if (outcome == MEASURED && result->frames_per_block) {
-        tp_timings_append(&result->sides[0], &blocks[0]);
-        tp_timings_append(&result->sides[1], &blocks[1]);
-    } else if (outcome == MEASURED) {
-        double pair_ms = blocks[0].frame.ms.items[0] + blocks[1].frame.ms.items[0];
-        double frames = contest->max_seconds * 1e3 / INTENDED_PAIRS / pair_ms;
-        result->frames_per_block = (int)fmax(1, fmin(round(frames), MAX_BLOCK_FRAMES));
+    enum outcome outcome = MEASURED;
+    for (size_t turn = 0; turn < 2 && outcome == MEASURED; turn++) {
+        size_t side = first_side ^ turn;
+        struct tp_timings block = {0};
+        outcome = take_block(contest, result, side, &block, error);
+        if (outcome == MEASURED)
+            tp_timings_append(&result->sides[side], &block);
+        tp_timings_finish(&block);
     }
-    tp_timings_finish(&blocks[0]);
-    tp_timings_finish(&blocks[1]);
+    return outcome;
+}
+
+/* Takes pairs that don't count, and sets the length of the blocks that will. */
+static enum outcome practise(const struct tp_contest *contest, struct tp_contest_result *result,
+                             struct tp_error *error)
+{
+    enum outcome outcome = MEASURED;
+    double start_ms = 0;
+    result->frames_per_block = 1;
+    for (int pair = 0; pair < PRACTICE_PAIRS && outcome == MEASURED; pair++) {
+        start_ms = tp_clock_ms();
+        outcome = take_pair(contest, result, 0, error);
+    }
+    double frames = contest->max_seconds * 1e3 / INTENDED_PAIRS / (tp_clock_ms() - start_ms);
+    result->frames_per_block = (int)fmax(1, fmin(round(frames), MAX_BLOCK_FRAMES));
+    tp_timings_finish(&result->sides[0]);
+    tp_timings_finish(&result->sides[1]);
     return outcome;
 }
 
@@ -74,24 +86,22 @@ static enum outcome run_on_one_machine(const struct tp_contest *contest,
                                        struct tp_contest_result *result, struct tp_error *error)
 {
     double deadline_ms = tp_clock_ms() + contest->max_seconds * 1e3;
+    enum outcome outcome = practise(contest, result, error);
     /* A coin decides who goes first, so that no rhythm in the machine can favour a side. */
     uint32_t seed = (uint32_t)fmod(tp_clock_ms() * 1e3, UINT32_MAX);
-    const struct tp_samples *pairs = &result->sides[0].frame.ms;
-    for (uint32_t turn = 0;; turn++) {
-        enum outcome outcome = take_pair(contest, result, turn ? tp_mix(seed, turn) % 2 : 0, error);
-        if (outcome != MEASURED)
-            return outcome;
-        tp_progress_show(pairs->count, 0, "pairs of blocks");
-
-        bool last = (turn && tp_clock_ms() >= deadline_ms) || pairs->count == TP_MAX_PAIRS;
-        if (last || tp_is_look(pairs->count)) {
+    for (uint32_t pairs = 1; outcome == MEASURED; pairs++) {
+        outcome = take_pair(contest, result, tp_mix(seed, pairs) % 2, error);
+        tp_progress_show(pairs, 0, "pairs of blocks");
+        bool last = tp_clock_ms() >= deadline_ms || pairs == TP_MAX_PAIRS;
+        if (outcome == MEASURED && (last || tp_is_look(pairs))) {
             tp_judgement_finish(&result->judgement);
             result->judgement =
                 tp_judge_look(&result->sides[0], &result->sides[1], &contest->standard);
             if (last || !tp_count_undecided(&result->judgement))
-                return MEASURED;
+                break;
         }
     }
+    return outcome;
 }
 
 bool tp_interleave(const struct tp_contest *contest, struct tp_contest_result *result,

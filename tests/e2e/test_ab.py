@@ -40,7 +40,7 @@ def test_sides_take_turns_in_pairs_of_random_order(board, tmp_path):
     board.noise = 5
     ab(board, *sides(tmp_path, {**COSTS, "more": 0}), "--max-seconds", 600, "--min-effect", 20)
     is_b = ["more" in scene["costs"] for scene, _ in board.profiles]
-    assert set(zip(is_b[2::2], is_b[3::2])) == {(False, True), (True, False)}
+    assert set(zip(is_b[4::2], is_b[5::2])) == {(False, True), (True, False)}
 
 
 def test_running_out_of_time_is_inconclusive_and_passes_with_a_warning(board, tmp_path):

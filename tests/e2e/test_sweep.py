@@ -6,11 +6,11 @@ import signal
 import subprocess
 import threading
 import time
-from pathlib import Path
 
 import pytest
 
 from .lab import save, sweep
+from .service import children
 from .support import BUILD, encode, tidepool
 
 QUICK = ("--frames", 2, "--warmup", 0)
@@ -185,8 +185,8 @@ def test_sweep_stops_with_its_work_saved_when_the_daemon_goes(tmp_path):
                            out, "--frames", "1", "--cooldown", "1"],
                           stderr=subprocess.PIPE, text=True) as process:
         assert "[1/3]" in process.stderr.readline()
-        its_daemon = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text()
-        os.kill(int(its_daemon), signal.SIGTERM)
+        [its_daemon] = children(process.pid)
+        os.kill(its_daemon, signal.SIGTERM)
         assert "--resume goes on" in process.stderr.read()
     assert process.returncode == 3
     cells = json.loads(out.read_text())["cells"]

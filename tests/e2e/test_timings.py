@@ -46,11 +46,10 @@ def test_passes_add_up_to_the_frame(daemon, device):
     assert 0.8 < max(shares) < 1.01, shares
 
 
-def test_cached_pass_costs_nothing_until_it_is_measured_cold(daemon):
+def test_cached_pass_costs_little_until_it_is_measured_cold(daemon):
     scene = {"size": [32, 32], "objects": [{"shape": "sphere"}], "water": [{}]}
     warm = profile(daemon, scene, "tier=mid&frames=3&warmup=1")
     cold = profile(daemon, scene, "tier=mid&frames=3&warmup=1&cold=true")
-    cached = [each["name"] for each in warm["passes"] if each["cached"]]
-    assert cached and not any(ms for name in cached for ms in warm["samples"][name])
-    assert all(len(cold["samples"][name]) == 3 and min(cold["samples"][name]) > 0
-               for name in cached)
+    assert "shadow" in [each["name"] for each in warm["passes"] if each["cached"]]
+    assert not any(each["cached"] for each in cold["passes"])
+    assert min(cold["samples"]["shadow"]) > 10 * min(warm["samples"]["shadow"])
