@@ -151,7 +151,7 @@ static bool take_piece(struct tp_http *http, struct request *request, struct tp_
     if (request->route->receive)
         return request->route->receive(&request->exchange, piece, &request->error);
     tp_buffer_append(&request->exchange.body, piece.data, piece.size);
-    return (http->held_bytes += piece.size) <= MAX_HELD_BYTES ||
+    return atomic_fetch_add(&http->held_bytes, piece.size) + piece.size <= MAX_HELD_BYTES ||
            TP_FAIL(&request->error, TP_FAULT_BUSY, "the daemon holds too many scenes at once");
 }
 

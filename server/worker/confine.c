@@ -104,7 +104,7 @@ static void limit_resources(int memory_mib)
 /* A path that this machine lacks is passed over. */
 static void allow(int rules, const char *path, uint64_t rights)
 {
-    int descriptor = open(path, O_PATH | O_CLOEXEC);
+    int descriptor = path ? open(path, O_PATH | O_CLOEXEC) : -1;
     if (descriptor < 0)
         return;
     struct stat status;
