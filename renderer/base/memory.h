@@ -23,17 +23,19 @@ char *tp_format(const char *format, ...) TP_PRINTF(1) __attribute__((returns_non
         size_t room;   \
     }
 
-#define TP_PUSH(array, ...)                                                                   \
-    ((array).items =                                                                          \
-         tp_reserve((array).items, &(array).room, (array).count + 1, sizeof(*(array).items)), \
+#define TP_PUSH(array, ...)                                                      \
+    ((array).items = tp_reserve((array).items, &(array).room, (array).count + 1, \
+                                sizeof(__typeof__(*(array).items))),             \
      (array).items[(array).count] = (__VA_ARGS__), (void)(array).count++)
 
 #define TP_EACH(item, array)                                 \
     for (__typeof__ (&*(array).items)(item) = (array).items; \
          (item) && (item) < (array).items + (array).count; (item)++)
 
-#define TP_SORT(array, compare) \
-    ((array).count ? qsort((array).items, (array).count, sizeof(*(array).items), compare) : (void)0)
+#define TP_SORT(array, compare)                                                             \
+    ((array).count                                                                          \
+         ? qsort((array).items, (array).count, sizeof(__typeof__(*(array).items)), compare) \
+         : (void)0)
 
 /* -1, 0 or 1, for sorting. */
 #define TP_ORDER(a, b) (((a) > (b)) - ((a) < (b)))

@@ -4,9 +4,10 @@ from pathlib import Path
 import pytest
 
 from .browser import page
+from .lab import board
 from .support import TIERS, Daemon
 
-__all__ = ["page"]
+__all__ = ["board", "page"]
 
 
 @pytest.fixture(scope="session")

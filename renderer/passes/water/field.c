@@ -100,11 +100,14 @@ static void draw_field(struct tp_step *step)
     const struct tp_shore *shore = tp_step_shore(step);
     struct tp_target *slice = tp_step_input(step, step->pass->reads[0].target);
     struct roofer roofer = {
-        {step->frame->gpu, &shore->atlas, {.program.fragment = "field.frag", .depth = TP_DEPTH_WRITE}},
+        {step->frame->gpu,
+         &shore->atlas,
+         {.program.fragment = "field.frag", .depth = TP_DEPTH_WRITE}},
         .span = shore->range.y / cosf(widest_wedge / 2),
     };
     struct tp_draw *draw = &roofer.chart.draw;
-    bool blurred = tp_draw_define(draw, "BLUR_FIELD", tp_water_uses_blur(tp_step_pool(step)->water));
+    bool blurred =
+        tp_draw_define(draw, "BLUR_FIELD", tp_water_uses_blur(tp_step_pool(step)->water));
     tp_draw_texture(draw, "u_slice", &slice->texture, (struct tp_sampling){.nearest = true});
     TP_UNIFORM(draw, "u_range", shore->range);
     TP_FLOATS(draw, "u_texel", 1 / (float)slice->spec.width, 1 / (float)slice->spec.height);

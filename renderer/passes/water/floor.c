@@ -30,9 +30,9 @@ static mat4s look_down(const struct tp_pool *pool, struct tp_rect view)
 {
     float level = pool->water->position.y;
     mat4s swap_y_and_z = {{{1, 0, 0, 0}, {0, 0, 1, 0}, {0, 1, 0, 0}, {0, 0, 0, 1}}};
-    return glms_mat4_mul(
-        glms_ortho(view.min.x, view.max.x, view.min.y, view.max.y, -level, pool->floor_range - level),
-        swap_y_and_z);
+    return glms_mat4_mul(glms_ortho(view.min.x, view.max.x, view.min.y, view.max.y, -level,
+                                    pool->floor_range - level),
+                         swap_y_and_z);
 }
 
 static void draw_cell(const struct tp_step *step, const struct tp_knot *x, const struct tp_knot *y)

@@ -41,7 +41,8 @@ void tp_draw_sheet(struct tp_draw *draw, const struct tp_step *step)
 static void add_map(struct tp_draw *draw, const struct tp_step *step, const char *target,
                     const char *uniform, const char *feature)
 {
-    tp_draw_define(draw, feature, tp_draw_input(draw, uniform, step, target, (struct tp_sampling){0}));
+    tp_draw_define(draw, feature,
+                   tp_draw_input(draw, uniform, step, target, (struct tp_sampling){0}));
 }
 
 static void add_noise(struct tp_draw *draw, const struct tp_step *step)
@@ -63,7 +64,8 @@ static void add_noise(struct tp_draw *draw, const struct tp_step *step)
     tp_draw_define(draw, "FOAM", water->foam.enabled);
     TP_UNIFORM(draw, "u_spray_color", spray);
     TP_UNIFORM(draw, "u_foam_color", water->foam.color);
-    TP_FLOATS(draw, "u_foam_reach", water->foam.width, water->foam.min_reach, water->foam.max_reach);
+    TP_FLOATS(draw, "u_foam_reach", water->foam.width, water->foam.min_reach,
+              water->foam.max_reach);
 }
 
 static void add_ripples(struct tp_draw *draw, const struct tp_ripples *ripples, double time)
@@ -106,10 +108,12 @@ static void add_far(struct tp_draw *draw, const struct tp_far *far, const struct
     TP_FLOATS(draw, "u_far", far->start, far->end, far->horizon);
 }
 
-static void add_refraction(struct tp_draw *draw, const struct tp_refraction *refraction, double time)
+static void add_refraction(struct tp_draw *draw, const struct tp_refraction *refraction,
+                           double time)
 {
     vec2s scroll = tp_scroll(glms_vec2_scale(tp_vec2(0.8F, -0.6F), refraction->speed), time);
-    TP_FLOATS(draw, "u_refraction", scroll.x, scroll.y, 1 / refraction->scale, refraction->strength);
+    TP_FLOATS(draw, "u_refraction", scroll.x, scroll.y, 1 / refraction->scale,
+              refraction->strength);
 }
 
 static void draw_surface(struct tp_step *step)

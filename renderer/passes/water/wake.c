@@ -23,7 +23,8 @@ static struct tp_chart_vertex skirt_vertex(const struct tp_chart *chart, const s
     float margin = pool->wake_width + chart->atlas->texel;
     float spread = wake->spread * stamp->age;
     float distance = hem ? spread + margin : 0;
-    float depth = (distance - age_preference * spread) / (2 * (wake->spread * wake->duration + margin));
+    float depth =
+        (distance - age_preference * spread) / (2 * (wake->spread * wake->duration + margin));
     float fade = stamp->strength * (1 - stamp->age / wake->duration);
     return tp_chart_vertex(chart, stamp->rim[side],
                            glms_vec2_scale(tp_stamp_direction(side), distance), depth,

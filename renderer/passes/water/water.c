@@ -70,8 +70,9 @@ static void add_caustics(struct tp_draw *draw, const struct tp_frame *frame,
                          const struct tp_pool *pool)
 {
     const struct tp_caustics *caustics = &pool->water->caustics;
-    vec2s scrolls[] = {tp_scroll(glms_vec2_scale(tp_vec2(1, 0.4F), caustics->speed), frame->time),
-                       tp_scroll(glms_vec2_scale(tp_vec2(0.3F, -1.1F), caustics->speed), frame->time)};
+    vec2s scrolls[] = {
+        tp_scroll(glms_vec2_scale(tp_vec2(1, 0.4F), caustics->speed), frame->time),
+        tp_scroll(glms_vec2_scale(tp_vec2(0.3F, -1.1F), caustics->speed), frame->time)};
     tp_draw_texture(draw, "u_caustics", tp_texture_of(frame->gpu, pool->textures.caustics),
                     (struct tp_sampling){TP_TILED, .mipmaps = true});
     TP_UNIFORM(draw, "u_caustic_color", caustics->color);

@@ -40,7 +40,8 @@ static float squeeze_axis(struct tp_axis *axis, int index, const struct tp_rects
 {
     struct spans spans = {0};
     TP_EACH (rect, *rects) {
-        struct tp_rect part = tp_rect_overlap(tp_rect_grow(*rect, margin), tp_rect_grow(area, margin));
+        struct tp_rect part =
+            tp_rect_overlap(tp_rect_grow(*rect, margin), tp_rect_grow(area, margin));
         if (!tp_rect_is_empty(part))
             TP_PUSH(spans, (struct span){part.min.raw[index], part.max.raw[index]});
     }
@@ -95,10 +96,12 @@ struct tp_atlas tp_atlas_focus(struct tp_rect whole, struct tp_rect core,
     if (tp_rect_is_empty(core))
         core = whole;
     vec2s extent = tp_rect_size(core);
-    struct tp_atlas atlas = {.texel = fmaxf(fmaxf(extent.x, extent.y) / core_texels, limits.finest)};
+    struct tp_atlas atlas = {.texel =
+                                 fmaxf(fmaxf(extent.x, extent.y) / core_texels, limits.finest)};
     for (int i = 0; i < 2; i++) {
         struct tp_axis *axis = &atlas.axes[i];
-        const float edges[] = {whole.min.raw[i], core.min.raw[i], core.max.raw[i], whole.max.raw[i]};
+        const float edges[] = {whole.min.raw[i], core.min.raw[i], core.max.raw[i],
+                               whole.max.raw[i]};
         add_span(axis, edges[0], 0);
         for (int span = 0; span < 3; span++) {
             float wanted = ceilf((edges[span + 1] - edges[span]) / atlas.texel);

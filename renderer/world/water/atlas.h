@@ -30,8 +30,8 @@ struct tp_atlas_limits {
     float finest; /* the smallest texel worth having, in metres */
 };
 
-/* Covers what lies within `margin` of `rects`, as far as it is in `area`, at one scale. The rows and
- * the columns that hold nothing are squeezed out. */
+/* Covers what lies within `margin` of `rects`, as far as it is in `area`, at one scale. The rows
+ * and the columns that hold nothing are squeezed out. */
 struct tp_atlas tp_atlas_squeeze(const struct tp_rects *rects, struct tp_rect area, float margin,
                                  struct tp_atlas_limits limits);
 /* Covers `whole`, with most of the texels on `core`. */

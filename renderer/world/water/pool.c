@@ -118,9 +118,10 @@ static void plan_floor(struct tp_pool *pool, const struct tp_pool_spec *spec)
         struct tp_rect rect = tp_rect_of(&body->bounds);
         whole = tp_rect_union(whole, rect);
         /* A level bed under all of the water has no detail to spend texels on. */
-        bool is_bed = body->object->has_shape && body->bounds.max.y < water->position.y &&
-                      (body->object->shape == TP_SHAPE_PLANE || body->object->shape == TP_SHAPE_BOX) &&
-                      2 * glms_vec2_norm(tp_rect_size(rect)) > glms_vec2_norm(water->size);
+        bool is_bed =
+            body->object->has_shape && body->bounds.max.y < water->position.y &&
+            (body->object->shape == TP_SHAPE_PLANE || body->object->shape == TP_SHAPE_BOX) &&
+            2 * glms_vec2_norm(tp_rect_size(rect)) > glms_vec2_norm(water->size);
         if (!is_bed)
             core = tp_rect_union(core, rect);
     }
@@ -165,7 +166,8 @@ bool tp_pool_init(struct tp_pool *pool, const struct tp_pool_spec *spec, struct 
     if (has_floor || tp_water_uses_field(water)) {
         struct tp_cut cut = {water->position.y, tp_rect_grow(pool->area, field_extent(water))};
         slice_bodies(&pool->moving_slice, spec->world, true, &cut);
-        pool->still = plan_shore(pool, still_slice(spec->world, &cut, loader->cache), spec->map_size);
+        pool->still =
+            plan_shore(pool, still_slice(spec->world, &cut, loader->cache), spec->map_size);
         pool->moving = plan_shore(pool, &pool->moving_slice, spec->map_size);
         warn_if_coarse(pool, loader);
     }

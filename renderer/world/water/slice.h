@@ -8,8 +8,8 @@
 struct tp_segment {
     vec2s from;
     vec2s to;
-    vec2s hub;   /* a point shared by its body's segments, from which to fill them as a fan */
-    bool filled; /* it belongs to a closed loop round a solid */
+    vec2s hub;    /* a point shared by its body's segments, from which to fill them as a fan */
+    bool filled;  /* it belongs to a closed loop round a solid */
     bool follows; /* exactly one segment ends where it starts */
     float turn;   /* radians to the left, into the one segment that follows; a whole turn if none */
 };
