@@ -101,18 +101,42 @@ static bool locate_path(const cJSON *json, const char *path, struct tp_error *pl
     return false;
 }
 
-static bool has_model(const cJSON *json)
+static size_t steps_up(const char *path)
 {
-    bool found = tp_json_text(json, "model")[0];
+    size_t steps = 0;
+    while (tp_starts_with(path + steps * strlen("../"), "../"))
+        steps++;
+    return steps;
+}
+
+/* Textures often lie beside a model's folder, so a side file may be one level further out. */
+static bool is_near_model(const char *model, const char *path)
+{
+    char *normal = tp_path_normalize(model);
+    char *above = tp_path_beside(normal, "..");
+    char *root = tp_path_normalize(above);
+    bool near = path[0] == '/'
+                    ? normal[0] == '/' && tp_starts_with(path, root) && path[strlen(root)] == '/'
+                    : steps_up(path) <= steps_up(normal) + 1;
+    free(root);
+    free(above);
+    free(normal);
+    return near;
+}
+
+static bool has_model_near(const cJSON *json, const char *path)
+{
+    const char *model = tp_json_text(json, "model");
+    bool found = model[0] && is_near_model(model, path);
     for (const cJSON *child = json->child; child && !found; child = child->next)
-        found = has_model(child);
+        found = has_model_near(child, path);
     return found;
 }
 
 static bool may_be_side_file(const cJSON *json, const char *path)
 {
-    return path[0] != '/' && tp_name_index(SIDE_FILE_EXTENSIONS, tp_path_extension(path)) >= 0 &&
-           has_model(json);
+    return tp_name_index(SIDE_FILE_EXTENSIONS, tp_path_extension(path)) >= 0 &&
+           has_model_near(json, path);
 }
 
 static bool supply_asset(struct tp_scene_file *scene, const char *path, struct tp_buffer *contents,
@@ -122,7 +146,7 @@ static bool supply_asset(struct tp_scene_file *scene, const char *path, struct t
     if (!locate_path(scene->json, path, &place) && !may_be_side_file(scene->json, path)) {
         return TP_REJECT(error,
                          "the daemon asks for %s, which is neither named in the scene nor a "
-                         "model's .bin, .mtl, .png or .jpg file at a relative path",
+                         ".bin, .mtl, .png or .jpg file near one of its models",
                          path);
     }
     char *on_disk = tp_path_beside(scene->path, path);

@@ -20,3 +20,11 @@ $(BUILD)/obj/starter.o: $(sort $(wildcard harness/starter/*)) | $(AFTER_SETUP)
 $(BUILD)/tidepool: $(call objects,harness/*.c harness/*/*.c) $(BUILD)/obj/commands.o \
 		$(BUILD)/obj/starter.o $(LIBRARY)
 	$(link)
+
+.PHONY: mutants drivers
+
+mutants: all ## Apply small changes one at a time, and count those that the goldens catch
+	TIDEPOOL_BUILD=$(BUILD) $(PYTHON) -m tests.gate.mutate $(ONLY)
+
+drivers: all ## Check the unchanged suite on other drivers; MESA=PREFIX adds another Mesa
+	TIDEPOOL_BUILD=$(BUILD) $(PYTHON) -m tests.gate.drivers $(ONLY) $(if $(MESA),--mesa $(MESA))

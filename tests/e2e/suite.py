@@ -1,0 +1,126 @@
+"""What the CLI's tests share: a suite in a folder, and a proxy that can answer for the daemon."""
+import http.server
+import json
+import threading
+
+from .support import decode, encode, tidepool
+
+GREY = {"size": [48, 32], "background": "#808080"}
+POND = {
+    "size": [96, 64], "camera": {"position": [0, 6, 8], "target": [0, 0, 0]},
+    "objects": [{"shape": "box", "scale": 2, "material": {"color": "#b07040", "shading": "unlit"}}],
+    "water": [{"size": [10, 10]}],
+}
+
+
+def tinted(color, name="tint"):
+    """A post pass that fills the frame with a GLSL vec4."""
+    return {"name": name, "source": f"void mainImage(out vec4 c, in vec2 p) {{ c = {color}; }}"}
+
+
+class Suite:
+    """Scenes, goldens and results in their default places below `folder`."""
+
+    def __init__(self, folder, server):
+        self.folder = folder
+        self.server = server
+        self.scenes = folder / "scenes"
+        self.golden = folder / "golden"
+        self.out = folder / "tidepool-results"
+        self.scenes.mkdir(parents=True)
+        self.write("suite", {"check": {"tiers": ["low"]}})
+
+    def write(self, name, scene):
+        path = self.scenes / f"{name}.json"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps(scene))
+
+    def run(self, *arguments, code=0):
+        done = tidepool(*arguments, cwd=self.folder)
+        assert done.returncode == code, done.stdout + done.stderr
+        return done.stdout + done.stderr
+
+    def check(self, *arguments, code=0):
+        return self.run("check", "--server", self.server, *arguments, code=code)
+
+    def start(self, **scenes):
+        """Writes the scenes, and approves their frames."""
+        for name, scene in scenes.items():
+            self.write(name, scene)
+        self.check(code=1)
+        self.run("approve", "--all")
+
+    @property
+    def results(self):
+        return json.loads((self.out / "results.json").read_text())
+
+    @property
+    def frames(self):
+        return {frame["id"]: frame for frame in self.results["frames"]}
+
+    @property
+    def statuses(self):
+        return {name: frame["status"] for name, frame in self.frames.items()}
+
+    def snapshot(self):
+        """Every file among the goldens, in a form that shows a rewrite too."""
+        return {str(path.relative_to(self.golden)): (path.read_bytes(), path.stat().st_ino)
+                for path in self.golden.rglob("*") if path.is_file()}
+
+    def pixels(self, name):
+        return decode((self.golden / name).read_bytes())
+
+
+def problem(status, code, **more):
+    return status, {"code": code, "detail": f"a made-up {code}", **more}
+
+
+class Proxy(http.server.ThreadingHTTPServer):
+    """Stands before a daemon. `intercept(request)` returns a status and a JSON body, or "drop" to
+    close the connection, or None to let the daemon answer."""
+
+    def __init__(self, daemon, intercept):
+        super().__init__(("127.0.0.1", 0), ProxyRequest)
+        self.target = daemon
+        self.intercept = intercept
+        self.requests = []
+        self.url = f"http://127.0.0.1:{self.server_port}"
+
+    def __enter__(self):
+        threading.Thread(target=self.serve_forever, args=(0.01,)).start()
+        return self
+
+    def __exit__(self, *_):
+        self.shutdown()
+        self.server_close()
+
+    def sent(self, method):
+        return [request for request in self.requests if request.command == method]
+
+
+class ProxyRequest(http.server.BaseHTTPRequestHandler):
+    def forward(self):
+        reply = self.server.target.request(self.command, self.path, self.body,
+                                           {"Accept": "application/json"})
+        return reply.status, reply.json if reply.body else {}
+
+    def answer(self):
+        self.body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        self.server.requests.append(self)
+        outcome = self.server.intercept(self) or self.forward()
+        if outcome == "drop":
+            return
+        self.send_response(outcome[0])
+        self.end_headers()
+        if self.command != "HEAD":
+            self.wfile.write(json.dumps(outcome[1]).encode())
+
+    do_GET = do_HEAD = do_POST = do_PUT = answer
+
+    def log_message(self, *_):
+        pass
+
+
+def solid(color, size=(4, 4)):
+    """A PNG of one RGBA colour."""
+    return encode([[color] * size[0]] * size[1])

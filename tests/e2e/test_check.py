@@ -1,0 +1,284 @@
+"""`tidepool check`: what it renders, what it concludes, and whom it blames."""
+import base64
+import json
+import re
+import shutil
+
+import pytest
+
+from .suite import GREY, POND, Proxy, Suite, problem, solid, tinted
+from .support import ROOT, decode, encode
+
+LIGHTER = {**GREY, "background": "#949494"}
+
+
+@pytest.fixture
+def suite(tmp_path, daemon):
+    return Suite(tmp_path, daemon.url)
+
+
+def recoloured(color, **water):
+    return {**POND, "water": [{**POND["water"][0], **water}],
+            "objects": [{**POND["objects"][0], "material": {"color": color, "shading": "unlit"}}]}
+
+
+def test_a_new_suite_fails_then_passes_once_approved(tmp_path):
+    suite = Suite(tmp_path / "first", None)
+    shutil.rmtree(suite.scenes)
+    suite.run("init")
+    suite.write("suite", {"check": {"width": 64}})
+    assert "tidepool approve --all" in suite.run("check", code=1)
+    suite.run("approve", "--all")
+    suite.run("check")
+    assert suite.statuses == {f"{tier}/pool@{time}": "same"
+                              for tier in ("low", "mid", "high") for time in (0, 2)}
+    assert {"report.html", "junit.xml", "summary.md"} < {path.name for path in suite.out.iterdir()}
+
+
+def test_init_keeps_what_is_there(suite):
+    suite.write("pool", GREY)
+    assert "kept    scenes/pool.json" in suite.run("init")
+    assert json.loads((suite.scenes / "pool.json").read_text()) == GREY
+
+
+def test_no_scenes_is_a_failure_and_voids_the_last_run(suite):
+    suite.start(a=GREY)
+    (suite.scenes / "a.json").unlink()
+    assert "no scenes" in suite.check(code=2)
+    assert not (suite.out / "results.json").exists()
+
+
+def test_no_golden_fails_with_retries_on_and_writes_none(suite):
+    suite.write("a", GREY)
+    suite.check("--retries", "3", code=1)
+    assert suite.statuses == {"low/a": "new"} and not suite.golden.exists()
+
+
+def test_frames_follow_the_suites_and_the_scenes_settings(suite):
+    suite.write("suite", {"exclude": ["data"],
+                          "check": {"tiers": ["LOW", "mid"], "times": [1, 2.5]}})
+    suite.write("data/items", [1, 2])
+    suite.write("deep/é b", {"check": {"tiers": ["high"]}})
+    suite.write("one", {"check": {"times": [7]}})
+    suite.write("off", {"check": {"skip": True}})
+    assert suite.check("--list").splitlines() == ["high/deep/é b@1", "high/deep/é b@2.5", "low/one",
+                                                  "mid/one"]
+
+
+def test_each_time_has_its_own_golden_at_the_checks_width(suite):
+    suite.start(a={**GREY, "post": [tinted("vec4(iTime, 0.0, 0.0, 1.0)")],
+                   "check": {"times": [0.2, 0.4], "width": 24}})
+    assert suite.pixels("low/a@0.2.png").shape == (16, 24, 4)
+    assert [suite.pixels(f"low/a@{time}.png")[0, 0, 0] for time in (0.2, 0.4)] == [51, 102]
+
+
+def test_a_studios_tiers_are_checked_and_their_file_is_no_scene(suite):
+    suite.write("suite", {})
+    suite.write("tiers", {"tiers": [{"name": "handheld", "extends": "low"}]})
+    suite.write("a", GREY)
+    assert suite.check("--list", "--tiers", "scenes/tiers.json").split() == [
+        "low/a", "mid/a", "high/a", "handheld/a"]
+
+
+@pytest.mark.parametrize("words, expected", [
+    (["pond"], "low/pond@1 low/pond@2 mid/pond@1 mid/pond@2"),
+    (["pond@2", "--tier", "MID"], "mid/pond@2"),
+    (["low/pond"], "low/pond@1 low/pond@2"),
+    (["./scenes/fx/"], "low/fx/foam[1]"),
+    (["fx/foam[1]"], "low/fx/foam[1]"),
+    (["*s", "scenes/fx/foam[1].json"], "low/fx/foam[1] low/ponds"),
+])
+def test_filters_select_frames(suite, words, expected):
+    suite.write("pond", {"check": {"tiers": ["low", "mid"], "times": [1, 2]}})
+    suite.write("ponds", {})
+    suite.write("fx/foam[1]", {})
+    assert suite.check("--list", *words).split() == expected.split()
+
+
+@pytest.mark.parametrize("words, message", [
+    (["a", "b"], 'no frame matches "b"'),
+    (["--tier", "low,hihg"], 'did you mean "high"'),
+    (["--tier", "high"], "leave no frame"),
+    (["--shard", "0/2"], "--shard takes"),
+    (["--shard", "3/2"], "--shard takes"),
+    (["--shard", "1/-1"], "--shard takes"),
+])
+def test_a_filter_that_is_wrong_is_refused(suite, words, message):
+    suite.write("a", GREY)
+    assert message in suite.check(*words, code=2)
+
+
+@pytest.mark.parametrize("name, content, message", [
+    ("suite", {"version": 2, "novel": 1}, "suite.json: version 2"),
+    ("suite", {"check": {"tier": []}}, "suite.json: /check/tier: "),
+    ("b", {"check": {"tiers": ["ultra"]}}, "b.json: /check/tiers: "),
+    ("b", {"check": {"times": [1, 1.0]}}, "listed twice"),
+    ("a@1", {}, "share the golden low/a@1.png"),
+])
+def test_bad_settings_are_named(suite, name, content, message):
+    suite.write("a", {**GREY, "check": {"times": [1, 2]}})
+    suite.write(name, content)
+    assert message in suite.check(code=2)
+
+
+def test_a_broken_scene_is_exit_2_and_the_others_are_still_checked(suite):
+    suite.start(a=GREY, b=GREY, c=GREY)
+    (suite.scenes / "a.json").write_text("{")
+    suite.write("b", {"sise": 1})
+    printed = suite.check(code=2)
+    assert "scenes/a.json:1:" in printed and "scenes/b.json: /sise" in printed
+    assert suite.statuses == {"*/a": "error", "low/b": "error", "low/c": "same"}
+    assert suite.results["orphans"] == []
+    suite.check("low/a", code=2)
+
+
+def test_a_lost_farm_is_exit_3_and_is_not_asked_for_every_frame(suite, daemon):
+    suite.write("a", {**GREY, "check": {"times": list(range(20))}})
+    with Proxy(daemon, lambda request: problem(401, "unauthorized")) as proxy:
+        assert suite.run("check", "--server", proxy.url, code=3).count("made-up") == 1
+    assert len(proxy.requests) <= 4 and suite.results["summary"]["error"] == 20
+
+
+def test_tolerances_and_masks_add_up_from_suite_and_scene(suite):
+    def marked(*lefts):
+        tests = " || ".join(f"(p.x > {left}.0 && p.x < {left + 4}.0)" for left in lefts)
+        return [tinted(f"{tests} ? vec4(1.0) : texture(iChannel0, p / iResolution.xy)")]
+
+    def mask(left):
+        return {"masks": [{"x": left, "width": 4, "height": 32}]}
+
+    suite.start(a=GREY)
+    suite.write("suite", {"check": {"tiers": ["low"],
+                                    "tolerance": {**mask(4), "same_driver": {"rounding": 20}}}})
+    suite.write("a", {**LIGHTER, "post": marked(4, 20), "check": {"tolerance": mask(20)}})
+    suite.check()
+    assert suite.statuses == {"low/a": "tolerated"}
+    suite.write("a", {**LIGHTER, "post": marked(4, 20, 24), "check": {"tolerance": mask(20)}})
+    suite.check(code=1)
+    suite.write("a", {**LIGHTER, "check": {"tolerance": {"same_driver": {"rounding": 19}}}})
+    suite.check(code=1)
+
+
+def test_a_change_of_size_fails(suite):
+    suite.start(a=GREY)
+    suite.write("a", {**GREY, "size": [49, 32]})
+    assert re.search(r"49\D32", suite.check(code=1))
+    assert suite.frames["low/a"]["approvable"]
+
+
+def test_a_shader_change_is_blamed_on_its_pass_and_touches_no_other_client(suite):
+    suite.start(pond=POND)
+    shutil.copytree(ROOT / "shaders", suite.folder / "shaders")
+    suite.check("--shaders", "shaders")
+    water = suite.folder / "shaders/water.frag"
+    water.write_text(water.read_text().replace("void main()", "void shade_as_before()")
+                     + "void main() { if (gl_FragCoord.x < 48.0) discard; shade_as_before(); }\n")
+    printed = suite.check("--shaders", "shaders", code=1)
+    assert "first diverges in pass water; changed since approval: shader water.frag" in printed
+    suite.check()
+
+
+def test_a_changed_asset_or_scene_field_is_named(suite):
+    scene = {**GREY, "objects": [{"material": {"texture": "t.png"}}]}
+    (suite.scenes / "t.png").write_bytes(solid([255, 0, 0, 255]))
+    suite.start(a=scene, b={**GREY, "post": [tinted("vec4(1.0)")]})
+    (suite.scenes / "t.png").write_bytes(solid([0, 255, 0, 255]))
+    suite.write("a", dict(reversed(scene.items()), description="Reordered."))
+    suite.write("b", {**GREY, "post": [tinted("vec4(1.0)"), tinted("vec4(0.5)", "dim")]})
+    suite.check(code=1)
+    assert suite.frames["low/a"]["blame"]["changed"] == ["asset t.png"]
+    blame = suite.frames["low/b"]["blame"]
+    assert (blame["pass"], blame["changed"]) == ("dim", ["scene /post/1"])
+
+
+def test_a_removed_pass_takes_the_blame(suite):
+    suite.start(a={**GREY, "post": [tinted("vec4(1.0)")]})
+    suite.write("a", GREY)
+    suite.check(code=1)
+    assert suite.frames["low/a"]["blame"]["pass"] == "tint"
+
+
+def test_stale_digests_blame_no_pass_until_they_are_refreshed(suite):
+    suite.start(pond=recoloured("#b07040"))
+    picture = suite.snapshot()["low/pond.png"]
+    tolerated, changed = recoloured("#b17040"), recoloured("#b17040", deep_color="#ff0000")
+    suite.write("pond", changed)
+    assert "the pass is unknown" in suite.check(code=1)
+    assert "pass" not in suite.frames["low/pond"]["blame"]
+
+    suite.write("pond", tolerated)
+    assert "tidepool approve --refresh" in suite.check()
+    suite.run("approve", "--refresh")
+    assert suite.snapshot()["low/pond.png"] == picture
+    assert "--refresh" not in suite.check()
+    suite.write("pond", changed)
+    suite.check(code=1)
+    assert suite.frames["low/pond"]["blame"]["pass"] == "water"
+
+
+def test_a_golden_from_another_driver_names_both_and_the_numbers_agree(suite):
+    suite.start(a=GREY)
+    suite.write("a", {**GREY, "background": "#828282"})
+    suite.check(code=1)
+    suite.check("--device", "softpipe")
+    suite.write("a", LIGHTER)
+    printed = suite.check("--device", "softpipe", code=1)
+    frame = suite.frames["low/a"]
+    assert (frame["golden"]["device"]["id"], frame["device"]["id"]) == ("llvmpipe", "softpipe")
+    assert "pass" not in frame["blame"] and "driver" in frame["blame"]["changed"]
+    for text in (printed, (suite.out / "report.html").read_text()):
+        assert frame["golden"]["device"]["renderer"] in text and "softpipe" in text
+        assert frame["message"] in text
+    pair = (suite.out / frame["images"][role] for role in ("golden", "actual"))
+    verdict = json.loads(suite.run("diff", *pair, "--json", "--other-driver", code=1))
+    assert verdict["flip"] == frame["verdict"]["flip"]
+
+
+def spoiling(levels):
+    """Adds each of `levels` in turn to the red of a render."""
+    def intercept(request):
+        status, record = request.forward()
+        pixels = decode(base64.b64decode(record["image"])) + [levels.pop(0), 0, 0, 0]
+        return status, {**record, "image": base64.b64encode(encode(pixels)).decode()}
+    return intercept
+
+
+@pytest.mark.parametrize("levels, words, status, code", [
+    ([60, 0], [], "flaky", 0),
+    ([60, 0], ["--strict"], "flaky", 1),
+    ([60, 90], [], "flaky", 1),
+    ([60, 60], [], "changed", 1),
+    ([60], ["--retries", "0"], "changed", 1),
+])
+def test_a_second_render_tells_a_flake_from_a_change(suite, daemon, levels, words, status, code):
+    suite.start(a=GREY)
+    with Proxy(daemon, spoiling(list(levels))) as proxy:
+        assert status in suite.run("check", "--server", proxy.url, *words, code=code)
+    frame = suite.frames["low/a"]
+    assert (frame["status"], frame["approvable"]) == (status, status == "changed")
+    assert len(proxy.requests) == len(levels)
+
+
+def test_shards_merge_into_the_whole_run(suite):
+    suite.start(a=GREY, b=GREY, c=GREY, gone=GREY)
+    (suite.scenes / "gone.json").unlink()
+    suite.write("b", LIGHTER)
+    suite.check(code=1)
+    whole = suite.statuses
+    shutil.rmtree(suite.out)
+    for index in range(1, 5):
+        suite.check("--shard", f"{index}/4", "--out", f"part{index}", code=int(index == 2))
+    assert "shard 4/4" in suite.run("merge", "part1", "part2", "part3", code=2)
+    assert "two runs" in suite.run("merge", "part1", "part1", "part2", "part3", "part4", code=2)
+    suite.run("merge", "part1", "part2", "part3", "part4", code=1)
+    assert suite.statuses == whole and suite.results["orphans"] == ["low/gone.png"]
+    suite.run("approve", "--all")
+    suite.check()
+
+
+def test_shards_of_different_suites_do_not_merge(suite):
+    suite.start(a=GREY, b=GREY)
+    suite.check("--shard", "1/2", "--out", "part1")
+    suite.write("c", GREY)
+    suite.check("--shard", "2/2", "--out", "part2")
+    assert "other scenes" in suite.run("merge", "part1", "part2", code=2)

@@ -1,0 +1,70 @@
+"""Runs the unchanged suite on other drivers than the goldens', and counts the false alarms."""
+import argparse
+import os
+import sys
+from collections import Counter
+from pathlib import Path
+
+from ..e2e.support import BUILD
+from .support import Broken, check
+
+# A name, the arguments for `tidepool check`, and its environment.
+DRIVERS = [
+    ("softpipe", ["--device", "softpipe"], {}),
+    ("zink", ["--device", "zink"], {}),
+    ("osmesa", ["--device", "osmesa"], {}),
+    ("llvmpipe-128", ["--device", "llvmpipe"], {"LP_NATIVE_VECTOR_WIDTH": "128"}),
+    ("llvmpipe-gles2", ["--device", "llvmpipe", "--tier", "low"],
+     {"MESA_GLES_VERSION_OVERRIDE": "2.0"}),
+]
+OTHER_MESA = "other-mesa"
+
+
+def other_mesa(prefix):
+    """The llvmpipe of a Mesa that is installed under `prefix`."""
+    vendor = next(prefix.resolve().glob("share/glvnd/egl_vendor.d/*mesa*.json"), None)
+    if not vendor:
+        sys.exit(f"{prefix} holds no Mesa with an EGL vendor file")
+    return (OTHER_MESA, ["--device", "llvmpipe"],
+            {"__EGL_VENDOR_LIBRARY_FILENAMES": str(vendor),
+             "LD_LIBRARY_PATH": str(prefix.resolve() / "lib")})
+
+
+def measure(name, arguments, variables):
+    """Prints one driver's outcome, and says whether it raised no alarm."""
+    try:
+        frames = check(BUILD / "drivers" / name, *arguments, "--jobs", 2,
+                       env={**os.environ, **variables})
+    except Broken as reason:
+        print(f"{name}: could not run: {reason}")
+        return False
+    counts = Counter(frame["status"] for frame in frames)
+    own = sum(frame["golden"]["override"] for frame in frames)
+    device = frames[0]["device"]
+    print(f"{name} ({device['renderer']}, {device['version']})\n"
+          f"    {len(frames)} frames: {counts['same']} same, {counts['tolerated']} tolerated, "
+          f"{counts['changed']} alarms; {own} against the device's own golden")
+    for frame in frames:
+        if not frame["pass"]:
+            print(f"    ALARM {frame['id']}: {frame['message']}")
+    return not counts["changed"]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", help="the drivers to run; all by default")
+    parser.add_argument("--mesa", type=Path, help=f"the prefix of another Mesa, as {OTHER_MESA}")
+    options = parser.parse_args()
+    drivers = DRIVERS + ([other_mesa(options.mesa)] if options.mesa else [])
+    for name in set(options.names) - {driver[0] for driver in drivers}:
+        parser.error(f"there is no driver {name}")
+    sys.stdout.reconfigure(line_buffering=True)
+    quiet = [measure(*driver) for driver in drivers
+             if driver[0] in options.names or not options.names]
+    if not options.mesa:
+        print(f"{OTHER_MESA}: not run; name a prefix with MESA=")
+    print(f"The reports are in {BUILD / 'drivers'}")
+    return not all(quiet)
+
+
+sys.exit(main())
