@@ -1,4 +1,5 @@
 """`make install`, the Debian package, and the files in deploy/ that go with them."""
+import gzip
 import os
 import re
 import shlex
@@ -70,15 +71,19 @@ def test_the_package_depends_on_its_libraries_and_a_driver(root):
     run("md5sum", "--check", "--quiet", "DEBIAN/md5sums", cwd=root)
 
 
+def read_manual(root, name):
+    """As HTML. A warning about the source fails the test."""
+    source = gzip.decompress((root / f"usr/share/man/man1/{name}.1.gz").read_bytes())
+    return run("mandoc", "-Thtml", "-Wwarning", input=source.decode())
+
+
 def test_every_command_has_a_sound_man_page_with_all_its_options(root):
     helps = {f"tidepool-{name}": tidepool(name, "--help").stdout for name in commands()}
     helps["tidepoold"] = run(BUILD / "tidepoold", "--help")
-    folder = root / "usr/share/man/man1"
-    run("mandoc", "-Tlint", "-Wwarning", *folder.iterdir())
-    overview = run("mandoc", "-Thtml", folder / "tidepool.1.gz")
+    overview = read_manual(root, "tidepool")
     for name, help_text in helps.items():
         assert f"<b>{name}</b>(1)" in overview
-        terms = re.findall(r"<dt.*?</dt>", run("mandoc", "-Thtml", folder / f"{name}.1.gz"), re.S)
+        terms = re.findall(r"<dt.*?</dt>", read_manual(root, name), re.DOTALL)
         assert [re.search(r"<b>(-.,\s+)?(--[a-z-]+)", term)[2] for term in terms] == options_in(
             help_text)
 
