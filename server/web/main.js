@@ -34,8 +34,9 @@ export const app = {notices, daemon, editor: new Editor()};
 async function start() {
   daemon.waiting.listen((reason) => notices.showWaiting(reason));
   const gallery = await daemon.json("v1/gallery");
-  const [schema, {tiers}, {devices}] =
-    await Promise.all(["v1/schema", "v1/tiers", "v1/devices"].map((path) => daemon.json(path)));
+  const [schema, {tiers}, machines] =
+    await Promise.all([daemon.json("v1/schema"), daemon.json("v1/tiers"), daemon.survey()]);
+  const devices = [...new Set(machines.flatMap((machine) => machine.devices.map(({id}) => id)))];
   Object.assign(app, {gallery, tiers, devices, schema: new Schema(schema)});
   app.files = new Files(daemon, gallery.files);
   app.frames = new Frames(app);

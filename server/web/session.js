@@ -95,15 +95,15 @@ export class Session {
 
   /** Shows each save of the scene that `tidepool preview` watches. @param {string} channel */
   async follow(channel) {
-    const {daemon, editor} = this.app;
+    const {editor} = this.app;
     const id = `live-${channel}`;
     let file = null;
     this.following?.abort();
     this.following = new AbortController();
-    await followChannel(daemon, channel, this.following.signal, (revision, snapshot) => {
-      this.live.send({running: Boolean(revision), problem: snapshot?.problem});
-      if (!snapshot?.scene) return;
-      const work = workOf(snapshot.name, snapshot.scene);
+    await followChannel(this.app, channel, this.following.signal, (state) => {
+      const {id: revision, work, view, problem} = state;
+      this.live.send({running: Boolean(revision), problem});
+      if (!work || file && revision === this.draft.revision) return;
       if (file) {
         // The camera and the time stay where the page put them, unless the save changed them.
         const scene = ["camera", "time"].filter((key) => same(work.scene[key], file[key]))
@@ -113,7 +113,7 @@ export class Session {
         editor.commit({...work, scene});
       } else {
         const kept = loadDraft(id);
-        this.open(kept?.revision === revision ? kept : {id, revision, work, view: snapshot.view});
+        this.open(kept?.revision === revision ? kept : {id, revision, work, view});
       }
       file = work.scene;
     });

@@ -96,4 +96,4 @@ def page():
     errors = tab.errors()
     tab.open("about:blank")
     tab.errors()
-    assert errors == []
+    assert not errors, errors

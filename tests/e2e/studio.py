@@ -2,12 +2,13 @@
 import base64
 import json
 
+import numpy as np
 from selenium.webdriver import ActionChains, Keys
 
 from .browser import LAB_HOST
-from .support import decode
+from .support import decode, encode
 
-RED, GREEN = [255, 0, 0], [0, 255, 0]
+RED, GREEN, YELLOW = [255, 0, 0], [0, 255, 0], [255, 255, 0]
 # Seen from straight ahead, the red box covers the middle of the picture.
 BOXES = {
     "size": [160, 90], "background": "#000040",
@@ -27,6 +28,12 @@ def snapshot(scene, **extra):
 
 def lab_address(url):
     return url.replace("127.0.0.1", LAB_HOST)
+
+
+def flat_png(path, colour):
+    path.parent.mkdir(exist_ok=True)
+    path.write_bytes(encode(np.full((4, 4, 3), colour)))
+    return path
 
 
 def count(pixels, colour):

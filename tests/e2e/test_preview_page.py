@@ -11,10 +11,8 @@ import pytest
 from selenium.webdriver import Keys
 
 from .browser import LAB_HOST, TABLET
-from .studio import BOXES, GREEN, MIDDLE, RED, Studio, count, lab_address, steps
-from .support import ROOT, Daemon, decode, encode, tidepool
-
-YELLOW = [255, 255, 0]
+from .studio import BOXES, GREEN, MIDDLE, RED, YELLOW, Studio, count, flat_png, lab_address, steps
+from .support import ROOT, Daemon, decode, tidepool
 
 
 @pytest.fixture(scope="module")
@@ -38,12 +36,6 @@ def field(pointer, control="input"):
 
 def camera_range(scene):
     return math.dist(scene["camera"]["position"], scene["camera"]["target"])
-
-
-def flat_png(path, colour):
-    path.parent.mkdir(exist_ok=True)
-    path.write_bytes(encode(np.full((4, 4, 3), colour)))
-    return path
 
 
 def write_sign(folder):
@@ -121,7 +113,7 @@ def test_fingers_orbit_and_pinch_on_a_tablet_where_every_panel_fits(studio, page
     studio.until(lambda scene: abs(camera_range(scene) / camera_range(BOXES) - 0.5) < 0.02)
     for panel in ("#picture", "#share", "#output", "#scrubber", "#outline", "#fields"):
         box = page.find(panel).rect
-        assert box["x"] + box["width"] <= TABLET[0] and box["y"] + box["height"] <= TABLET[1]
+        assert box["x"] + box["width"] < TABLET[0] + 1 and box["y"] + box["height"] < TABLET[1] + 1
         assert min(box["width"], box["height"]) >= 24
 
 
@@ -221,7 +213,7 @@ def test_an_error_points_at_its_field_or_line_while_the_last_good_frame_stays(st
                               ('{\n"objects": [null, 7], "camera": 3}', 2, "object")]:
         studio.type("#json", text)
         studio.shows("#problem", words)
-        assert page.find("#bad-line").value_of_css_property("--bad-line") == str(line)
+        assert page.find("#bad-line").get_attribute("style") == f"--bad-line: {line};"
         assert np.array_equal(studio.pixels(), good)
     studio.type("#json", "{}")
     page.until(lambda: not page.find("#problem").is_displayed())

@@ -6,6 +6,9 @@ import {Signal, sleep} from "../base/signal.js";
 const TOKEN_KEY = "tidepool.token";
 const AFFINITY_KEY = "tidepool.affinity";
 const RETRY_MS = [100, 250, 500, 1000];
+// Other clients take turns too, so one repeated machine doesn't mean that all have answered.
+const SURVEY_REPEATS = 3;
+const MAX_MACHINES = 256;
 const PASSING_FAULTS = ["busy", "unavailable"];
 
 /** A refusal, with the daemon's RFC 9457 problem. */
@@ -82,5 +85,21 @@ export class Daemon {
   async json(path, options) {
     const {body} = await this.call(path, {...options, headers: {Accept: "application/json"}});
     return JSON.parse(await body.text());
+  }
+
+  /**
+   * Finds the machines of a fleet, which deals out such requests in turn. A lone daemon is a fleet
+   * of one. @returns {Promise<Array<{affinity: string, devices: object[]}>>}
+   */
+  async survey() {
+    const machines = new Map();
+    for (let repeats = 0; repeats < SURVEY_REPEATS && machines.size < MAX_MACHINES;) {
+      const affinity = randomName();
+      const {body} = await this.call("v1/devices", {affinity, headers: {"Tidepool-Survey": "1"}});
+      const {machine, devices} = JSON.parse(await body.text());
+      repeats = machines.has(machine) ? repeats + 1 : 0;
+      machines.set(machine, {affinity, devices});
+    }
+    return [...machines.values()];
   }
 }

@@ -90,13 +90,13 @@ export class Files {
     return digest;
   }
 
-  /** @param {string} digest @param {string} [affinity] @returns {Promise<Blob>} */
-  async read(digest, affinity) {
+  /** @param {string} digest @returns {Promise<Blob>} */
+  async read(digest) {
     const kept = await this.recall(digest);
     if (kept) return kept;
     const path = Object.keys(this.gallery).find((name) => this.gallery[name] === digest);
     const address = path ? `v1/gallery/${encodePath(path)}` : `v1/assets/${encodePath(digest)}`;
-    return this.keep(digest, (await this.daemon.call(address, {affinity})).body);
+    return this.keep(digest, (await this.daemon.call(address)).body);
   }
 
   /** @param {string} digest */

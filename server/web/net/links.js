@@ -1,14 +1,28 @@
 // Scenes that the daemon holds: shared links, and the live channel of `tidepool preview`.
 
-import {randomName} from "../base/hash.js";
 import {sleep} from "../base/signal.js";
 import {requestOf, workOf} from "../scene/editor.js";
 import {Refusal} from "./daemon.js";
 import {encodePath} from "./files.js";
 
 const SNAPSHOT_VERSION = 1;
-const FLEET_TRIES = 24;
 const POLL_MS = 200;
+const LOST_POLL_MS = 2000;
+
+/**
+ * Asks one machine of a fleet, then the others, and stays with the first that has an answer.
+ * @template T @param {(affinity: string) => Promise<?T>} ask @returns {Promise<?T>}
+ */
+async function search(daemon, first, ask) {
+  const attempt = async (affinity) => {
+    const answer = await ask(affinity);
+    if (answer) daemon.affinity = affinity;
+    return answer;
+  };
+  let answer = await attempt(first);
+  for (const {affinity} of answer ? [] : await daemon.survey()) answer ??= await attempt(affinity);
+  return answer;
+}
 
 /** Reads what a link or a channel names. @returns {Promise<object>} */
 async function readSnapshot(daemon, id, affinity) {
@@ -18,6 +32,13 @@ async function readSnapshot(daemon, id, affinity) {
       `reads version ${SNAPSHOT_VERSION}`});
   }
   return snapshot;
+}
+
+/** With its own copies of the files, the page can go on to any machine. @param {object} snapshot */
+async function fetchWork(files, {name, scene}) {
+  const digests = Object.values({...scene.assets, ...scene.shaders});
+  await Promise.all(digests.map((digest) => files.read(digest)));
+  return workOf(name, scene);
 }
 
 /**
@@ -34,42 +55,37 @@ export async function createLink({daemon, files, editor}, work) {
 }
 
 /**
- * In a fleet, a link lies on the machine that its maker's affinity led to. That affinity leads
- * elsewhere once machines have come or gone, so others are tried too.
- * @param {{daemon, files}} app @param {string} id @param {?string} home the maker's affinity
+ * Fetches a link's scene, and copies of its files.
+ * @param {{daemon, files}} app @param {string} id
+ * @param {string} [home] its maker's affinity, which may still lead to the machine that has it
  * @returns {Promise<{work: object, view: object}>}
  */
-export async function openLink({daemon, files}, id, home) {
-  for (let tries = 0; tries < FLEET_TRIES; tries++) {
-    const affinity = !tries && home || randomName();
-    const snapshot = await readSnapshot(daemon, id, affinity).catch((error) => {
+export async function openLink({daemon, files}, id, home = daemon.affinity) {
+  const snapshot = await search(daemon, home, (affinity) =>
+    readSnapshot(daemon, id, affinity).catch((error) => {
       if (error.problem?.code !== "not-found") throw error;
-    });
-    if (!snapshot) continue;
-    const work = workOf(snapshot.name, snapshot.scene);
-    const digests = Object.values({...work.files, ...work.scene.shaders});
-    await Promise.all(digests.map((digest) => files.read(digest, affinity)));
-    daemon.affinity = affinity;
-    return {work, view: snapshot.view};
-  }
-  throw new Refusal({detail: "this link is not on this server, or its machine is switched off"});
+    }));
+  if (!snapshot) throw new Error("this link is not on this server, or its machine is switched off");
+  return {work: await fetchWork(files, snapshot), view: snapshot.view};
 }
 
 /**
  * Calls `update` with each new snapshot of a live channel, until `signal` ends it.
- * @param {import("./daemon.js").Daemon} daemon @param {string} channel @param {AbortSignal} signal
- * @param {(id: ?string, snapshot?: object) => void} update gets null when nobody feeds the channel
+ * @param {{daemon, files}} app @param {string} channel @param {AbortSignal} signal
+ * @param {(state: {id: ?string, work?: object, view?: object, problem?: object}) => void} update
+ *   `id` is null while nobody writes to the channel
  */
-export async function followChannel(daemon, channel, signal, update) {
-  let affinity = channel;
-  for (let seen; !signal.aborted; await sleep(POLL_MS)) {
-    const {id} = await daemon.json(`v1/live/${encodePath(channel)}`, {affinity});
-    // In a fleet, the channel's writer moves to another machine when its own fails.
-    if (id) daemon.affinity = affinity;
-    else affinity = randomName();
+export async function followChannel({daemon, files}, channel, signal, update) {
+  let home = channel;
+  for (let seen; !signal.aborted; await sleep(seen ? POLL_MS : LOST_POLL_MS)) {
+    const id = await search(daemon, home, async (affinity) => {
+      home = affinity;
+      return (await daemon.json(`v1/live/${encodePath(channel)}`, {affinity})).id;
+    });
     if (id === seen) continue;
-    const snapshot = id && await readSnapshot(daemon, id);
-    if (!signal.aborted) update(id, snapshot);
+    const snapshot = id ? await readSnapshot(daemon, id) : {};
+    const work = snapshot.scene && await fetchWork(files, snapshot);
+    if (!signal.aborted) update({...snapshot, id, work});
     seen = id;
   }
 }

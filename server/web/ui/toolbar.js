@@ -15,6 +15,7 @@ function mountMenus() {
 /** @param {{editor, frames, tiers, devices}} app */
 function mountView({editor, frames, tiers, devices}) {
   let outputs = ["color"];
+  let [answering] = devices;
   let drawn = "";
   const tierNames = () => [...new Set([...tiers, ...editor.items("/tiers")]
     .map((tier) => tier?.name).filter((name) => typeof name === "string"))];
@@ -22,13 +23,13 @@ function mountView({editor, frames, tiers, devices}) {
   const draw = () => {
     const {tier, rival, device, output} = editor.view;
     const names = tierNames();
-    const state = JSON.stringify([editor.view, names, outputs]);
+    const state = JSON.stringify([editor.view, names, outputs, answering]);
     if (state === drawn) return;
     drawn = state;
     // A draft or a link may name what this daemon, or this scene, no longer has.
     const lost = !names.includes(tier) || rival && !names.includes(rival);
     if (lost) editor.setView({tier: DEFAULT_TIER, rival: ""});
-    else if (device && !devices.some(({id}) => id === device)) editor.setView({device: ""});
+    else if (device && !devices.includes(device)) editor.setView({device: ""});
     else drawControls(names, {tier, rival, device, output});
   };
 
@@ -46,8 +47,7 @@ function mountView({editor, frames, tiers, devices}) {
     for (const button of group.children) button.setAttribute("aria-pressed", button.value === tier);
     setOptions(byId("rival"),
       [["", "off"], ...names.filter((name) => name !== tier).map((name) => [name, name])], rival);
-    setOptions(byId("device"), devices.map(({id}) => [id, id]),
-      device || devices.find((each) => each.default)?.id);
+    setOptions(byId("device"), devices.map((id) => [id, id]), device || answering);
     setOptions(byId("output"),
       [...new Set([...outputs, output])].map((name) => [name, titleOf(name)]), output);
   };
@@ -58,6 +58,7 @@ function mountView({editor, frames, tiers, devices}) {
   editor.viewed.listen(draw);
   editor.changed.listen(draw);
   frames.shown.listen(({records}) => {
+    answering = records[0].device.id;
     outputs = records[0].outputs.filter((name) => records.at(-1).outputs.includes(name));
     draw();
   });

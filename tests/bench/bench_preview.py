@@ -1,0 +1,73 @@
+"""Orbiting the pond in Chromium: the frames that reach the screen, against the frame's passes."""
+import statistics
+import tempfile
+
+from tests.e2e.browser import Page
+from tests.e2e.studio import Studio
+from tests.e2e.support import Daemon
+
+from .support import Result
+
+TARGET_FPS = 30
+SECONDS = 4
+ROUNDS = 3
+
+# Drags across the picture with one event for each of the screen's frames, as a mouse does. Events
+# sent through the driver would cost more than the page itself.
+ORBIT = """
+const [seconds] = arguments;
+const stage = document.getElementById("stage");
+const {left, top, width} = stage.getBoundingClientRect();
+const start = performance.now();
+const shown = [];
+const count = ({draft, records}) => draft && shown.push([performance.now(), records[0].width]);
+app.frames.shown.listen(count);
+return new Promise((resolve) => requestAnimationFrame(function move() {
+  const elapsed = (performance.now() - start) / 1000;
+  stage.dispatchEvent(new PointerEvent("pointermove", {
+    pointerId: 1, clientX: left + width * (0.5 + 0.1 * Math.sin(elapsed)), clientY: top + 10}));
+  if (elapsed < seconds) requestAnimationFrame(move);
+  else resolve(shown.slice());
+}));
+"""
+
+
+def orbit(studio):
+    """The milliseconds from each frame on screen to the next."""
+    button = {"button": "left", "clickCount": 1, **studio.place((0.5, 0.02), "#stage")}
+    studio.page.command("Input.dispatchMouseEvent", type="mousePressed", **button)
+    shown = studio.app(ORBIT, SECONDS)
+    studio.page.command("Input.dispatchMouseEvent", type="mouseReleased", **button)
+    studio.rest()
+    assert {width for _, width in shown} == {640}
+    return (shown[-1][0] - shown[0][0]) / (len(shown) - 1)
+
+
+def pass_total(studio):
+    """The median of the same frame's passes, with nothing else running."""
+    records = studio.app("""return (async () => {
+        const records = [];
+        while (records.length < 15) {
+          records.push(await app.frames.render(app.editor.work, {width: 640, format: "jpeg"}));
+        }
+        return records.map(({passes}) => passes.map(({ms}) => ms));
+    })()""")
+    return statistics.median(map(sum, records))
+
+
+def run(options):
+    with tempfile.TemporaryDirectory() as folder, Daemon(folder, "--device", "llvmpipe") as daemon:
+        studio = Studio(Page())
+        studio.visit(f"{daemon.url}/#scene=pond")
+        studio.page.click('#tiers [value="mid"]')
+        studio.page.until(lambda: not studio.page.all(".card img:not([src])"))
+        orbit(studio)
+        rounds = [(orbit(studio), pass_total(studio)) for _ in range(ROUNDS)]
+        studio.page.open("about:blank")
+    interval, passes = map(statistics.median, zip(*rounds))
+    detail = (f"{1000 / interval:.1f} frames a second ({interval:.1f} ms each) in Chromium, on the "
+              f"same cores as the daemon; the frame's passes take {passes:.1f} ms")
+    yield Result(f"preview: time per frame over that of {TARGET_FPS} fps, pond at 640x360 on mid",
+                 interval * TARGET_FPS / 1000, 1, detail)
+    yield Result("preview: time per frame over the frame's pass total", interval / passes, 1.5,
+                 detail)
