@@ -4,7 +4,8 @@
 
 enum {
     MAX_FIELDS = 64,
-    MAX_LIST_ITEMS = 1000000, /* of all lists, since "{}" takes a hundred times its size in memory */
+    MAX_LIST_ITEMS =
+        1000000, /* of all lists, since "{}" takes a hundred times its size in memory */
     MAX_PATH_LENGTH = 1000,
     QUOTED_LENGTH = 60
 };

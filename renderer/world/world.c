@@ -233,7 +233,8 @@ bool tp_world_init(struct tp_world *world, const struct tp_scene *scene, double 
     *world = (struct tp_world){.scene = scene, .time = time, .bounds = tp_box_empty()};
     struct builder builder = {.world = world, .loader = loader};
     const struct group top = {.pointer = "", .seed = (uint32_t)scene->seed};
-    bool added = is_worth_building(scene, error) && add_objects(&builder, &top, &scene->objects, error);
+    bool added =
+        is_worth_building(scene, error) && add_objects(&builder, &top, &scene->objects, error);
     tdestroy(builder.counted, forget);
     if (!added)
         return false;

@@ -203,7 +203,8 @@ bool tp_import_material(struct tp_import *import, const struct aiMaterial *sourc
         read_color(import, source, AI_MATKEY_COLOR_EMISSIVE, &surface->emission);
     read_alpha(import, source, surface);
     /* OBJ cannot say which faces have backs, and its winding is often careless. */
-    surface->double_sided = read_integer(source, AI_MATKEY_TWOSIDED) || strcmp(import->format, "obj") == 0;
+    surface->double_sided =
+        read_integer(source, AI_MATKEY_TWOSIDED) || strcmp(import->format, "obj") == 0;
     if (import->is_gltf && read_integer(source, AI_MATKEY_SHADING_MODEL) == aiShadingMode_Unlit)
         surface->shading = TP_SHADING_UNLIT;
     for (size_t i = 0; i < TP_COUNT(ignored_maps); i++) {
