@@ -246,6 +246,14 @@ bool tp_space_nearest(const struct tp_space *space, vec3s point, float limit, st
     return true;
 }
 
+bool tp_solid_is_within(const struct tp_space *space, struct tp_solid *solid, vec3s point,
+                        float radius)
+{
+    struct hunt hunt = {.cache = space->cache, .probe = {.origin = point, .limit = radius}};
+    hunt_solid(&hunt, solid);
+    return hunt.best.body;
+}
+
 bool tp_world_raycast(const struct tp_world *world, struct tp_cache *cache, struct tp_ray ray,
                       struct tp_hit *hit)
 {

@@ -51,6 +51,10 @@ bool tp_space_raycast(const struct tp_space *space, const struct tp_cast *cast, 
  * behind a surface that has only a front, and the normal is the field's gradient. */
 bool tp_space_nearest(const struct tp_space *space, vec3s point, float limit, struct tp_hit *hit);
 
+/* Whether one body has a surface within `radius` of `point`. */
+bool tp_solid_is_within(const struct tp_space *space, struct tp_solid *solid, vec3s point,
+                        float radius);
+
 /* Calls `visit` with each body whose bounds lie within `radius` of `point`. */
 void tp_space_each_near(const struct tp_space *space, vec3s point, float radius,
                         void (*visit)(void *context, struct tp_solid *solid), void *context);

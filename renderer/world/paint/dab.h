@@ -13,6 +13,16 @@ enum tp_dab_shape {
     TP_DAB_SPLAT,
 };
 
+/* What each number in the sequence of a dab's or a shot's seed decides. */
+enum tp_draw {
+    TP_DRAW_SHAPE,
+    TP_DRAW_SPIN,
+    TP_DRAW_SIZE,
+    TP_DRAW_BEARING,
+    TP_DRAW_STRAY,
+    TP_DRAW_SPLASH, /* and those after it */
+};
+
 struct tp_dab {
     double time;
     vec3s position;

@@ -42,6 +42,13 @@ static uint32_t seed_of(const struct tp_scene *scene, const struct tp_gun *gun)
     return gun->has_seed ? (uint32_t)gun->seed : tp_mix((uint32_t)scene->seed, GUN_SALT + index);
 }
 
+float tp_gun_hue(const struct tp_scene *scene, const struct tp_gun *gun, uint32_t number)
+{
+    if (gun->has_color)
+        return tp_hue_of(gun->color);
+    return tp_phase((double)tp_random(seed_of(scene, gun), UINT32_MAX) + (double)HUE_STEP * number);
+}
+
 struct tp_arc tp_gun_aim(const struct tp_scene *scene, const struct tp_gun *gun, double time)
 {
     vec3s muzzle = tp_track_sample(&gun->track, TP_CHANNEL_POSITION, time, gun->position);
@@ -86,18 +93,15 @@ size_t tp_shots_until(const struct tp_gun_log *log, double time)
 static struct tp_shot make_shot(const struct tp_scene *scene, const struct tp_gun *gun, double time,
                                 uint32_t number)
 {
-    uint32_t seed = seed_of(scene, gun);
     struct tp_shot shot = {.fired = time,
                            .landed = (double)INFINITY,
                            .arc = tp_gun_aim(scene, gun, time),
-                           .seed = tp_mix(seed, number)};
-    shot.hue = gun->has_color
-                   ? tp_hue_of(gun->color)
-                   : tp_phase((double)tp_random(seed, UINT32_MAX) + (double)HUE_STEP * number);
+                           .hue = tp_gun_hue(scene, gun, number),
+.seed = tp_mix(seed_of(scene, gun), number)};
     if (gun->kind == TP_GUN_PAINT) {
         mat3s frame = tp_frame_about(glms_vec3_normalize(shot.arc.velocity),
-                                     TP_TAU_F * tp_random(shot.seed, 0));
-        float stray = glm_rad(gun->spread) * sqrtf(tp_random(shot.seed, 1));
+                                     TP_TAU_F * tp_random(shot.seed, TP_DRAW_BEARING));
+        float stray = glm_rad(gun->spread) * sqrtf(tp_random(shot.seed, TP_DRAW_STRAY));
         vec3s direction = glms_mat3_mulv(frame, tp_vec3(sinf(stray), 0, cosf(stray)));
         shot.arc.velocity = glms_vec3_scale(direction, gun->speed);
     }

@@ -38,6 +38,8 @@ void tp_guns_hash(const struct tp_scene *scene, struct tp_hasher *hasher);
 /* The arc from the muzzle through the target at `time`, or the longest one towards it. */
 struct tp_arc tp_gun_aim(const struct tp_scene *scene, const struct tp_gun *gun, double time);
 vec3s tp_arc_at(const struct tp_arc *arc, float gravity, float age);
+/* Of its shot with this number, counted from 0. */
+float tp_gun_hue(const struct tp_scene *scene, const struct tp_gun *gun, uint32_t number);
 float tp_gun_rate(const struct tp_gun *gun);
 bool tp_gun_is_firing(const struct tp_gun *gun, double time);
 /* How many shots have left by `time`. */
