@@ -2,6 +2,9 @@
 #include "light.glsl"
 #include "surface.glsl"
 #include "underwater.glsl"
+#ifdef PAINTED
+#include "paint.glsl"
+#endif
 
 uniform vec3 u_emission;
 
@@ -16,6 +19,9 @@ void main()
     color.rgb *= light_on(normal, lambert_exposure(normal) * sun);
 #endif
     color.rgb += u_emission;
+#ifdef PAINTED
+    color = painted(color, v_position, normal, sun);
+#endif
     color.rgb = seen_under_water(color.rgb, v_position, normal, sun);
 #ifdef BLENDED
     frag_color = vec4(saturate(color.rgb) * color.a, color.a);

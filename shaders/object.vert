@@ -2,11 +2,15 @@
 #include "camera.glsl"
 #include "light.glsl"
 #include "surface.glsl"
+#ifdef PAINTED
+#include "paint.glsl"
+#endif
 
 attribute vec3 a_position;
 attribute vec3 a_normal;
 attribute vec2 a_uv;
 attribute vec4 a_color;
+attribute vec4 a_paint_uv;
 
 uniform mat4 u_to_world;
 uniform mat3 u_normal_to_world;
@@ -25,6 +29,9 @@ void main()
 #endif
 #ifdef VERTEX_COLORS
     v_color = a_color;
+#endif
+#ifdef PAINTED
+    v_paint_uv = a_paint_uv;
 #endif
 #ifdef DOUBLE_SIDED
     normal *= sign(dot(normal, u_to_sun));

@@ -17,8 +17,11 @@ static const float PACKING = 0.6F; /* the share of a map that islands are expect
 void tp_registry_init(struct tp_registry *registry, const struct tp_world *world, int largest_size)
 {
     *registry = (struct tp_registry){.places = tp_alloc(world->bodies.count, sizeof(int)),
-                                     .largest_size = largest_size,
+                                     .largest_size = TP_SMALLEST_ATLAS,
                                      .spare_bytes = (size_t)world->scene->paint.memory_mb << 20};
+    /* GLES 2.0 would resample a surface picture of any other size. */
+    while (2 * registry->largest_size <= largest_size)
+        registry->largest_size *= 2;
     for (size_t i = 0; i < world->bodies.count; i++) {
         registry->places[i] = UNHIT;
         registry->unhit += world->bodies.items[i].paintable;

@@ -1,0 +1,156 @@
+#include "renderer/world/paint/texture.h"
+
+#include "renderer/world/noise.h"
+#include "renderer/world/paint/splat.h"
+#include "renderer/world/water/textures.h"
+
+enum {
+    SLIME_SIDE = 256,
+    LARGEST_SLIME_SIDE = 2048
+};
+
+static const struct tp_octaves LUMPS = {.seed = 71, .cells = 4, .count = 2, .gain = 0.4F};
+static const struct tp_octaves SWIRLS[] = {{72, 3, 2, 0.35F}, {73, 3, 2, 0.35F}};
+static const float SWIRL_TEXELS = 9; /* the deviation of the warp that makes lumps look poured */
+static const float HEIGHT_DEVIATION = 0.2F;
+static const float STEEPNESS = 20; /* texels that a height of 1 stands for */
+
+static float noise_at(const struct tp_noise *noise, vec2s texel)
+{
+    vec2s corner = tp_vec2(floorf(texel.x), floorf(texel.y));
+    float sum = 0;
+    for (int i = 0; i < 4; i++) {
+        int right = i % 2;
+        int down = i / 2;
+        float weight = fabsf(corner.x + (float)!right - texel.x) *
+                       fabsf(corner.y + (float)!down - texel.y);
+        unsigned x = (unsigned)((int)corner.x + right) % SLIME_SIDE;
+        unsigned y = (unsigned)((int)corner.y + down) % SLIME_SIDE;
+        sum += weight * noise->values[y * SLIME_SIDE + x];
+    }
+    return sum;
+}
+
+static void make_heights(struct tp_noise *heights)
+{
+    struct tp_noise fields[3];
+    for (int i = 0; i < 3; i++) {
+        tp_noise_init(&fields[i], SLIME_SIDE);
+        tp_noise_add(&fields[i], i < 2 ? SWIRLS[i] : LUMPS);
+        tp_noise_normalize(&fields[i], 0, SWIRL_TEXELS);
+    }
+    tp_noise_init(heights, SLIME_SIDE);
+    for (int y = 0, i = 0; y < SLIME_SIDE; y++) {
+        for (int x = 0; x < SLIME_SIDE; x++, i++) {
+            heights->values[i] = noise_at(&fields[2], tp_vec2((float)x + fields[0].values[i],
+                                                              (float)y + fields[1].values[i]));
+        }
+    }
+    tp_noise_normalize(heights, 0.5F, HEIGHT_DEVIATION);
+    for (int i = 0; i < 3; i++)
+        tp_noise_finish(&fields[i]);
+}
+
+static void generate_slime(struct tp_image *image)
+{
+    struct tp_noise heights;
+    make_heights(&heights);
+    tp_image_init(image, SLIME_SIDE, SLIME_SIDE);
+    for (int y = 0; y < SLIME_SIDE; y++) {
+        for (int x = 0; x < SLIME_SIDE; x++) {
+            vec2s texel = tp_vec2((float)x, (float)y);
+            vec3s normal = tp_vec3(0, 0, 2 / STEEPNESS);
+            for (int axis = 0; axis < 2; axis++) {
+                vec2s step = tp_vec2((float)!axis, (float)axis);
+                normal.raw[axis] = noise_at(&heights, glms_vec2_sub(texel, step)) -
+                                   noise_at(&heights, glms_vec2_add(texel, step));
+            }
+            normal = glms_vec3_normalize(normal);
+            uint8_t *pixel = tp_image_at(image, x, y);
+            pixel[0] = tp_to_byte(0.5F + normal.x / 2);
+            pixel[1] = tp_to_byte(0.5F + normal.y / 2);
+            pixel[TP_SLIME_ALBEDO] = tp_to_byte(noise_at(&heights, texel));
+            pixel[3] = UINT8_MAX;
+        }
+    }
+    tp_noise_finish(&heights);
+}
+
+static int side_for(int side, const struct tp_picture *picture)
+{
+    while (picture && side < LARGEST_SLIME_SIDE &&
+           (side < picture->image.width || side < picture->image.height))
+        side *= 2;
+    return side;
+}
+
+/* An artist's albedo and normals go into the one picture, so that shading reads both at once. */
+static const struct tp_picture *slime_picture(struct tp_cache *cache,
+                                              const struct tp_picture *albedo,
+                                              const struct tp_picture *normals)
+{
+    struct tp_digest sources[2] = {albedo ? albedo->key : (struct tp_digest){0},
+                                   normals ? normals->key : (struct tp_digest){0}};
+    struct tp_digest key = tp_digest_derive("slime", sources, sizeof(sources));
+    const struct tp_picture *picture = tp_cache_find(cache, &key);
+    if (picture)
+        return picture;
+
+    struct tp_image generated;
+    generate_slime(&generated);
+    int side = side_for(side_for(SLIME_SIDE, albedo), normals);
+    struct tp_image image;
+    struct tp_image shades;
+    tp_image_init(&image, side, side);
+    tp_image_init(&shades, side, side);
+    tp_image_resample(normals ? &normals->image : &generated, &image);
+    tp_image_resample(albedo ? &albedo->image : &generated, &shades);
+    for (size_t i = 0; i < tp_image_bytes(&image); i += 4) {
+        /* V runs down a picture, and a normal map's green points up it. */
+        if (normals)
+            image.pixels[i + 1] = UINT8_MAX - image.pixels[i + 1];
+        image.pixels[i + TP_SLIME_ALBEDO] = shades.pixels[albedo ? i : i + TP_SLIME_ALBEDO];
+        image.pixels[i + 3] = UINT8_MAX;
+    }
+    tp_image_finish(&shades);
+    tp_image_finish(&generated);
+    return tp_picture_keep(cache, &key, image);
+}
+
+bool tp_paint_pictures_load(struct tp_paint_pictures *pictures, const struct tp_scene *scene,
+                            struct tp_loader *loader, struct tp_error *error)
+{
+    const struct tp_picture *albedo = NULL;
+    const struct tp_picture *normals = NULL;
+    const struct tp_picture *splat = NULL;
+    *pictures = (struct tp_paint_pictures){0};
+    const struct {
+        const char *field;
+        const char *path;
+        const struct tp_picture **picture;
+    } files[] = {
+        {"albedo_texture", scene->paint.albedo_texture.text, &albedo},
+        {"normal_texture", scene->paint.normal_texture.text, &normals},
+        {"splat_texture", scene->paint.splat_texture.text, &splat},
+        {"caustic_texture", scene->paint.caustic_texture.text, &pictures->caustics},
+    };
+    bool loaded = true;
+    for (size_t i = 0; i < TP_COUNT(files); i++) {
+        if (!files[i].path || (*files[i].picture = tp_picture_load(loader, files[i].path, error)))
+            continue;
+        loaded = false;
+        tp_error_locate(error, "/paint/%s", files[i].field);
+        if (error->fault != TP_FAULT_MISSING_FILES)
+            break;
+    }
+    if (!loaded)
+        return false;
+
+    pictures->slime = slime_picture(loader->cache, albedo, normals);
+    pictures->splats = tp_splat_picture(loader->cache, splat);
+    TP_EACH (gun, scene->guns) {
+        if (gun->kind == TP_GUN_WATER && !pictures->caustics)
+            pictures->caustics = tp_caustic_picture(loader->cache);
+    }
+    return true;
+}

@@ -1,0 +1,32 @@
+// Glossy things in one colour: guns, blobs of paint and, with ERODING, the spheres of a splash.
+#include "slime.glsl"
+#include "surface.glsl"
+#include "underwater.glsl"
+
+const float FEATHER = 0.04;
+const float HOLE_SCALE = 0.16; // tiles of noise across a radius
+
+// U is the age from 0 to 1, and V a random number. The threshold starts a feather below any noise and
+// ends above all of it, so a sphere starts whole and ends gone.
+float uneroded(vec3 normal)
+{
+    HIGHP vec2 place = (normal.xy + 0.6 * normal.zz) * HOLE_SCALE + v_uv.y * vec2(1.0, 7.0);
+    float noise = texture(u_slime, place).b;
+    float threshold = mix(-FEATHER, 1.0, v_uv.x);
+    return saturate((noise - threshold) / FEATHER);
+}
+
+void main()
+{
+    vec3 normal = surface_normal();
+    float opacity = 1.0;
+    float sun = sunlight();
+    vec3 color = shade_wet(v_color.rgb, normal, view_from(v_position), sun);
+#ifdef ERODING
+    opacity = uneroded(normal);
+    if (opacity <= 0.0)
+        discard;
+    color = max(color, mix(color, v_color.rgb, 0.55));
+#endif
+    frag_color = vec4(seen_under_water(color, v_position, normal, sun) * opacity, opacity);
+}

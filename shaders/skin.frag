@@ -1,0 +1,34 @@
+// A slime's body. The slime texture runs down it, and it thins towards its silhouette.
+#include "slime.glsl"
+#include "surface.glsl"
+#include "underwater.glsl"
+
+uniform float u_edge_opacity;
+
+const float LUMPINESS = 0.45; // against paint's
+
+void main()
+{
+    vec3 normal = surface_normal();
+    vec3 view = view_from(v_position);
+    float joined = v_color.a;
+
+    // The texture pinches at the poles, and fades there as the way round gets short.
+    vec3 around = vec3(normal.z, 0.0, -normal.x);
+    vec3 slime = slime_at(v_uv);
+    vec3 tilt = slime.x * around + slime.y * cross(around, normal);
+    vec3 bumped = normalize(normal + LUMPINESS * tilt);
+
+    // Light that has passed through the body comes out low on the side away from the sun.
+    float facing = saturate(dot(normal, view));
+    float fresnel = (1.0 - facing) * (1.0 - facing) * (1.0 - joined);
+    float glow = saturate(0.35 - 0.6 * dot(normal, u_to_sun)) * (1.0 - joined);
+    float albedo = slime.z * length(around) + 0.9 * fresnel + 0.1 - 0.75 * joined;
+    float sun = mix(sunlight(), 1.0, 0.35);
+    vec3 color = shade_wet(marbled(v_color.rgb, clamp(albedo, -1.0, 1.0)), bumped, view, sun);
+    color += 0.3 * glow * v_color.rgb * u_sun_color;
+
+    float opacity = mix(1.0, u_edge_opacity, fresnel);
+    color = seen_under_water(saturate(color), v_position, normal, sun);
+    frag_color = vec4(color * opacity, opacity);
+}
