@@ -17,7 +17,6 @@ struct herd {
 };
 
 struct history {
-    struct tp_dabs stroke_dabs;
     struct tp_dabs simulated_dabs;
     struct tp_gun_log guns[TP_MAX_GUNS];
     int last_step; /* that the dabs and the guns have reached */
@@ -30,7 +29,7 @@ struct history {
 static void destroy_history(void *value)
 {
     struct history *history = value;
-    free(history->stroke_dabs.items);
+    
     free(history->simulated_dabs.items);
     for (size_t i = 0; i < TP_MAX_GUNS; i++)
         free(history->guns[i].shots.items);
@@ -41,7 +40,7 @@ static void destroy_history(void *value)
 static struct tp_digest key_of(const struct tp_world *world)
 {
     struct tp_hasher hasher = tp_hasher_start("paint history");
-    tp_strokes_hash(world->scene, &hasher);
+    
     tp_slimes_hash(world->scene, &hasher);
     tp_guns_hash(world->scene, &hasher);
     TP_HASH(&hasher, world->scene->gravity);
@@ -59,18 +58,14 @@ static struct tp_digest key_of(const struct tp_world *world)
 }
 
 static struct history *history_of(const struct tp_scene *scene, struct tp_cache *cache,
-                                  const struct tp_digest *key, struct tp_error *error)
+                                  const struct tp_digest *key)
 {
     struct history *history = tp_cache_find(cache, key);
     if (history)
         return history;
     history = TP_NEW(struct history);
     history->last_step = history->before.step = history->after.step = -1;
-    if (!tp_strokes_to_dabs(scene, &history->stroke_dabs, error)) {
-        destroy_history(history);
-        return NULL;
-    }
-    size_t bytes = sizeof(*history) + history->stroke_dabs.room * sizeof(struct tp_dab) +
+    size_t bytes = sizeof(*history) +
                    (scene->slimes.count + scene->guns.count) * BYTES_PER_ACTOR;
     return tp_cache_add(cache, key, (struct tp_cache_item){history, bytes, destroy_history});
 }
@@ -160,19 +155,21 @@ bool tp_simulate(const struct tp_world *world, struct tp_space *space, struct tp
             "slimes and guns are simulated for up to %d seconds, and the time is %g",
             TP_MAX_SIMULATED_SECONDS, world->time);
     }
-    *moment = (struct tp_moment){.key = key_of(world), .time = world->time};
-    struct history *history = history_of(scene, space->cache, &moment->key, error);
-    if (!history)
+    /* Strokes are kept apart, so that an artist's brush does not send the slimes back to time 0. */
+    struct tp_digest keys[] = {key_of(world), tp_strokes_key(scene)};
+    const struct tp_dabs *strokes = tp_stroke_dabs(scene, space->cache, &keys[1], error);
+    if (!strokes)
         return false;
+    struct history *history = history_of(scene, space->cache, &keys[0]);
     /* Before time 0, slimes wait where they start. */
-    moment->time = fmax(world->time, 0);
+    *moment = (struct tp_moment){tp_digest_derive("moment", keys, sizeof(keys)), fmax(world->time, 0)};
     bool ran = !has_actors || run(history, scene, space, moment, error);
     moment->time = world->time;
     tp_space_set_time(space, world->time);
 
     moment->guns = history->guns;
-    moment->stroke_dabs.items = history->stroke_dabs.items;
-    moment->stroke_dabs.count = tp_dabs_until(&history->stroke_dabs, world->time);
+    moment->stroke_dabs.items = strokes->items;
+    moment->stroke_dabs.count = tp_dabs_until(strokes, world->time);
     moment->simulated_dabs.items = history->simulated_dabs.items;
     moment->simulated_dabs.count = tp_dabs_until(&history->simulated_dabs, world->time);
     return ran;

@@ -108,34 +108,49 @@ static void sort_stably(struct tp_dabs *dabs)
     *dabs = sorted;
 }
 
-bool tp_strokes_to_dabs(const struct tp_scene *scene, struct tp_dabs *dabs, struct tp_error *error)
+static void destroy_dabs(void *value)
 {
+    struct tp_dabs *dabs = value;
+    free(dabs->items);
+    free(dabs);
+}
+
+const struct tp_dabs *tp_stroke_dabs(const struct tp_scene *scene, struct tp_cache *cache,
+                                     const struct tp_digest *key, struct tp_error *error)
+{
+    struct tp_dabs *dabs = tp_cache_find(cache, key);
+    if (dabs)
+        return dabs;
+    dabs = TP_NEW(struct tp_dabs);
     for (size_t i = 0; i < scene->strokes.count; i++) {
         if (!add_stroke(scene, &scene->strokes.items[i], dabs)) {
             tp_error_set(error, TP_FAULT_INPUT,
                          "the strokes come to more than %d splats; raise `spacing` or `radius`",
                          TP_MAX_DABS);
             tp_error_locate(error, "/strokes/%zu", i);
-            return false;
+            destroy_dabs(dabs);
+            return NULL;
         }
     }
     sort_stably(dabs);
-    return true;
+    return tp_cache_add(cache, key,
+                        (struct tp_cache_item){dabs, dabs->room * sizeof(struct tp_dab), destroy_dabs});
 }
 
-void tp_strokes_hash(const struct tp_scene *scene, struct tp_hasher *hasher)
+struct tp_digest tp_strokes_key(const struct tp_scene *scene)
 {
-    TP_HASH(hasher, scene->strokes.count);
+    struct tp_hasher hasher = tp_hasher_start("strokes");
     TP_EACH (stroke, scene->strokes) {
         double numbers[] = {stroke->time,  stroke->duration,       stroke->tool,
                             stroke->brush, seed_of(scene, stroke), (double)count_points(stroke)};
-        TP_HASH(hasher, numbers);
-        TP_HASH(hasher, stroke->spacing);
-        TP_HASH(hasher, stroke->color);
-        TP_HASH(hasher, stroke->direction);
+        TP_HASH(&hasher, numbers);
+        TP_HASH(&hasher, stroke->spacing);
+        TP_HASH(&hasher, stroke->color);
+        TP_HASH(&hasher, stroke->direction);
         for (size_t i = 0; i < count_points(stroke); i++) {
             struct tp_waypoint point = point_at(stroke, i);
-            TP_HASH(hasher, point);
+            TP_HASH(&hasher, point);
         }
     }
+    return tp_hasher_end(&hasher);
 }

@@ -1,11 +1,12 @@
 /* Turns the scene's strokes into dabs. */
 #pragma once
 
+#include "renderer/base/cache.h"
 #include "renderer/scene/scene.h"
 #include "renderer/world/paint/dab.h"
 
-/* Fills an empty list, in order of time and then of the scene. Free its items whatever the result.
- */
-bool tp_strokes_to_dabs(const struct tp_scene *scene, struct tp_dabs *dabs, struct tp_error *error);
-/* Adds all that those dabs depend on. */
-void tp_strokes_hash(const struct tp_scene *scene, struct tp_hasher *hasher);
+/* Of all that the dabs depend on. */
+struct tp_digest tp_strokes_key(const struct tp_scene *scene);
+/* In order of time, and then of the scene. They belong to the cache, under that key. */
+const struct tp_dabs *tp_stroke_dabs(const struct tp_scene *scene, struct tp_cache *cache,
+                                     const struct tp_digest *key, struct tp_error *error);
