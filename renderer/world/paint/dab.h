@@ -14,13 +14,13 @@ enum tp_dab_shape {
 };
 
 /* What each number in the sequence of a dab's or a shot's seed decides. */
-enum tp_draw {
-    TP_DRAW_SHAPE,
-    TP_DRAW_SPIN,
-    TP_DRAW_SIZE,
-    TP_DRAW_BEARING,
-    TP_DRAW_STRAY,
-    TP_DRAW_SPLASH, /* and those after it */
+enum tp_roll {
+    TP_ROLL_SHAPE,
+    TP_ROLL_SPIN,
+    TP_ROLL_SIZE,
+    TP_ROLL_BEARING,
+    TP_ROLL_STRAY,
+    TP_ROLL_SPLASH, /* and those after it */
 };
 
 struct tp_dab {

@@ -97,18 +97,18 @@ static struct tp_shot make_shot(const struct tp_scene *scene, const struct tp_gu
                            .landed = (double)INFINITY,
                            .arc = tp_gun_aim(scene, gun, time),
                            .hue = tp_gun_hue(scene, gun, number),
-.seed = tp_mix(seed_of(scene, gun), number)};
+                           .seed = tp_mix(seed_of(scene, gun), number)};
     if (gun->kind == TP_GUN_PAINT) {
         mat3s frame = tp_frame_about(glms_vec3_normalize(shot.arc.velocity),
-                                     TP_TAU_F * tp_random(shot.seed, TP_DRAW_BEARING));
-        float stray = glm_rad(gun->spread) * sqrtf(tp_random(shot.seed, TP_DRAW_STRAY));
+                                     TP_TAU_F * tp_random(shot.seed, TP_ROLL_BEARING));
+        float stray = glm_rad(gun->spread) * sqrtf(tp_random(shot.seed, TP_ROLL_STRAY));
         vec3s direction = glms_mat3_mulv(frame, tp_vec3(sinf(stray), 0, cosf(stray)));
         shot.arc.velocity = glms_vec3_scale(direction, gun->speed);
     }
     return shot;
 }
 
-static void fire(const struct tp_step *step, const struct tp_gun *gun, struct tp_gun_log *log)
+static void fire(const struct tp_tick *step, const struct tp_gun *gun, struct tp_gun_log *log)
 {
     while (log->burst < count_bursts(gun)) {
         const struct tp_burst *burst = burst_at(gun, log->burst);
@@ -116,7 +116,7 @@ static void fire(const struct tp_step *step, const struct tp_gun *gun, struct tp
         if (time >= burst->end) {
             log->burst++;
             log->round = 0;
-        } else if (time <= tp_step_time(step->index)) {
+        } else if (time <= tp_tick_time(step->index)) {
             TP_PUSH(log->shots, make_shot(step->scene, gun, time, (uint32_t)log->shots.count));
             log->round++;
         } else {
@@ -126,7 +126,7 @@ static void fire(const struct tp_step *step, const struct tp_gun *gun, struct tp
 }
 
 /* How thick the wall is where it was hit, if paint could reach what lies behind it; or else 0. */
-static float wall_depth(const struct tp_step *step, const struct tp_hit *hit, float radius)
+static float wall_depth(const struct tp_tick *step, const struct tp_hit *hit, float radius)
 {
     vec3s inwards = glms_vec3_negate(hit->normal);
     struct tp_cast through = {{tp_vec3_step(hit->position, inwards, SKIN), inwards}, radius, true};
@@ -135,10 +135,10 @@ static float wall_depth(const struct tp_step *step, const struct tp_hit *hit, fl
     return thin ? SKIN + exit.distance : 0;
 }
 
-static void fly(const struct tp_step *step, const struct tp_gun *gun, struct tp_shot *shot)
+static void fly(const struct tp_tick *step, const struct tp_gun *gun, struct tp_shot *shot)
 {
-    double start = fmax(tp_step_time(step->index - 1), shot->fired);
-    double end = tp_step_time(step->index);
+    double start = fmax(tp_tick_time(step->index - 1), shot->fired);
+    double end = tp_tick_time(step->index);
     float gravity = step->scene->gravity;
     vec3s from = tp_arc_at(&shot->arc, gravity, (float)(start - shot->fired));
     vec3s move = glms_vec3_sub(tp_arc_at(&shot->arc, gravity, (float)(end - shot->fired)), from);
@@ -168,9 +168,9 @@ static void fly(const struct tp_step *step, const struct tp_gun *gun, struct tp_
     TP_PUSH(*step->dabs, dab);
 }
 
-void tp_guns_step(const struct tp_step *step, struct tp_gun_log *logs)
+void tp_guns_step(const struct tp_tick *step, struct tp_gun_log *logs)
 {
-    double expired = tp_step_time(step->index) - TP_LONGEST_FLIGHT;
+    double expired = tp_tick_time(step->index) - TP_LONGEST_FLIGHT;
     for (size_t i = 0; i < step->scene->guns.count; i++) {
         const struct tp_gun *gun = &step->scene->guns.items[i];
         struct tp_gun_log *log = &logs[i];

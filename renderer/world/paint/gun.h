@@ -1,7 +1,7 @@
 /* How guns fire. Shots leave at exact times, fly in arcs, and paint or clean what they hit. */
 #pragma once
 
-#include "renderer/world/paint/step.h"
+#include "renderer/world/paint/tick.h"
 
 enum {
     TP_LONGEST_FLIGHT = 5 /* seconds, after which a shot is gone */
@@ -31,7 +31,7 @@ struct tp_gun_log {
 };
 
 /* Moves one log for each of the scene's guns. */
-void tp_guns_step(const struct tp_step *step, struct tp_gun_log *logs);
+void tp_guns_step(const struct tp_tick *step, struct tp_gun_log *logs);
 /* Adds all that their shots depend on. */
 void tp_guns_hash(const struct tp_scene *scene, struct tp_hasher *hasher);
 

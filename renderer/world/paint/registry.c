@@ -67,8 +67,7 @@ static int choose_size(const struct tp_registry *registry, const struct tp_chart
     while (size / 2 >= USUAL_SIZE && (float)(size * size) / 4 >= wanted)
         size /= 2;
     size_t sharers = registry->unhit < RESERVED_CANVASES ? registry->unhit : RESERVED_CANVASES;
-    while (size / 2 >= TP_SMALLEST_ATLAS &&
-           (bytes_for(size) * sharers > registry->spare_bytes))
+    while (size / 2 >= TP_SMALLEST_ATLAS && (bytes_for(size) * sharers > registry->spare_bytes))
         size /= 2;
     return size;
 }

@@ -1,6 +1,6 @@
 /* Gives each paintable body a canvas when it is first hit, within the scene's memory budget, and
- * works out what each dab stamps on it. Canvases come in the order of the hits, so they are the same
- * whether time got here in one leap or in many. */
+ * works out what each dab stamps on it. Canvases come in the order of the hits, so they are the
+ * same whether time got here in one leap or in many. */
 #pragma once
 
 #include "renderer/world/paint/simulation.h"

@@ -29,7 +29,7 @@ struct history {
 static void destroy_history(void *value)
 {
     struct history *history = value;
-    
+
     free(history->simulated_dabs.items);
     for (size_t i = 0; i < TP_MAX_GUNS; i++)
         free(history->guns[i].shots.items);
@@ -40,7 +40,7 @@ static void destroy_history(void *value)
 static struct tp_digest key_of(const struct tp_world *world)
 {
     struct tp_hasher hasher = tp_hasher_start("paint history");
-    
+
     tp_slimes_hash(world->scene, &hasher);
     tp_guns_hash(world->scene, &hasher);
     TP_HASH(&hasher, world->scene->gravity);
@@ -65,8 +65,7 @@ static struct history *history_of(const struct tp_scene *scene, struct tp_cache 
         return history;
     history = TP_NEW(struct history);
     history->last_step = history->before.step = history->after.step = -1;
-    size_t bytes = sizeof(*history) +
-                   (scene->slimes.count + scene->guns.count) * BYTES_PER_ACTOR;
+    size_t bytes = sizeof(*history) + (scene->slimes.count + scene->guns.count) * BYTES_PER_ACTOR;
     return tp_cache_add(cache, key, (struct tp_cache_item){history, bytes, destroy_history});
 }
 
@@ -95,8 +94,8 @@ static void take_step(struct history *history, const struct tp_scene *scene, str
         TP_PUSH(history->checkpoints, herd->states[i]);
 
     struct tp_dabs repeated = {0};
-    struct tp_step step = {scene, space, herd->step, is_new ? &history->simulated_dabs : &repeated};
-    tp_space_set_time(space, tp_step_time(step.index));
+    struct tp_tick step = {scene, space, herd->step, is_new ? &history->simulated_dabs : &repeated};
+    tp_space_set_time(space, tp_tick_time(step.index));
     tp_slimes_step(&step, herd->states);
     if (is_new) {
         tp_guns_step(&step, history->guns);
@@ -131,7 +130,7 @@ static bool run(struct history *history, const struct tp_scene *scene, struct tp
     int goal = (int)floor(moment->time * TP_STEPS_PER_SECOND) + 1;
     const struct tp_dabs *dabs = &history->simulated_dabs;
     seek(history, scene->slimes.count, goal);
-    while (dabs->count <= TP_MAX_DABS || dabs->items[TP_MAX_DABS].time > tp_step_time(goal)) {
+    while (dabs->count <= TP_MAX_DABS || dabs->items[TP_MAX_DABS].time > tp_tick_time(goal)) {
         if (history->after.step == goal) {
             pose_slimes(history, scene, moment);
             return true;
@@ -162,7 +161,8 @@ bool tp_simulate(const struct tp_world *world, struct tp_space *space, struct tp
         return false;
     struct history *history = history_of(scene, space->cache, &keys[0]);
     /* Before time 0, slimes wait where they start. */
-    *moment = (struct tp_moment){tp_digest_derive("moment", keys, sizeof(keys)), fmax(world->time, 0)};
+    *moment =
+        (struct tp_moment){tp_digest_derive("moment", keys, sizeof(keys)), fmax(world->time, 0)};
     bool ran = !has_actors || run(history, scene, space, moment, error);
     moment->time = world->time;
     tp_space_set_time(space, world->time);

@@ -57,7 +57,8 @@ static struct body pose_body(const struct tp_skinning *job)
     return body;
 }
 
-/* The field at a point that the slime's centre can see. Other slimes are in it, but not this one. */
+/* The field at a point that the slime's centre can see. Other slimes are in it, but not this one.
+ */
 static struct sample measure(const struct body *body, vec3s point, float limit)
 {
     struct sample sample = {.position = point, .distance = limit};
@@ -81,7 +82,8 @@ static struct sample measure(const struct body *body, vec3s point, float limit)
 static bool is_inside(const struct body *body, vec3s point, struct tp_hit *hit)
 {
     vec3s offset = glms_vec3_sub(point, body->center);
-    struct tp_cast cast = {{body->center, glms_vec3_normalize(offset)}, glms_vec3_norm(offset), true};
+    struct tp_cast cast = {
+        {body->center, glms_vec3_normalize(offset)}, glms_vec3_norm(offset), true};
     return tp_space_raycast(body->job->space, &cast, hit);
 }
 
@@ -92,18 +94,19 @@ static struct sample deform(const struct body *body, vec3s ball_point)
     vec3s rest = glms_vec3_add(body->center, offset);
     float reach = slime->reach * slime->radius;
     struct tp_hit hit;
-    struct sample sample = is_inside(body, rest, &hit) ? (struct sample){0}
-                                                       : measure(body, rest, reach);
+    struct sample sample =
+        is_inside(body, rest, &hit) ? (struct sample){0} : measure(body, rest, reach);
     if (sample.distance >= reach)
         return sample;
 
     float pull = 1 - sample.distance / reach;
-    vec3s point =
-        tp_vec3_step(rest, glms_vec3_normalize(offset), slime->stretch * slime->radius * pull * pull);
+    vec3s point = tp_vec3_step(rest, glms_vec3_normalize(offset),
+                               slime->stretch * slime->radius * pull * pull);
     float clearance = CLEARANCE * slime->radius;
     for (int i = 0; i <= CORNER_FACES && is_inside(body, point, &hit); i++) {
         float depth = glms_vec3_dot(glms_vec3_sub(hit.position, point), hit.normal);
-        point = i < CORNER_FACES ? tp_vec3_step(point, hit.normal, depth + clearance) : hit.position;
+        point =
+            i < CORNER_FACES ? tp_vec3_step(point, hit.normal, depth + clearance) : hit.position;
     }
     return measure(body, point, reach);
 }
@@ -130,8 +133,8 @@ static void add_skin(const struct body *body, struct tp_mesh *mesh)
     tp_rings_close(mesh, SKIN);
     for (size_t i = 0; i < gradients.count; i++) {
         vec3s *normal = &mesh->vertices.items[first + i].normal;
-        *normal = glms_vec3_normalize(tp_vec3_step(
-            gradients.items[i], *normal, 1 - 0.7F * glms_vec3_norm(gradients.items[i])));
+        *normal = glms_vec3_normalize(tp_vec3_step(gradients.items[i], *normal,
+                                                   1 - 0.7F * glms_vec3_norm(gradients.items[i])));
     }
     free(gradients.items);
 }
@@ -141,9 +144,11 @@ static void add_eye(const struct body *body, float side, struct tp_mesh *mesh)
 {
     const struct tp_eyes *eyes = &body->slime->eyes;
     float size = eyes->size * body->slime->radius;
-    float blink = tp_phase(body->job->moment->time / SECONDS_A_BLINK + (double)body->phase * 0.8 + 0.1);
+    float blink =
+        tp_phase(body->job->moment->time / SECONDS_A_BLINK + (double)body->phase * 0.8 + 0.1);
     float open = glm_clamp(fabsf(2 * blink / BLINK_SHARE - 1), 0.12F, 1);
-    mat3s axes = tp_axes_scale(body->facing, tp_vec3(0.86F * size, 1.15F * size * open, 0.75F * size));
+    mat3s axes =
+        tp_axes_scale(body->facing, tp_vec3(0.86F * size, 1.15F * size * open, 0.75F * size));
     vec3s place = glms_vec3_normalize(tp_vec3(side * EYE_PLACE.x, EYE_PLACE.y, EYE_PLACE.z));
     vec3s center = deform(body, place).position;
 
@@ -157,9 +162,9 @@ static void add_eye(const struct body *body, float side, struct tp_mesh *mesh)
         {{{0.16F - 0.06F * side, 0.4F, 0.94F}}, 0.18F, eyes->color},
     };
     for (size_t i = 0; i < TP_COUNT(layers); i++) {
-        tp_add_ellipsoid(
-            mesh, &(struct tp_ellipsoid){glms_vec3_add(center, glms_mat3_mulv(axes, layers[i].offset)),
-                                         glms_mat3_scale(axes, layers[i].size), layers[i].color});
+        tp_add_ellipsoid(mesh, &(struct tp_ellipsoid){
+                                   glms_vec3_add(center, glms_mat3_mulv(axes, layers[i].offset)),
+                                   glms_mat3_scale(axes, layers[i].size), layers[i].color});
     }
 }
 

@@ -31,7 +31,7 @@ static const float KICK = 1.1F;
 
 /* One slime in one step. */
 struct turn {
-    const struct tp_step *step;
+    const struct tp_tick *step;
     const struct tp_slime *slime;
     struct tp_slime_state *state;
     uint32_t seed;
@@ -172,7 +172,7 @@ static void leave_paint(const struct turn *turn, const struct tp_hit *hit, bool 
     state->has_painted = true;
     state->painted = state->position;
     struct tp_dab dab = {
-        .time = tp_step_time(turn->step->index),
+        .time = tp_tick_time(turn->step->index),
         .position = hit->position,
         .radius = splat ? SPLAT_GROWTH * radius : radius,
         .direction = glms_vec3_negate(hit->normal),
@@ -185,10 +185,10 @@ static void leave_paint(const struct turn *turn, const struct tp_hit *hit, bool 
 }
 
 /* How far a point of a moving body goes in the next step. */
-static vec3s ride(const struct tp_step *step, const struct tp_hit *hit)
+static vec3s ride(const struct tp_tick *step, const struct tp_hit *hit)
 {
-    mat4s now = tp_body_matrix_at(hit->body, tp_step_time(step->index));
-    mat4s next = tp_body_matrix_at(hit->body, tp_step_time(step->index + 1));
+    mat4s now = tp_body_matrix_at(hit->body, tp_tick_time(step->index));
+    mat4s next = tp_body_matrix_at(hit->body, tp_tick_time(step->index + 1));
     if (!isnormal(glms_mat4_det(now)))
         return glms_vec3(glms_vec4_sub(next.col[3], now.col[3]));
     mat4s to_body = glms_mat4_inv(now);
@@ -278,7 +278,7 @@ static void jostle(const struct turn *turn, const struct tp_slime_state *states)
     }
 }
 
-void tp_slimes_step(const struct tp_step *step, struct tp_slime_state *states)
+void tp_slimes_step(const struct tp_tick *step, struct tp_slime_state *states)
 {
     const struct tp_scene *scene = step->scene;
     for (size_t i = 0; i < scene->slimes.count; i++) {
@@ -292,7 +292,7 @@ void tp_slimes_step(const struct tp_step *step, struct tp_slime_state *states)
             collide(&turn);
             animate(&states[i]);
             states[i].present = states[i].position.y > slime->position.y - LONGEST_FALL;
-        } else if (!states[i].draws && tp_step_time(step->index + 1) > slime->time) {
+        } else if (!states[i].draws && tp_tick_time(step->index + 1) > slime->time) {
             appear(&turn);
         }
     }

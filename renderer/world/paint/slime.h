@@ -2,7 +2,7 @@
  * what they touch. */
 #pragma once
 
-#include "renderer/world/paint/step.h"
+#include "renderer/world/paint/tick.h"
 
 /* A slime's centre keeps this many radii from surfaces, so that its body squashes against them. */
 #define TP_SLIME_CORE 0.58F
@@ -26,7 +26,7 @@ struct tp_slime_state {
 };
 
 /* Moves one state for each of the scene's slimes. */
-void tp_slimes_step(const struct tp_step *step, struct tp_slime_state *states);
+void tp_slimes_step(const struct tp_tick *step, struct tp_slime_state *states);
 /* Adds all that their moves and their paint depend on. */
 void tp_slimes_hash(const struct tp_scene *scene, struct tp_hasher *hasher);
 

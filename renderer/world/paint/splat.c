@@ -38,7 +38,7 @@ struct outline {
 vec2s tp_splat_cell(enum tp_dab_shape shape, uint32_t seed)
 {
     const struct family *family = &families[shape];
-    int cell = family->first + (int)(tp_mix(seed, TP_DRAW_SHAPE) % (uint32_t)family->count);
+    int cell = family->first + (int)(tp_mix(seed, TP_ROLL_SHAPE) % (uint32_t)family->count);
     int row = cell / TP_SPLAT_CELLS_ACROSS;
     vec2s center = tp_vec2((float)(cell % TP_SPLAT_CELLS_ACROSS) + 0.5F, (float)row + 0.5F);
     return glms_vec2_divs(center, TP_SPLAT_CELLS_ACROSS);
@@ -54,7 +54,8 @@ static void add_disc(struct outline *outline, float turns, float tip, float radi
 /* Fat lobes and thin fingers take turns round the core, and drops lie in the gaps. */
 static struct outline make_outline(const struct family *family, uint32_t seed)
 {
-    struct outline outline = {.discs = {{.radius = family->core}}, .count = 1, .melt = family->melt};
+    struct outline outline = {
+        .discs = {{.radius = family->core}}, .count = 1, .melt = family->melt};
     int arms = family->lobes + family->fingers;
     for (int i = 0; i < arms; i++) {
         uint32_t arm = tp_mix(seed, (uint32_t)i);

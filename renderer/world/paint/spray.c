@@ -21,10 +21,10 @@ static const struct {
     float radius;
     const struct tp_color *color;
 } barrel[] = {
-    {0.5F, 0, &TRIM},      {0.5F, 0.8F, &TRIM},   {0, 0.9F, &TRIM},      {-0.1F, 1, &NOZZLE},
+    {0.5F, 0, &TRIM},       {0.5F, 0.8F, &TRIM},   {0, 0.9F, &TRIM},      {-0.1F, 1, &NOZZLE},
     {-0.1F, 1.3F, &NOZZLE}, {0.2F, 1.5F, &NOZZLE}, {0.8F, 1.4F, &NOZZLE}, {1.1F, 0.9F, &NOZZLE},
-    {1.1F, 0.8F, &TRIM},   {2.6F, 0.8F, &TRIM},   {2.6F, 1, &SHELL},     {3, 1.5F, &SHELL},
-    {4, 1.85F, &SHELL},    {6.5F, 1.95F, &SHELL}, {7.6F, 1.6F, &SHELL},  {8.2F, 0.9F, &SHELL},
+    {1.1F, 0.8F, &TRIM},    {2.6F, 0.8F, &TRIM},   {2.6F, 1, &SHELL},     {3, 1.5F, &SHELL},
+    {4, 1.85F, &SHELL},     {6.5F, 1.95F, &SHELL}, {7.6F, 1.6F, &SHELL},  {8.2F, 0.9F, &SHELL},
     {8.4F, 0, &SHELL},
 };
 
@@ -69,26 +69,30 @@ static void add_gun(const struct tp_spraying *job, struct tp_mesh *mesh)
     };
     for (size_t i = 0; i < TP_COUNT(fittings); i++) {
         vec3s center = glms_vec3_add(aim.origin, glms_mat3_mulv(axes, fittings[i].center));
-        tp_add_ellipsoid(mesh, &(struct tp_ellipsoid){center, tp_axes_scale(axes, fittings[i].radii),
-                                                      fittings[i].color});
+        tp_add_ellipsoid(mesh,
+                         &(struct tp_ellipsoid){center, tp_axes_scale(axes, fittings[i].radii),
+                                                fittings[i].color});
     }
 }
 
 /* A head, and two smaller drops that trail it. */
-static void add_blob(const struct tp_spraying *job, const struct tp_shot *shot, struct tp_mesh *mesh)
+static void add_blob(const struct tp_spraying *job, const struct tp_shot *shot,
+                     struct tp_mesh *mesh)
 {
     float gravity = job->scene->gravity;
     float age = (float)(job->time - shot->fired);
-    float radius = job->gun->shot_radius * glm_lerp(0.8F, 1.2F, tp_random(shot->seed, TP_DRAW_SIZE));
+    float radius =
+        job->gun->shot_radius * glm_lerp(0.8F, 1.2F, tp_random(shot->seed, TP_ROLL_SIZE));
     for (int i = 0; i < 3 && age >= 0; i++) {
         vec3s velocity = tp_vec3_step(shot->arc.velocity, tp_vec3(0, -gravity, 0), age);
         float speed = glm_max(glms_vec3_norm(velocity), FLT_MIN);
         float width = radius * glm_lerp(0.6F, 1, glm_min(age / SWELL_SECONDS, 1));
         float length = width * glm_min(1 + SMEAR_SECONDS * speed / job->gun->shot_radius, 3);
         mat3s axes = tp_frame_about(glms_vec3_divs(velocity, speed), 0);
-        tp_add_ellipsoid(mesh, &(struct tp_ellipsoid){tp_arc_at(&shot->arc, gravity, age),
-                                                      tp_axes_scale(axes, tp_vec3(width, width, length)),
-                                                      color_of(job, shot)});
+        tp_add_ellipsoid(mesh,
+                         &(struct tp_ellipsoid){tp_arc_at(&shot->arc, gravity, age),
+                                                tp_axes_scale(axes, tp_vec3(width, width, length)),
+                                                color_of(job, shot)});
         age -= (i ? 2 : 1.1F) * length / speed;
         radius *= 0.58F;
     }
@@ -112,7 +116,7 @@ static void add_splash(const struct tp_spraying *job, const struct tp_shot *shot
 {
     const struct tp_gun *gun = job->gun;
     for (int i = 0; i < gun->splash.count; i++) {
-        uint32_t seed = tp_mix(shot->seed, TP_DRAW_SPLASH + (uint32_t)i);
+        uint32_t seed = tp_mix(shot->seed, TP_ROLL_SPLASH + (uint32_t)i);
         float life = age / (gun->splash.duration * glm_lerp(0.6F, 1, tp_random(seed, 0)));
         if (life >= 1)
             continue;
@@ -121,8 +125,9 @@ static void add_splash(const struct tp_spraying *job, const struct tp_shot *shot
         float outwards = glm_lerp(0.35F, 1.25F, tp_random(seed, 2));
         float upwards = glm_lerp(0.25F, 1.1F, tp_random(seed, 3));
         float burst = 1 - (1 - life) * (1 - life) * (1 - life);
-        vec3s center = tp_vec3_step(shot->position, glms_mat3_mulv(frame, tp_vec3(outwards, 0, upwards)),
-                                    gun->radius * burst);
+        vec3s center =
+            tp_vec3_step(shot->position, glms_mat3_mulv(frame, tp_vec3(outwards, 0, upwards)),
+                         gun->radius * burst);
         center.y -= SPLASH_WEIGHT * job->scene->gravity * age * age / 2;
         float radius = gun->radius * gun->splash.size * glm_lerp(0.45F, 1, tp_random(seed, 4)) *
                        glm_lerp(0.55F, 1, burst);

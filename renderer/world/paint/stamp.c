@@ -48,7 +48,8 @@ static bool place(const struct stamper *stamper, struct placement *placement)
     if (!isnormal(glms_mat3_det(axes)))
         return false;
 
-    vec3s corner = tp_transform_point(&stamper->to_world, glms_mat3_mulv(chart->axes, chart->extent.min));
+    vec3s corner =
+        tp_transform_point(&stamper->to_world, glms_mat3_mulv(chart->axes, chart->extent.min));
     placement->from_world = glms_mat3_inv(axes);
     placement->to_brush = glms_mat3_mul(stamper->to_brush, axes);
     placement->center = glms_vec3_add(
@@ -91,7 +92,8 @@ static struct tp_stamp_corner make_corner(const struct stamper *stamper,
                                  placement->center);
     float side = placement->island->back ? -1 : 1;
     float spread = dab->standoff > 0 ? 1 / dab->standoff : 0;
-    vec3s travel = tp_vec3_step(glms_mat3_mulv(placement->from_world, dab->direction), offset, spread);
+    vec3s travel =
+        tp_vec3_step(glms_mat3_mulv(placement->from_world, dab->direction), offset, spread);
     return (struct tp_stamp_corner){
         .uv = glms_vec2_divs(texel, (float)atlas->size),
         .floor = glms_mat3_mulv(placement->to_brush, offset),
@@ -142,8 +144,8 @@ void tp_stamps_add(struct tp_stamps *stamps, const struct tp_stamping *stamping)
     const struct tp_dab *dab = stamping->dab;
     struct stamper stamper = {.job = stamping, .stamps = stamps, .radius = dab->radius};
     if (dab->shape != TP_DAB_ROUND)
-        stamper.radius *= glm_lerp(SMALLEST_SPLAT, 1, tp_random(dab->seed, TP_DRAW_SIZE));
-    mat3s axes = tp_frame_about(dab->direction, TP_TAU_F * tp_random(dab->seed, TP_DRAW_SPIN));
+        stamper.radius *= glm_lerp(SMALLEST_SPLAT, 1, tp_random(dab->seed, TP_ROLL_SIZE));
+    mat3s axes = tp_frame_about(dab->direction, TP_TAU_F * tp_random(dab->seed, TP_ROLL_SPIN));
     stamper.to_brush = glms_mat3_scale(glms_mat3_transpose(axes), 1 / stamper.radius);
     stamper.to_world =
         glms_scale(*stamping->matrix, glms_vec3_div(glms_vec3_one(), stamping->charts->scale));

@@ -1,5 +1,5 @@
-/* A dab as it falls on one island of a paint map: a rectangle of texels, with what a shader needs to
- * put each of them in the brush's space. */
+/* A dab as it falls on one island of a paint map: a rectangle of texels, with what a shader needs
+ * to put each of them in the brush's space. */
 #pragma once
 
 #include "renderer/world/paint/atlas.h"
@@ -12,8 +12,8 @@ struct tp_stamp_corner {
     vec3s rise;      /* from there to its highest */
     float travel[4]; /* the way that paint arrives there, in the chart's axes; then Z's gain by the
                       * highest */
-    float ink[4];    /* hue; then in brush units: half the soft edge, a texel, and the depth limit */
-    vec2s cell;      /* the centre of its shape in the splat picture */
+    float ink[4]; /* hue; then in brush units: half the soft edge, a texel, and the depth limit */
+    vec2s cell;   /* the centre of its shape in the splat picture */
 };
 
 struct tp_stamp {
@@ -37,5 +37,6 @@ struct tp_stamping {
 
 /* Adds a stamp for each island that the dab may touch. */
 void tp_stamps_add(struct tp_stamps *stamps, const struct tp_stamping *stamping);
-/* How many stamps from `first` on have one tool and share no texel, and so can be drawn together. */
+/* How many stamps from `first` on have one tool and share no texel, and so can be drawn together.
+ */
 size_t tp_stamps_run(const struct tp_stamps *stamps, size_t first);

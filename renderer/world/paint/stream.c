@@ -70,16 +70,17 @@ static void add_tube(const struct tp_spraying *job, const struct spine *spine, s
         float grown = glm_min(node->distance / FULL_WAVES, 1);
         bool at_muzzle = spine->items[0].distance == 0;
         float to_end = (float)(at_muzzle || remaining < i ? remaining : i) / TAPERED_RINGS;
-        float width =
-            gun->shot_radius * glm_lerp(MUZZLE_WIDTH, FULL_WIDTH, grown) * sqrtf(glm_min(to_end, 1));
+        float width = gun->shot_radius * glm_lerp(MUZZLE_WIDTH, FULL_WIDTH, grown) *
+                      sqrtf(glm_min(to_end, 1));
         for (int side = 0; side <= SIDES; side++) {
             vec2s uv = tp_vec2((float)side / SIDES, node->distance / TILE_LENGTH);
             float angle = TP_TAU_F * (float)(side % SIDES) / SIDES;
             vec2s round = tp_vec2(cosf(angle), sinf(angle));
-            float wave = wave_at(job->slime, tp_vec2(0.07F * round.x, uv.y / 2 + 0.04F * round.y - flow));
+            float wave =
+                wave_at(job->slime, tp_vec2(0.07F * round.x, uv.y / 2 + 0.04F * round.y - flow));
             float radius = width * glm_max(1 + gun->stream.waves * grown * wave, 0.15F);
-            vec3s position = tp_vec3_step(tp_vec3_step(node->position, aside, radius * round.x), above,
-                                          radius * round.y);
+            vec3s position = tp_vec3_step(tp_vec3_step(node->position, aside, radius * round.x),
+                                          above, radius * round.y);
             tp_add_colored_vertex(mesh, position, uv, gun->stream.color);
         }
     }

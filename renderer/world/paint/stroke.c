@@ -133,8 +133,8 @@ const struct tp_dabs *tp_stroke_dabs(const struct tp_scene *scene, struct tp_cac
         }
     }
     sort_stably(dabs);
-    return tp_cache_add(cache, key,
-                        (struct tp_cache_item){dabs, dabs->room * sizeof(struct tp_dab), destroy_dabs});
+    return tp_cache_add(
+        cache, key, (struct tp_cache_item){dabs, dabs->room * sizeof(struct tp_dab), destroy_dabs});
 }
 
 struct tp_digest tp_strokes_key(const struct tp_scene *scene)

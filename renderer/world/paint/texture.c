@@ -22,8 +22,8 @@ static float noise_at(const struct tp_noise *noise, vec2s texel)
     for (int i = 0; i < 4; i++) {
         int right = i % 2;
         int down = i / 2;
-        float weight = fabsf(corner.x + (float)!right - texel.x) *
-                       fabsf(corner.y + (float)!down - texel.y);
+        float weight =
+            fabsf(corner.x + (float)!right - texel.x) * fabsf(corner.y + (float)!down - texel.y);
         unsigned x = (unsigned)((int)corner.x + right) % SLIME_SIDE;
         unsigned y = (unsigned)((int)corner.y + down) % SLIME_SIDE;
         sum += weight * noise->values[y * SLIME_SIDE + x];
