@@ -116,7 +116,8 @@ static void set_attributes(struct tp_gpu *gpu, const struct tp_program *program,
 static void set_state(const struct tp_draw *draw)
 {
     tp_gl_set(GL_BLEND, draw->blend);
-    tp_gl.BlendFunc(GL_ONE, draw->blend == TP_BLEND_ADD ? GL_ONE : GL_ONE_MINUS_SRC_ALPHA);
+    tp_gl.BlendFunc(GL_ONE, draw->blend == TP_BLEND_OVER ? GL_ONE_MINUS_SRC_ALPHA : GL_ONE);
+    tp_gl.BlendEquation(draw->blend == TP_BLEND_SUBTRACT ? GL_FUNC_REVERSE_SUBTRACT : GL_FUNC_ADD);
     tp_gl.ColorMask(!(draw->masked & TP_RED), !(draw->masked & TP_GREEN), !(draw->masked & TP_BLUE),
                     !(draw->masked & TP_ALPHA));
 

@@ -10,6 +10,7 @@ enum tp_blend {
     TP_BLEND_NONE,
     TP_BLEND_OVER, /* of premultiplied colour */
     TP_BLEND_ADD,
+    TP_BLEND_SUBTRACT, /* from what is there */
 };
 
 enum tp_depth {

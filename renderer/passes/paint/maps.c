@@ -86,9 +86,9 @@ static void add_sheet(struct tp_gpu *gpu, struct tp_painter *painter, int size)
     TP_PUSH(painter->sheets, sheet);
 }
 
-/* GLES 2.0 cannot blend by maximum or minimum, but its targets clamp: taking a value away and adding
- * it back leaves the greater, and the other way round leaves the lesser. So a dab that is repeated
- * changes nothing, edges keep their soft field, and cleaning never stalls. */
+/* GLES 2.0 cannot blend by maximum or minimum, but its targets clamp: taking a value away and
+ * adding it back leaves the greater, and the other way round leaves the lesser. So a dab that is
+ * repeated changes nothing, edges keep their soft field, and cleaning never stalls. */
 static void draw_run(struct tp_gpu *gpu, struct tp_draw *draw, enum tp_tool tool)
 {
     bool cleans = tool == TP_TOOL_CLEAN;
@@ -119,7 +119,8 @@ static void draw_stamps(const struct tp_frame *frame, struct tp_canvas *canvas, 
              stamp < &canvas->stamps.items[end]; stamp++) {
             for (size_t i = 0; i < TP_COUNT(quad); i++)
                 TP_PUSH(corners, stamp->corners[quad[i]]);
-            sheet->stale_from = stamp->min[1] < sheet->stale_from ? stamp->min[1] : sheet->stale_from;
+            sheet->stale_from =
+                stamp->min[1] < sheet->stale_from ? stamp->min[1] : sheet->stale_from;
             sheet->stale_to = stamp->max[1] > sheet->stale_to ? stamp->max[1] : sheet->stale_to;
         }
         draw.geometry = (struct tp_geometry){&stamp_layout, .vertices = corners.items,

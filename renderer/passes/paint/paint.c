@@ -42,7 +42,8 @@ static bool list_paintables(struct tp_frame *frame, struct tp_error *error)
         if (!body->paintable)
             continue;
         if (state->paintables.count == MAX_PAINTABLES) {
-            tp_error_set(error, TP_FAULT_INPUT, "more than %d objects are paintable", MAX_PAINTABLES);
+            tp_error_set(error, TP_FAULT_INPUT, "more than %d objects are paintable",
+                         MAX_PAINTABLES);
             tp_error_locate(error, "%s", body->pointer);
             return false;
         }

@@ -3,8 +3,8 @@
 #include "renderer/world/paint/skin.h"
 #include "renderer/world/paint/spray.h"
 
-/* What has flown farther than this from the bodies, and farther than they are wide, does not stretch
- * the depth range and the shadow map. */
+/* What has flown farther than this from the bodies, and farther than they are wide, does not
+ * stretch the depth range and the shadow map. */
 static const float NEIGHBOURHOOD = 20;
 static const float SHADOW_SLOPE_BIAS = 1.5F;
 
@@ -61,8 +61,8 @@ void tp_props_build(struct tp_frame *frame)
         const struct tp_slime_pose *pose = &state->moment.slimes[i];
         struct tp_prop skin = {TP_PROP_SKIN, (size_t)(pose->slime - scene->slimes.items)};
         struct tp_prop eyes = {TP_PROP_EYES, skin.owner};
-        tp_slime_build(&(struct tp_skinning){scene, &state->space, &state->moment, pose}, &skin.mesh,
-                       &eyes.mesh);
+        tp_slime_build(&(struct tp_skinning){scene, &state->space, &state->moment, pose},
+                       &skin.mesh, &eyes.mesh);
         add_prop(frame, skin);
         add_prop(frame, eyes);
     }
