@@ -115,7 +115,7 @@ static void draw_stamps(const struct tp_frame *frame, struct tp_canvas *canvas, 
     for (size_t first = 0, end = 0; first < canvas->stamps.count; first = end) {
         end = first + tp_stamps_run(&canvas->stamps, first);
         corners.count = 0;
-        for (const struct tp_stamp *stamp = &canvas->stamps.items[first];
+        for (const struct tp_paint_stamp *stamp = &canvas->stamps.items[first];
              stamp < &canvas->stamps.items[end]; stamp++) {
             for (size_t i = 0; i < TP_COUNT(quad); i++)
                 TP_PUSH(corners, stamp->corners[quad[i]]);
@@ -216,7 +216,7 @@ bool tp_paint_map_of(const struct tp_frame *frame, const struct tp_body *body,
     return true;
 }
 
-static void measure(struct sheet *sheet, const struct tp_atlas *atlas)
+static void measure(struct sheet *sheet, const struct tp_paint_atlas *atlas)
 {
     struct tp_image rows;
     tp_image_init(&rows, atlas->size, sheet->stale_to - sheet->stale_from);
@@ -242,7 +242,8 @@ double tp_paint_coverage(const struct tp_frame *frame, const struct tp_body *bod
     if (place < 0)
         return 0;
     struct sheet *sheet = &frame->paint->painter->sheets.items[place];
-    const struct tp_atlas *atlas = frame->paint->painter->registry.canvases.items[place].atlas;
+    const struct tp_paint_atlas *atlas =
+        frame->paint->painter->registry.canvases.items[place].atlas;
     if (sheet->stale_from < sheet->stale_to)
         measure(sheet, atlas);
     double share = 0;

@@ -51,7 +51,7 @@ struct tp_paint_state {
 /* A body's paint, as the paint pass left it. */
 struct tp_paint_map {
     struct tp_target *target;
-    const struct tp_atlas *atlas;
+    const struct tp_paint_atlas *atlas;
 };
 
 /* False if the body has never been hit. */

@@ -34,7 +34,7 @@ static vec3s size_of(const struct tp_charts *charts, const struct tp_island *isl
 }
 
 /* Lists the largest islands that there is room for, tallest first. */
-static void choose_islands(struct tp_atlas *atlas, const struct tp_charts *charts)
+static void choose_islands(struct tp_paint_atlas *atlas, const struct tp_charts *charts)
 {
     TP_ARRAY(struct ranked) ranks = {0};
     for (uint32_t i = 0; i < charts->list.count; i++) {
@@ -61,7 +61,7 @@ static int padded(float texels)
 }
 
 /* Lays the islands on shelves. Low ones stack up to fill a shelf's height. */
-static bool pack(struct tp_atlas *atlas, const struct tp_charts *charts, float density)
+static bool pack(struct tp_paint_atlas *atlas, const struct tp_charts *charts, float density)
 {
     int shelf = 0;
     int shelf_end = 0;
@@ -92,7 +92,7 @@ static bool pack(struct tp_atlas *atlas, const struct tp_charts *charts, float d
     return true;
 }
 
-static void pack_densely(struct tp_atlas *atlas, const struct tp_charts *charts)
+static void pack_densely(struct tp_paint_atlas *atlas, const struct tp_charts *charts)
 {
     float widest = 0;
     TP_EACH (island, atlas->islands)
@@ -114,7 +114,7 @@ static void pack_densely(struct tp_atlas *atlas, const struct tp_charts *charts)
     }
 }
 
-vec3s tp_island_locate(const struct tp_atlas *atlas, const struct tp_charts *charts,
+vec3s tp_island_locate(const struct tp_paint_atlas *atlas, const struct tp_charts *charts,
                        const struct tp_island *island, vec3s point)
 {
     const struct tp_chart *chart = &charts->list.items[island->chart];
@@ -125,7 +125,7 @@ vec3s tp_island_locate(const struct tp_atlas *atlas, const struct tp_charts *cha
 }
 
 /* Each front comes before its back, which shows the front's paint until it has its own. */
-static void assign_uvs(struct tp_atlas *atlas, const struct tp_charts *charts)
+static void assign_uvs(struct tp_paint_atlas *atlas, const struct tp_charts *charts)
 {
     TP_EACH (island, atlas->islands) {
         const struct tp_chart *chart = &charts->list.items[island->chart];
@@ -169,7 +169,7 @@ static void try_host(void *context, uint32_t item)
 }
 
 /* Points all the corners of each homeless face at one spot of its host. */
-static void lodge(struct tp_atlas *atlas, const struct tp_charts *charts)
+static void lodge(struct tp_paint_atlas *atlas, const struct tp_charts *charts)
 {
     const struct tp_island **fronts = tp_alloc(charts->list.count, sizeof(*fronts));
     TP_EACH (island, atlas->islands) {
@@ -207,7 +207,7 @@ static void lodge(struct tp_atlas *atlas, const struct tp_charts *charts)
     free(fronts);
 }
 
-static void index_islands(struct tp_atlas *atlas, const struct tp_charts *charts)
+static void index_islands(struct tp_paint_atlas *atlas, const struct tp_charts *charts)
 {
     struct tp_box *boxes = tp_alloc(atlas->islands.count, sizeof(*boxes));
     for (size_t i = 0; i < atlas->islands.count; i++)
@@ -218,7 +218,7 @@ static void index_islands(struct tp_atlas *atlas, const struct tp_charts *charts
 
 static void destroy_atlas(void *value)
 {
-    struct tp_atlas *atlas = value;
+    struct tp_paint_atlas *atlas = value;
     free(atlas->islands.items);
     tp_tree_finish(&atlas->tree);
     free(atlas->uvs);
@@ -227,18 +227,19 @@ static void destroy_atlas(void *value)
     free(atlas);
 }
 
-const struct tp_atlas *tp_atlas_of(struct tp_cache *cache, const struct tp_charts *charts, int size)
+const struct tp_paint_atlas *tp_paint_atlas_of(struct tp_cache *cache,
+                                               const struct tp_charts *charts, int size)
 {
     struct tp_hasher hasher = tp_hasher_start("atlas");
     TP_HASH(&hasher, charts->key);
     TP_HASH(&hasher, size);
     struct tp_digest key = tp_hasher_end(&hasher);
-    struct tp_atlas *atlas = tp_cache_find(cache, &key);
+    struct tp_paint_atlas *atlas = tp_cache_find(cache, &key);
     if (atlas)
         return atlas;
 
-    atlas = TP_NEW(struct tp_atlas);
-    *atlas = (struct tp_atlas){.key = key, .size = size, .surface.key = key};
+    atlas = TP_NEW(struct tp_paint_atlas);
+    *atlas = (struct tp_paint_atlas){.key = key, .size = size, .surface.key = key};
     atlas->uvs = tp_alloc(3 * charts->faces.count, sizeof(*atlas->uvs));
     choose_islands(atlas, charts);
     if (atlas->islands.count)
@@ -247,7 +248,7 @@ const struct tp_atlas *tp_atlas_of(struct tp_cache *cache, const struct tp_chart
     if (atlas->homeless)
         lodge(atlas, charts);
     index_islands(atlas, charts);
-    tp_atlas_bake(atlas, charts);
+    tp_paint_atlas_bake(atlas, charts);
     size_t bytes =
         2 * tp_image_bytes(&atlas->surface.image) + charts->faces.count * sizeof(vec4s[3]);
     return tp_cache_add(cache, &key, (struct tp_cache_item){atlas, bytes, destroy_atlas});

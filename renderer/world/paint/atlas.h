@@ -21,7 +21,7 @@ struct tp_island {
     float rise;   /* metres from the lowest height to the highest */
 };
 
-struct tp_atlas {
+struct tp_paint_atlas {
     struct tp_digest key;
     int size;
     float density; /* texels a metre */
@@ -36,9 +36,9 @@ struct tp_atlas {
 };
 
 /* The result belongs to the cache. */
-const struct tp_atlas *tp_atlas_of(struct tp_cache *cache, const struct tp_charts *charts,
-                                   int size);
+const struct tp_paint_atlas *tp_paint_atlas_of(struct tp_cache *cache,
+                                               const struct tp_charts *charts, int size);
 
 /* A point of chart space in an island: texels of the map, and metres above the lowest height. */
-vec3s tp_island_locate(const struct tp_atlas *atlas, const struct tp_charts *charts,
+vec3s tp_island_locate(const struct tp_paint_atlas *atlas, const struct tp_charts *charts,
                        const struct tp_island *island, vec3s point);

@@ -20,7 +20,7 @@ struct texel {
 };
 
 struct baker {
-    struct tp_atlas *atlas;
+    struct tp_paint_atlas *atlas;
     const struct tp_charts *charts;
     const struct tp_island *island;
     struct texel *texels; /* the island's rectangle */
@@ -98,7 +98,7 @@ static void draw_face(const struct baker *baker, const struct flat_face *face)
 }
 
 /* Divides a face's share of the body among its texels. */
-static void share_out(struct tp_atlas *atlas, const struct flat_face *face, float share)
+static void share_out(struct tp_paint_atlas *atlas, const struct flat_face *face, float share)
 {
     int count = 0;
     for (struct tp_raster row = tp_raster_start(face->corners); tp_raster_next(&row);)
@@ -171,7 +171,7 @@ static void bake_island(struct baker *baker)
     free(baker->texels);
 }
 
-void tp_atlas_bake(struct tp_atlas *atlas, const struct tp_charts *charts)
+void tp_paint_atlas_bake(struct tp_paint_atlas *atlas, const struct tp_charts *charts)
 {
     tp_image_init(&atlas->surface.image, atlas->size, atlas->size);
     atlas->shares = tp_alloc((size_t)atlas->size * (size_t)atlas->size, sizeof(float));

@@ -5,4 +5,4 @@
 #include "renderer/world/paint/atlas.h"
 
 /* Fills the `surface` and `shares` of an atlas whose islands are packed. */
-void tp_atlas_bake(struct tp_atlas *atlas, const struct tp_charts *charts);
+void tp_paint_atlas_bake(struct tp_paint_atlas *atlas, const struct tp_charts *charts);

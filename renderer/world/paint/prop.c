@@ -53,7 +53,9 @@ void tp_add_colored_vertex(struct tp_mesh *mesh, vec3s position, vec2s uv, struc
 
 void tp_add_ellipsoid(struct tp_mesh *mesh, const struct tp_ellipsoid *ellipsoid)
 {
-    mat4s matrix = glms_mat4_ins3(ellipsoid->axes, glms_mat4_identity());
+    mat4s matrix = glms_mat4_identity();
+    for (int axis = 0; axis < 3; axis++)
+        matrix.col[axis] = glms_vec4(ellipsoid->axes.col[axis], 0);
     mat3s to_normal = tp_normal_matrix(&matrix);
     for (int ring = 0; ring < BALL.count; ring++) {
         for (int side = 0; side <= BALL.sides; side++) {

@@ -48,7 +48,7 @@ void tp_registry_refresh(struct tp_registry *registry, const struct tp_world *wo
 {
     TP_EACH (canvas, registry->canvases) {
         canvas->charts = tp_charts_of(cache, &world->bodies.items[canvas->body]);
-        canvas->atlas = tp_atlas_of(cache, canvas->charts, canvas->size);
+        canvas->atlas = tp_paint_atlas_of(cache, canvas->charts, canvas->size);
     }
 }
 
@@ -93,7 +93,7 @@ static void enrol(const struct delivery *delivery, const struct tp_body *body)
         registry->refused++;
         return;
     }
-    canvas.atlas = tp_atlas_of(delivery->space->cache, canvas.charts, canvas.size);
+    canvas.atlas = tp_paint_atlas_of(delivery->space->cache, canvas.charts, canvas.size);
     registry->spare_bytes -= bytes_for(canvas.size);
     registry->places[canvas.body] = (int)registry->canvases.count;
     TP_PUSH(registry->canvases, canvas);

@@ -14,7 +14,7 @@ struct tp_canvas {
     size_t body; /* in the world's list */
     int size;
     const struct tp_charts *charts; /* these two belong to the cache: see tp_registry_refresh */
-    const struct tp_atlas *atlas;
+    const struct tp_paint_atlas *atlas;
     struct tp_stamps stamps; /* waiting to be drawn; the drawer empties the list */
 };
 

@@ -63,7 +63,7 @@ static bool place(const struct stamper *stamper, struct placement *placement)
 
 /* The texels of the island that the brush's ball covers; false if there are none. */
 static bool frame(const struct stamper *stamper, const struct placement *placement,
-                  struct tp_stamp *stamp)
+                  struct tp_paint_stamp *stamp)
 {
     const struct tp_island *island = placement->island;
     const int low[] = {island->x, island->y};
@@ -86,7 +86,7 @@ static struct tp_stamp_corner make_corner(const struct stamper *stamper,
                                           const struct placement *placement, vec2s texel)
 {
     const struct tp_dab *dab = stamper->job->dab;
-    const struct tp_atlas *atlas = stamper->job->atlas;
+    const struct tp_paint_atlas *atlas = stamper->job->atlas;
     float rise = placement->island->rise;
     vec3s offset = glms_vec3_sub(tp_vec3(texel.x / atlas->density, texel.y / atlas->density, 0),
                                  placement->center);
@@ -107,7 +107,7 @@ static struct tp_stamp_corner make_corner(const struct stamper *stamper,
 
 /* Saves drawing on the back of every wall. */
 static bool faces_away(const struct stamper *stamper, const struct tp_island *island,
-                       const struct tp_stamp *stamp)
+                       const struct tp_paint_stamp *stamp)
 {
     bool away = stamper->job->charts->list.items[island->chart].flat;
     for (int i = 0; i < 4 && away; i++) {
@@ -123,7 +123,7 @@ static void stamp_island(void *context, uint32_t item)
     const struct stamper *stamper = context;
     struct placement placement = {.island = &stamper->job->atlas->islands.items[item]};
     const struct tp_chart *chart = &stamper->job->charts->list.items[placement.island->chart];
-    struct tp_stamp stamp = {.tool = stamper->job->dab->tool};
+    struct tp_paint_stamp stamp = {.tool = stamper->job->dab->tool};
     if (!place(stamper, &placement) || !frame(stamper, &placement, &stamp))
         return;
     struct tp_box bounds = tp_box_transform(&chart->bounds, &stamper->to_world);
@@ -155,7 +155,7 @@ void tp_stamps_add(struct tp_stamps *stamps, const struct tp_stamping *stamping)
                    &(struct tp_search){&probe, &stamper.to_world, stamp_island, &stamper});
 }
 
-static bool overlap(const struct tp_stamp *a, const struct tp_stamp *b)
+static bool overlap(const struct tp_paint_stamp *a, const struct tp_paint_stamp *b)
 {
     return a->min[0] < b->max[0] && b->min[0] < a->max[0] && a->min[1] < b->max[1] &&
            b->min[1] < a->max[1];
@@ -163,7 +163,7 @@ static bool overlap(const struct tp_stamp *a, const struct tp_stamp *b)
 
 size_t tp_stamps_run(const struct tp_stamps *stamps, size_t first)
 {
-    const struct tp_stamp *run = stamps->items + first;
+    const struct tp_paint_stamp *run = stamps->items + first;
     size_t length = 1;
     for (; length < LONGEST_RUN && first + length < stamps->count; length++) {
         for (size_t i = 0; i < length; i++) {

@@ -16,7 +16,7 @@ struct tp_stamp_corner {
     vec2s cell;   /* the centre of its shape in the splat picture */
 };
 
-struct tp_stamp {
+struct tp_paint_stamp {
     enum tp_tool tool;
     int min[2]; /* texels, from `min` up to `max` */
     int max[2];
@@ -24,14 +24,14 @@ struct tp_stamp {
 };
 
 struct tp_stamps {
-    struct tp_stamp *items;
+    struct tp_paint_stamp *items;
     size_t count, room;
 };
 
 struct tp_stamping {
     const struct tp_dab *dab; /* its direction is not zero */
     const struct tp_charts *charts;
-    const struct tp_atlas *atlas;
+    const struct tp_paint_atlas *atlas;
     const mat4s *matrix; /* the body's, at the dab's time */
 };
 

@@ -45,7 +45,7 @@ static float wave_at(const struct tp_image *slime, vec2s uv)
     for (int i = 0; i < 4; i++) {
         int right = i % 2;
         int down = i / 2;
-        float weight = fabsf((float)!right - glm_fract(x)) * fabsf((float)!down - glm_fract(y));
+        float weight = fabsf(floorf(x) + (float)!right - x) * fabsf(floorf(y) + (float)!down - y);
         const uint8_t *texel =
             tp_image_at(slime, ((int)x + right) % slime->width, ((int)y + down) % slime->height);
         sum += weight * (float)texel[TP_SLIME_ALBEDO];

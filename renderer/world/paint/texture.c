@@ -89,8 +89,8 @@ static const struct tp_picture *slime_picture(struct tp_cache *cache,
                                               const struct tp_picture *albedo,
                                               const struct tp_picture *normals)
 {
-    struct tp_digest sources[2] = {albedo ? albedo->key : (struct tp_digest){0},
-                                   normals ? normals->key : (struct tp_digest){0}};
+    static const struct tp_digest none;
+    struct tp_digest sources[] = {albedo ? albedo->key : none, normals ? normals->key : none};
     struct tp_digest key = tp_digest_derive("slime", sources, sizeof(sources));
     const struct tp_picture *picture = tp_cache_find(cache, &key);
     if (picture)

@@ -35,7 +35,7 @@ static void split(struct tp_unwrapped *unwrapped, const struct tp_mesh *mesh, co
     free(copies);
 }
 
-const struct tp_unwrapped *tp_unwrap(struct tp_cache *cache, const struct tp_atlas *atlas,
+const struct tp_unwrapped *tp_unwrap(struct tp_cache *cache, const struct tp_paint_atlas *atlas,
                                      const struct tp_body *body, const struct tp_part *part)
 {
     size_t first_face = 0;

@@ -15,5 +15,5 @@ struct tp_unwrapped {
 };
 
 /* `part` is one of the body's, and is made of triangles. The result belongs to the cache. */
-const struct tp_unwrapped *tp_unwrap(struct tp_cache *cache, const struct tp_atlas *atlas,
+const struct tp_unwrapped *tp_unwrap(struct tp_cache *cache, const struct tp_paint_atlas *atlas,
                                      const struct tp_body *body, const struct tp_part *part);
