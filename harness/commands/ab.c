@@ -1,6 +1,4 @@
 /* `tidepool ab`: whether one scene or shader tree is slower than another, pass by pass. */
-#include <math.h>
-
 #include "harness/command.h"
 #include "harness/lab/findings.h"
 #include "harness/lab/interleave.h"
@@ -13,6 +11,7 @@ struct options {
     const char *base_shaders;
     const char *size;
     bool cold;
+    bool elapsed;
     double max_seconds;
     struct tp_standard standard;
     bool json;
@@ -26,6 +25,8 @@ static const struct tp_option options[] = {
     {"base-shaders", "DIR", "The shaders of side A", TP_OPTION_TEXT, AT(base_shaders)},
     {"size", "WxH", "The resolution (default: each scene's own)", TP_OPTION_TEXT, AT(size)},
     {"cold", "", "Run cached passes in every frame", TP_OPTION_FLAG, AT(cold)},
+    {"elapsed", "", "On software devices count elapsed time, not CPU time", TP_OPTION_FLAG,
+     AT(elapsed)},
     {"max-seconds", "S", "When to stop sampling (default 12)", TP_OPTION_NUMBER, AT(max_seconds),
      0.01, 3600},
     TP_STANDARD_OPTIONS(AT(standard), "5"),
@@ -95,10 +96,11 @@ static void print_text(const struct tp_contest_result *result, double seconds)
     if (cached.size)
         printf("Cached, and timed only with --cold: %s\n", cached.data);
     tp_buffer_finish(&cached);
-    printf("\n%s, on %s at tier %s (%zu pairs in %.1f s).\n",
+    printf("\n%s, on %s at tier %s (%s clock, %zu pairs in %.1f s).\n",
            conclusions[result->judgement.verdict],
            tp_json_text(tp_json_member(result->origin, "device"), "id"),
-           tp_json_text(result->origin, "tier"), result->sides[0].frame.ms.count, seconds);
+           tp_json_text(result->origin, "tier"), tp_json_text(result->origin, "clock"),
+           result->sides[0].frame.ms.count, seconds);
 }
 
 static enum tp_exit conclude(const struct options *given, const struct tp_contest *contest,
@@ -124,6 +126,7 @@ static enum tp_exit run(const struct tp_invocation *call)
     double start_ms = tp_clock_ms();
     cJSON *query = tp_query_create(call->farm);
     cJSON_AddBoolToObject(query, "cold", given->cold);
+    cJSON_AddBoolToObject(query, "cpu_time", !given->elapsed);
     struct tp_contest contest = {.client = tp_client_create(call->farm),
                                  .query = query,
                                  .standard = given->standard,

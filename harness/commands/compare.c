@@ -89,10 +89,8 @@ static void warn_of_doubts(const struct tp_comparison *comparison)
         undecided += tp_count_undecided(&match->judgement);
         if (match->judgement.verdict == TP_SPEED_SAME)
             continue;
-        /* A private daemon has another port each time. */
-        const char *machine = tp_json_text(before->facts, "machine");
-        moved +=
-            strncmp(machine, tp_json_text(after->facts, "machine"), strcspn(machine, ":") + 1) != 0;
+        moved += strcmp(tp_json_text(before->facts, "machine"),
+                        tp_json_text(after->facts, "machine")) != 0;
         disturbed +=
             fabs(tp_cell_load(before) - tp_cell_load(after)) > notable_load ||
             fabs(tp_cell_temperature(before) - tp_cell_temperature(after)) > notable_celsius;

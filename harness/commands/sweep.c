@@ -18,6 +18,7 @@ struct options {
     int rounds;
     double step;
     bool cold;
+    bool cpu_time;
     double cooldown;
     double cool_to;
     struct tp_strings budgets;
@@ -46,6 +47,8 @@ static const struct tp_option options[] = {
     {"step", "S", "Seconds that the scene advances in each frame", TP_OPTION_NUMBER, AT(step), 0,
      60},
     {"cold", "", "Run cached passes in every frame", TP_OPTION_FLAG, AT(cold)},
+    {"cpu-time", "", "On software devices count CPU time, which load hardly changes",
+     TP_OPTION_FLAG, AT(cpu_time)},
     {"cooldown", "S", "Seconds to rest between cells", TP_OPTION_NUMBER, AT(cooldown), 0, 3600},
     {"cool-to", "CELSIUS", "Before each cell, wait until no sensor is hotter", TP_OPTION_NUMBER,
      AT(cool_to), 1, 150},
@@ -137,6 +140,7 @@ static cJSON *make_query(const struct options *given)
     cJSON_AddNumberToObject(query, "frames", given->frames);
     cJSON_AddNumberToObject(query, "warmup", given->warmup);
     cJSON_AddBoolToObject(query, "cold", given->cold);
+    cJSON_AddBoolToObject(query, "cpu_time", given->cpu_time);
     cJSON_AddNumberToObject(query, "step", given->step);
     return query;
 }

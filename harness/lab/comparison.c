@@ -4,7 +4,6 @@
 #include <sys/param.h>
 
 #include "renderer/base/json.h"
-#include "renderer/base/text.h"
 
 enum {
     BATCHES = 16,
@@ -106,11 +105,17 @@ static bool check_devices(const struct tp_match *match, struct tp_error *error)
 static bool check_settings(const struct tp_sweep_results *before,
                            const struct tp_sweep_results *after, struct tp_error *error)
 {
-    for (const char *const *key = TP_NAMES("cold", "step"); *key; key++) {
-        const cJSON *early = tp_json_member(tp_json_member(before->facts, "settings"), *key);
-        const cJSON *late = tp_json_member(tp_json_member(after->facts, "settings"), *key);
+    static const struct {
+        const char *key;
+        const char *option;
+    } settings[] = {{"cold", "--cold"}, {"step", "--step"}, {"cpu_time", "--cpu-time"}};
+    for (size_t i = 0; i < TP_COUNT(settings); i++) {
+        const char *key = settings[i].key;
+        const cJSON *early = tp_json_member(tp_json_member(before->facts, "settings"), key);
+        const cJSON *late = tp_json_member(tp_json_member(after->facts, "settings"), key);
         if ((early || late) && !cJSON_Compare(early, late, true))
-            return TP_REJECT(error, "the sweeps differ in --%s, so they time different work", *key);
+            return TP_REJECT(error, "the sweeps differ in %s, so they time different things",
+                             settings[i].option);
     }
     return true;
 }

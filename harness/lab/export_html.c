@@ -35,8 +35,7 @@ static cJSON *summarize(const struct tp_cell *cell, const struct tp_series *seri
 static void add_details(const struct tp_cell *cell, cJSON *json)
 {
     tp_copy_members(cell->facts,
-                    TP_NAMES("machine", "clock", "budget_ms", "target_bytes", "warnings", "error"),
-                    json);
+                    TP_NAMES("machine", "budget_ms", "target_bytes", "warnings", "error"), json);
     cJSON_AddBoolToObject(json, "over", tp_cell_is_over_budget(cell));
     cJSON_AddNumberToObject(json, "load", tp_cell_load(cell));
     cJSON_AddNumberToObject(json, "temperature", tp_cell_temperature(cell));
@@ -53,7 +52,8 @@ static void add_details(const struct tp_cell *cell, cJSON *json)
 static cJSON *describe_cell(const struct tp_cell *cell, bool in_full)
 {
     cJSON *json = cJSON_CreateObject();
-    tp_copy_members(cell->facts, TP_NAMES("scene", "tier", "device", "width", "height", "values"),
+    tp_copy_members(cell->facts,
+                    TP_NAMES("scene", "tier", "device", "clock", "width", "height", "values"),
                     json);
     if (in_full)
         add_details(cell, json);

@@ -63,8 +63,8 @@ static void print_overrun(const struct tp_cell *cell, const char *title,
                           const struct tp_series *series, FILE *stream)
 {
     if (tp_is_over_budget(cell, series)) {
-        print_line(tp_format("over budget: %s: %s takes %.2f ms of %g", title, series->name,
-                             tp_median(&series->ms), tp_cell_budget(cell, series)),
+        print_line(tp_format("over budget: %s: %s takes %.2f ms, and may take %g", title,
+                             series->name, tp_median(&series->ms), tp_cell_budget(cell, series)),
                    stream);
     }
 }

@@ -94,7 +94,8 @@ def test_report_draws_bars_to_scale_with_curves_and_problems(board, tmp_path, pa
     page.open(tmp_path / "report.html")
     assert not page.all("img, b b, [src], [href^=http]") and "</script>" in page.text("h1")
     problems = page.text("#problems")
-    assert "frame takes 20.25 ms of 16" in problems and "took <b>too</b> long" in problems
+    assert "frame takes 20.25 ms, and may take 16" in problems
+    assert "took <b>too</b> long" in problems
 
     widths = [node.rect["width"] for node in page.all("#costs .segment")[3:6]]
     assert [width / widths[2] for width in widths] == pytest.approx([2, 6, 1], rel=0.05)
@@ -120,4 +121,4 @@ def test_report_shows_trends_in_order_of_time_and_marks_a_new_driver(board, tmp_
     assert run.returncode == 0, run.stderr
     page.open(tmp_path / "report.html")
     assert tips(page, "#trends .dot") == [
-        "1.json: 1.00 ms", "2.json: 3.00 ms\nnew driver: Mali, r45", "3.json: 2.00 ms"]
+        "1.json: 1.00 ms", "2.json: 3.00 ms\nchanged to Mali, r45, gpu clock", "3.json: 2.00 ms"]

@@ -9,9 +9,9 @@
  * @typedef {{name: string, color: string, points: Point[]}} Line
  */
 
-const CHART = {width: 400, height: 220, left: 44, right: 14, top: 22, bottom: 38};
-const LETTER_WIDTH = 6.2;
-const LONGEST_TICK = 16;
+const CHART = {width: 400, height: 220, left: 40, right: 20, top: 22, bottom: 40};
+const LETTER_WIDTH = 6;
+const LONGEST_TICK = 14;
 
 /** Round numbers from zero to at least `most`. @param {number} most */
 function ticksUpTo(most) {
@@ -33,7 +33,7 @@ function xLabels(points, toX) {
     const text = point.label.length > LONGEST_TICK ? `${point.label.slice(0, LONGEST_TICK - 1)}…`
       : point.label;
     const half = text.length * LETTER_WIDTH / 2;
-    const x = Math.max(half, Math.min(toX(point.x), CHART.width - half));
+    const x = toX(point.x);
     if (x + half > free) continue;
     free = x - half - LETTER_WIDTH;
     labels.push(svg("text", {x, y: CHART.height - CHART.bottom + 16, "text-anchor": "middle"},

@@ -40,10 +40,12 @@ function curveCard(placed, axis, pass) {
     lineChart(lines, axis.name), keys.length > 0 && legend(lines));
 }
 
-/** @param {Placed[]} placed @param {{key?: string, name: string}} axis @param {string} pass */
+/** Sizes get charts of their own, unless they are the axis. @type {typeof curveCard} */
 function curveCards(placed, axis, pass) {
-  return groupBy(placed.filter(({cell}) => seriesOf(cell, pass)),
-    ({cell}) => show([cell.scene, cell.device.id])).flatMap(group => curveCard(group, axis, pass));
+  const chartOf = ({cell}) =>
+    show([cell.device.id, cell.scene, axis.key !== "size" && traits(cell).get("size")]);
+  return groupBy(placed.filter(({cell}) => seriesOf(cell, pass)), chartOf)
+    .flatMap(group => curveCard(group, axis, pass));
 }
 
 /** Numbers lie to scale, and other values in the order given. @param {Cell[]} cells */
@@ -69,13 +71,15 @@ function drawScaling(cells, pass) {
 
 /** @param {Run[]} runs @param {string} pass */
 function drawTrends(runs, pass) {
-  const drivers = new Map();
+  const latestSetups = new Map();
   const placed = runs.flatMap((run, x) => run.cells.filter(cell => cell.frame).map(cell => {
-    const driver = `${cell.device.renderer}, ${cell.device.version}`;
-    const earlier = drivers.get(cellTitle(cell)) ?? driver;
-    drivers.set(cellTitle(cell), driver);
+    const setup = [cell.device.renderer, cell.device.version, `${cell.clock} clock`,
+      run.settings?.cold && "cold", run.settings?.step && `step ${run.settings.step}`]
+      .filter(Boolean).join(", ");
+    const earlier = latestSetups.get(cellTitle(cell)) ?? setup;
+    latestSetups.set(cellTitle(cell), setup);
     return {cell, x, label: String(run.label || run.started),
-      note: earlier === driver ? "" : `new driver: ${driver}`};
+      note: earlier === setup ? "" : `changed to ${setup}`};
   }));
   return curveCards(placed, {name: "sweep"}, pass);
 }

@@ -67,7 +67,8 @@ function drawProblems(cells) {
     html("p", {}, html("span", {class: "bad"}, kind), " ", html("b", {}, cellTitle(cell)), text);
   const lines = cells.flatMap(cell => cell.error ? [line("Failed", cell, `: ${cell.error}`)]
     : [cell.frame, ...cell.passes].filter(series => series?.over).map(({name, median, budget}) =>
-      line("Over budget", cell, `: ${name} takes ${milliseconds(median)} of ${budget}`)));
+      line("Over budget", cell,
+        `: ${name} takes ${milliseconds(median)}, and may take ${budget}`)));
   return lines.length ? [html("div", {class: "card"}, lines)] : [];
 }
 
