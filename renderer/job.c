@@ -2,7 +2,6 @@
 
 #include "renderer/base/clock.h"
 #include "renderer/base/json.h"
-#include "renderer/gpu/timer.h"
 
 static bool parse_scene(struct tp_job *job, struct tp_bytes text, struct tp_error *error)
 {
@@ -68,7 +67,7 @@ void tp_job_finish(struct tp_job *job)
     tp_parser_finish(&job->parser);
 }
 
-bool tp_job_draw(struct tp_job *job, double time, bool fenced, struct tp_error *error)
+bool tp_job_draw(struct tp_job *job, double time, enum tp_clock clock, struct tp_error *error)
 {
     drop_frame(job);
     double start = tp_clock_ms();
@@ -90,7 +89,7 @@ bool tp_job_draw(struct tp_job *job, double time, bool fenced, struct tp_error *
     if (!tp_frame_prepare(&job->frame, error) || !tp_plan_init(&job->plan, &job->frame, error))
         return false;
     job->prepare_ms = tp_clock_ms() - start;
-    return tp_run_plan(&job->run, &job->plan, fenced, error);
+    return tp_run_plan(&job->run, &job->plan, clock, error);
 }
 
 cJSON *tp_device_to_json(const struct tp_device *device)
@@ -112,7 +111,7 @@ cJSON *tp_job_start_reply(const struct tp_job *job)
     tp_json_add_text(reply, "tier", job->tier->name);
     cJSON_AddNumberToObject(reply, "time", job->query.time);
     cJSON_AddItemToObject(reply, "device", tp_device_to_json(&job->renderer->gpu.device));
-    tp_json_add_text(reply, "clock", tp_clock_name(job->run.on_gpu));
+    tp_json_add_text(reply, "clock", tp_clock_name(job->run.clock));
     tp_json_add_rounded(reply, "budget_ms", (double)job->tier->frame_budget_ms, TP_MS_DECIMALS);
     cJSON *warnings = cJSON_AddArrayToObject(reply, "warnings");
     TP_EACH (warning, job->loader.warnings)

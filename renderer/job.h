@@ -36,7 +36,7 @@ bool tp_job_init(struct tp_job *job, struct tp_renderer *renderer, const struct 
 void tp_job_finish(struct tp_job *job);
 
 /* Draws the frame at `time`, in place of the last. */
-bool tp_job_draw(struct tp_job *job, double time, bool fenced, struct tp_error *error);
+bool tp_job_draw(struct tp_job *job, double time, enum tp_clock clock, struct tp_error *error);
 
 /* The fields that every reply has. */
 cJSON *tp_job_start_reply(const struct tp_job *job);

@@ -61,12 +61,14 @@ static void add_frame(struct samples *samples, const struct tp_run *run)
 static bool measure(struct tp_job *job, struct samples *samples, struct tp_error *error)
 {
     const struct tp_query *query = &job->query;
+    bool software = job->renderer->gpu.device.software;
+    enum tp_clock clock = query->cpu_time && software ? TP_CLOCK_CPU_TIME : TP_CLOCK_GPU;
     for (int i = 0; i < (query->has_warmup ? query->warmup : USUAL_WARMUP); i++) {
-        if (!tp_job_draw(job, query->time, false, error))
+        if (!tp_job_draw(job, query->time, clock, error))
             return false;
     }
     while (samples->count < query->frames) {
-        if (!tp_job_draw(job, query->time + samples->count * query->step, false, error))
+        if (!tp_job_draw(job, query->time + samples->count * query->step, clock, error))
             return false;
         if (job->run.trusted)
             add_frame(samples, &job->run);

@@ -78,10 +78,10 @@ static cJSON *create_record(struct tp_job *job)
 static bool draw(struct tp_job *job, struct tp_error *error)
 {
     for (int i = 0; i <= job->query.warmup; i++) {
-        if (!tp_job_draw(job, job->query.time, false, error))
+        if (!tp_job_draw(job, job->query.time, TP_CLOCK_GPU, error))
             return false;
     }
-    return job->run.trusted || tp_job_draw(job, job->query.time, true, error);
+    return job->run.trusted || tp_job_draw(job, job->query.time, TP_CLOCK_FENCED, error);
 }
 
 /* Returns the record, or NULL. */

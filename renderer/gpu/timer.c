@@ -13,19 +13,28 @@ static bool was_disjoint(const struct tp_timer *timer)
     return timer->capabilities->disjoint_flag && tp_gl_integer(GL_GPU_DISJOINT_EXT);
 }
 
-void tp_timer_init(struct tp_timer *timer, const struct tp_capabilities *capabilities, bool fenced)
+static double now_ms(const struct tp_timer *timer)
 {
-    *timer = (struct tp_timer){capabilities, .on_gpu = !fenced && capabilities->timer_bits > 0};
+    return tp_read_clock_ms(timer->clock == TP_CLOCK_CPU_TIME ? CLOCK_PROCESS_CPUTIME_ID
+                                                              : CLOCK_MONOTONIC);
+}
+
+void tp_timer_init(struct tp_timer *timer, const struct tp_capabilities *capabilities,
+                   enum tp_clock clock)
+{
+    if (clock == TP_CLOCK_GPU && !capabilities->timer_bits)
+        clock = TP_CLOCK_FENCED;
+    *timer = (struct tp_timer){capabilities, clock};
     tp_gl.Finish();
-    if (timer->on_gpu)
+    if (timer->clock == TP_CLOCK_GPU)
         was_disjoint(timer);
-    timer->frame_start_ms = tp_clock_ms();
+    timer->frame_start_ms = now_ms(timer);
 }
 
 void tp_timer_finish(struct tp_timer *timer)
 {
     TP_EACH (span, timer->spans) {
-        if (timer->on_gpu)
+        if (timer->clock == TP_CLOCK_GPU)
             tp_gl.DeleteQueries(1, &span->query);
     }
     free(timer->spans.items);
@@ -35,29 +44,29 @@ void tp_timer_finish(struct tp_timer *timer)
 void tp_timer_begin(struct tp_timer *timer)
 {
     struct tp_span span = {0};
-    if (timer->on_gpu) {
+    if (timer->clock == TP_CLOCK_GPU) {
         tp_gl.GenQueries(1, &span.query);
         tp_gl.BeginQuery(GL_TIME_ELAPSED_EXT, span.query);
     }
     TP_PUSH(timer->spans, span);
-    timer->span_start_ms = tp_clock_ms();
+    timer->span_start_ms = now_ms(timer);
 }
 
 void tp_timer_end(struct tp_timer *timer)
 {
-    if (timer->on_gpu) {
+    if (timer->clock == TP_CLOCK_GPU) {
         tp_gl.EndQuery(GL_TIME_ELAPSED_EXT);
         return;
     }
     tp_gl.Finish();
-    timer->spans.items[timer->spans.count - 1].ms = tp_clock_ms() - timer->span_start_ms;
+    timer->spans.items[timer->spans.count - 1].ms = now_ms(timer) - timer->span_start_ms;
 }
 
 bool tp_timer_collect(struct tp_timer *timer)
 {
     tp_gl.Finish();
-    timer->frame_ms = tp_clock_ms() - timer->frame_start_ms;
-    if (!timer->on_gpu)
+    timer->frame_ms = now_ms(timer) - timer->frame_start_ms;
+    if (timer->clock != TP_CLOCK_GPU)
         return true;
     double total_ms = 0;
     TP_EACH (span, timer->spans) {
@@ -70,7 +79,9 @@ bool tp_timer_collect(struct tp_timer *timer)
     return !was_disjoint(timer) && !may_have_wrapped && total_ms <= timer->frame_ms * clock_slack;
 }
 
-const char *tp_clock_name(bool on_gpu)
+const char *tp_clock_name(enum tp_clock clock)
 {
-    return on_gpu ? "gpu" : "fenced-cpu";
+    static const char *const names[] = {
+        [TP_CLOCK_GPU] = "gpu", [TP_CLOCK_FENCED] = "fenced-cpu", [TP_CLOCK_CPU_TIME] = "cpu-time"};
+    return names[clock];
 }

@@ -4,6 +4,13 @@
 
 #include "renderer/gpu/gpu.h"
 
+enum tp_clock {
+    TP_CLOCK_GPU,
+    TP_CLOCK_FENCED,
+    /* Of all the process's threads, between fences. It times a software device under other load. */
+    TP_CLOCK_CPU_TIME,
+};
+
 struct tp_span {
     GLuint query;
     double ms;
@@ -11,15 +18,16 @@ struct tp_span {
 
 struct tp_timer {
     const struct tp_capabilities *capabilities;
-    bool on_gpu;
+    enum tp_clock clock;
     TP_ARRAY(struct tp_span) spans;
     double frame_start_ms;
     double span_start_ms;
     double frame_ms;
 };
 
-/* `fenced` passes over the queries even if the device has them. */
-void tp_timer_init(struct tp_timer *timer, const struct tp_capabilities *capabilities, bool fenced);
+/* Where there are no queries to believe, the fenced clock stands in for the GPU's. */
+void tp_timer_init(struct tp_timer *timer, const struct tp_capabilities *capabilities,
+                   enum tp_clock clock);
 void tp_timer_finish(struct tp_timer *timer);
 
 /* Spans may not nest. */
@@ -28,5 +36,4 @@ void tp_timer_end(struct tp_timer *timer);
 /* Waits for the frame, and fills in the times. False if they can't be believed. */
 bool tp_timer_collect(struct tp_timer *timer);
 
-/* "gpu" or "fenced-cpu" */
-const char *tp_clock_name(bool on_gpu);
+const char *tp_clock_name(enum tp_clock clock);

@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "renderer/gpu/timer.h"
-
 static void find_target(struct tp_step *step)
 {
     const struct tp_pass *pass = step->pass;
@@ -101,11 +99,12 @@ static size_t target_bytes(const struct tp_plan *plan)
     return bytes;
 }
 
-bool tp_run_plan(struct tp_run *run, struct tp_plan *plan, bool fenced, struct tp_error *error)
+bool tp_run_plan(struct tp_run *run, struct tp_plan *plan, enum tp_clock clock,
+                 struct tp_error *error)
 {
     struct tp_gpu *gpu = plan->last->frame->gpu;
     struct tp_timer timer;
-    tp_timer_init(&timer, &gpu->capabilities, fenced);
+    tp_timer_init(&timer, &gpu->capabilities, clock);
     bool drawn = true;
     TP_EACH (step, plan->steps) {
         if (drawn && step->live) {
@@ -115,7 +114,7 @@ bool tp_run_plan(struct tp_run *run, struct tp_plan *plan, bool fenced, struct t
     }
     if (drawn) {
         run->trusted = tp_timer_collect(&timer);
-        run->on_gpu = timer.on_gpu;
+        run->clock = timer.clock;
         run->frame_ms = timer.frame_ms;
         run->target_bytes = target_bytes(plan);
         const struct tp_span *span = timer.spans.items;

@@ -25,6 +25,9 @@ static const struct tp_field query_fields[] = {
     TP_FIELD(frames, "30", "For a profile: how many frames to time.", TP_RANGE(1, 10000)),
     TP_FIELD(step, "0", "For a profile: the seconds that pass from each frame to the next.",
              TP_RANGE(-3600, 3600)),
+    TP_FIELD(
+        cpu_time, "false",
+        "For a profile on a software device: count CPU time, which other load hardly changes."),
     TP_FIELD(pick_x, "0.5",
              "Adds `pick` to the record: the object at this point, from 0 at the left to 1.",
              TP_FRACTION, TP_GIVEN(has_pick)),

@@ -27,6 +27,7 @@ struct tp_query {
     bool cold;
     int frames;
     double step;
+    bool cpu_time;
 };
 
 extern const struct tp_table tp_query_table;
