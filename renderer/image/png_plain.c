@@ -146,10 +146,11 @@ static inline uint32_t narrow(levels pixel)
     return ((pixel_lanes) __builtin_convertvector(all, byte_lanes))[0];
 }
 
-static inline levels magnitude(levels value)
+static inline levels least(levels a, levels b)
 {
-    levels sign = value >> 15;
-    return (value ^ sign) - sign;
+    for (size_t lane = 0; lane < sizeof(a) / sizeof(a[0]); lane++)
+        a[lane] = MIN(a[lane], b[lane]);
+    return a;
 }
 
 static inline levels choose(levels condition, levels if_true, levels if_false)
@@ -167,11 +168,11 @@ static inline levels predict(enum filter filter, levels left, levels up, levels 
         return up;
     if (filter == FILTER_AVERAGE)
         return (left + up) >> 1;
-    levels from_left = magnitude(up - corner);
-    levels from_up = magnitude(left - corner);
-    levels from_corner = magnitude(left + (up - corner - corner));
-    return choose((from_left > from_up) | (from_left > from_corner),
-                  choose(from_up > from_corner, corner, up), left);
+    /* Paeth's rule, rearranged so that few steps wait for `left`. */
+    levels pivot = (3 * corner - up) - left;
+    levels low = least(left, up);
+    levels high = (left + up) - low;
+    return choose(pivot > low, choose(high > pivot, corner, low), high);
 }
 
 /* In RGB, the fourth lane holds the next pixel's red, and is overwritten. */
