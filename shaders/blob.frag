@@ -21,7 +21,8 @@ void main()
     vec3 normal = surface_normal();
     float opacity = 1.0;
     float sun = sunlight();
-    vec3 color = shade_wet(v_color.rgb, normal, view_from(v_position), sun);
+    vec3 view = view_from(v_position);
+    vec3 color = shade_wet(v_color.rgb, normal, view, sun, lamp_mirror(view));
 #ifdef ERODING
     opacity = uneroded(normal);
     if (opacity <= 0.0)

@@ -10,7 +10,8 @@ uniform HIGHP vec3 u_paint_scales; // texels a side; 1 / that; slime tiles a met
 uniform vec3 u_paint_look;         // saturation, brightness and thickness
 
 const float EDGE = 0.5;
-const float SLOPE_TEXELS = 0.8; // from the pixel to each tap of the mask's slope
+const float SLOPE_TEXELS = 1.4; // from the pixel to each tap of the mask's slope
+const float SMOOTHING = 0.3;    // the taps' share of the mask, which rounds off its texels
 const float DEPTH = 0.016;      // of paint, in slime tiles
 const float STEEPEST = 2.5;
 const float CONTACT = 0.13; // how far below the edge the mask still shades the bare surface
@@ -81,6 +82,15 @@ HIGHP vec3 slope_in_world(HIGHP vec2 slope, HIGHP vec2 texels, HIGHP vec3 positi
            (max(dot(out_of, out_of), 1e-7) * size);
 }
 
+// A flat floor would seldom mirror the lamp, so the lamp moves to where its lumps and rims do.
+vec3 lamp_within_reach(vec3 normal, vec3 view)
+{
+    const float LEAN = 0.42;
+    vec3 lamp = lamp_mirror(view);
+    vec3 aside = lamp - normal * dot(lamp, normal);
+    return normalize(normal + aside * (LEAN / max(length(aside), LEAN)));
+}
+
 vec4 painted(vec4 bare, HIGHP vec3 position, vec3 normal, float sun)
 {
 #ifdef DOUBLE_SIDED
@@ -96,7 +106,7 @@ vec4 painted(vec4 bare, HIGHP vec3 position, vec3 normal, float sun)
                  (4.0 * SLOPE_TEXELS);
     vec2 footprint = fwidth(texels);
     vec4 color = paint_color(texels, max(footprint.x, footprint.y));
-    float mask = dot(masks, vec4(0.25));
+    float mask = mix(texture(u_paint_map, uv).r, dot(masks, vec4(0.25)), SMOOTHING);
     float width = abs(dot(slope, dFdx(texels))) + abs(dot(slope, dFdy(texels)));
     float cover = color.a * saturate((mask - EDGE) / clamp(width, 0.004, 1.0) + 0.5);
 
@@ -109,10 +119,11 @@ vec4 painted(vec4 bare, HIGHP vec3 position, vec3 normal, float sun)
     vec3 tilt = slime.xyz - normal * dot(slime.xyz, normal) - rise;
     vec3 wet_normal = normalize(normal + tilt);
     vec3 albedo = marbled(color.rgb, max(slime.w - 0.55 * rim * rim * rim * min(u_paint_look.z, 1.0), -1.0));
-    vec3 wet = shade_wet(albedo, wet_normal, view_from(position), sun);
+    vec3 view = view_from(position);
+    vec3 wet = shade_wet(albedo, wet_normal, view, sun, lamp_within_reach(normal, view));
 
     float contact = saturate((mask - EDGE) / CONTACT + 1.0);
-    float lee = saturate(0.45 + 0.6 * dot(rise, u_to_sun));
+    float lee = saturate(0.3 + 0.6 * dot(rise, u_to_sun));
     bare.rgb *= 1.0 - 0.45 * contact * contact * lee * min(u_paint_look.z, 1.0);
     return mix(bare, vec4(wet, 1.0), cover);
 }

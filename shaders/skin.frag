@@ -5,7 +5,7 @@
 
 uniform float u_edge_opacity;
 
-const float LUMPINESS = 0.45; // against paint's
+const float LUMPINESS = 0.5; // against paint's
 
 void main()
 {
@@ -23,9 +23,10 @@ void main()
     float facing = saturate(dot(normal, view));
     float fresnel = (1.0 - facing) * (1.0 - facing) * (1.0 - joined);
     float glow = saturate(0.35 - 0.6 * dot(normal, u_to_sun)) * (1.0 - joined);
-    float albedo = slime.z * length(around) + 0.9 * fresnel + 0.1 - 0.75 * joined;
+    float albedo = 1.3 * slime.z * length(around) + 1.5 * fresnel + 0.45 * normal.y * (1.0 - joined) -
+                   0.45 * facing * facing - 0.2 * joined;
     float sun = mix(sunlight(), 1.0, 0.35);
-    vec3 color = shade_wet(marbled(v_color.rgb, clamp(albedo, -1.0, 1.0)), bumped, view, sun);
+    vec3 color = shade_wet(marbled(v_color.rgb, clamp(albedo, -1.0, 1.0)), bumped, view, sun, lamp_mirror(view));
     color += 0.3 * glow * v_color.rgb * u_sun_color;
 
     float opacity = mix(1.0, u_edge_opacity, fresnel);

@@ -15,7 +15,7 @@ vec3 slime_at(HIGHP vec2 uv)
 // Hollows are deeper in colour, and crests paler.
 vec3 marbled(vec3 color, float albedo)
 {
-    vec3 deep = color * (0.35 + 0.45 * color);
+    vec3 deep = color * (0.2 + 0.55 * color);
     vec3 pale = color + (1.0 - color) * (0.2 + 0.4 * color) * max(color.r, max(color.g, color.b));
     return mix(color, albedo < 0.0 ? deep : pale, abs(albedo));
 }
@@ -26,29 +26,36 @@ vec3 view_from(HIGHP vec3 position)
     return view;
 }
 
-// A hard glint in a soft halo. It is measured by distance, since mediump has no cosines this near 1.
-float highlight(vec3 normal, vec3 view, vec3 light)
+// A hard glint in a soft halo, round the normal that mirrors a light. It is measured by distance,
+// since mediump has no cosines this near 1.
+float highlight(vec3 normal, vec3 mirror, float size)
 {
-    const float GLINT = 0.085; // radians
-    const float HALO = 0.3;
-    float miss = length(normal - normalize(light + view));
+    const float HALO = 3.0; // against the glint
+    float miss = length(normal - mirror) / size;
     float halo = saturate(1.0 - miss / HALO);
-    return 0.8 * smoothstep(GLINT * 1.3, GLINT * 0.6, miss) + 0.38 * halo * halo;
+    return 0.62 * (1.0 - smoothstep(0.55, 1.15, miss)) + 0.55 * halo * halo;
 }
 
-// Light soaks into paint, so its shade is soft and keeps its colour. A lamp above the camera makes
-// it glisten wherever the sun is.
-vec3 shade_wet(vec3 color, vec3 normal, vec3 view, float sun)
+// The normal that mirrors a lamp above the camera, which makes things glisten wherever the sun is.
+vec3 lamp_mirror(vec3 view)
 {
-    float exposure = smoothstep(-0.35, 0.85, dot(normal, u_to_sun)) * sun;
-    vec3 light = light_on(normal, exposure);
-    vec3 lit = color * mix(light, vec3(max(light.r, max(light.g, light.b))), 0.6 * color);
+    return normalize(view + 0.75 * u_camera_up + 0.45 * cross(view, u_camera_up));
+}
 
-    vec3 lamp = normalize(0.35 * view + u_camera_up + 0.55 * cross(view, u_camera_up));
-    float grazing = 1.0 - saturate(dot(normal, view));
+// Light soaks into paint, so its shade is soft and keeps its colour.
+vec3 shade_wet(vec3 color, vec3 normal, vec3 view, float sun, vec3 lamp)
+{
+    const float SUN_GLINT = 0.075; // radians
+    const float LAMP_GLINT = 0.13;
+    float exposure = smoothstep(-0.45, 0.9, dot(normal, u_to_sun)) * sun;
+    vec3 light = light_on(normal, exposure);
+    float brightest = max(light.r, max(light.g, light.b));
+    vec3 lit = color * mix(light, vec3(0.25 + 0.75 * brightest), 0.8 * color);
+
+    float grazing = saturate(0.8 - 0.8 * dot(normal, view));
     grazing *= grazing;
-    vec3 shine = u_sun_color * sun * highlight(normal, view, u_to_sun) +
-                 light_on(normal, 0.25 + 0.5 * sun) * highlight(normal, view, lamp) +
-                 u_ambient_above * (0.55 * grazing * grazing);
+    vec3 shine = u_sun_color * sun * highlight(normal, normalize(u_to_sun + view), SUN_GLINT) +
+                 light_on(normal, 0.3 + 0.7 * sun) * highlight(normal, lamp, LAMP_GLINT) +
+                 light_on(normal, 0.6 * sun) * (1.1 * grazing * grazing);
     return lit + (1.0 - lit) * saturate(shine * u_slime_look.x);
 }

@@ -27,8 +27,8 @@ float distance_in_shape(HIGHP vec3 point)
     HIGHP float radius = length(point);
     HIGHP float inner = min(radius, SPLAT_EXTENT - 0.05);
     HIGHP vec2 place = point.xy * (inner / max(length(point.xy), 1e-4));
-    float field = texture(u_splats, v_uv.zw + place / (2.0 * SPLAT_EXTENT * SPLAT_CELLS)).r;
-    return (field - 0.5) * 2.0 * SPLAT_RANGE - (radius - inner);
+    vec4 field = texture(u_splats, v_uv.zw + place / (2.0 * SPLAT_EXTENT * SPLAT_CELLS));
+    return dot(field - 0.5, vec4(0.5 * SPLAT_RANGE)) - (radius - inner);
 }
 
 void main()

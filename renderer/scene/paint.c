@@ -106,9 +106,10 @@ static const struct tp_field slime_fields[] = {
     TP_FIELD(jump_height, "0.7", "Metres, at random or on hitting a wall.", TP_RANGE(0, 100)),
     TP_FIELD(roam, "0", "Metres from its start at which it turns back. 0 is no limit.",
              TP_RANGE(0, 1e5)),
-    TP_FIELD(trail, "1", "The radius of the paint that it leaves, in its own radii. 0 leaves none.",
+    TP_FIELD(trail, "1.3",
+             "The radius of the paint that it leaves, in its own radii. 0 leaves none.",
              TP_RANGE(0, 4)),
-    TP_FIELD(stretch, "0.4", "How far it swells towards a surface that it touches, in radii.",
+    TP_FIELD(stretch, "0.5", "How far it swells towards a surface that it touches, in radii.",
              TP_RANGE(0, 2)),
     TP_FIELD(reach, "0.6", "The distance at which a surface starts to pull, in radii.",
              TP_RANGE(0.01, 4)),
@@ -151,7 +152,7 @@ static const struct tp_table splash_table = TP_TABLE("splash", splash_fields, NU
 
 #define TP_OWNER struct tp_stream
 static const struct tp_field stream_fields[] = {
-    TP_FIELD(color, "\"#3db8ffc8\"", "The colour of the water between its caustics."),
+    TP_FIELD(color, "\"#38c4ffe0\"", "The colour of the water between its caustics."),
     TP_FIELD(waves, "0.6", "The height of its waves at the far end, as a share of its radius.",
              TP_RANGE(0, 4)),
     TP_FIELD(flow, "2", "How fast the caustics run along it, in tiles a second.",

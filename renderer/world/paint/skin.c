@@ -2,7 +2,7 @@
 
 #include "renderer/world/paint/prop.h"
 
-static const struct tp_rings SKIN = {.count = 27, .sides = 32};
+static const struct tp_rings SKIN = {.count = 27, .sides = 40};
 
 enum {
     TILES_AROUND = 2,
@@ -17,6 +17,8 @@ static const float LEAN = 0.07F; /* how far the top trails, in seconds of its sp
 static const float GREATEST_LEAN = 0.3F;
 static const float BREATH = 0.05F;
 static const double BREATHS_A_SECOND = 1.6;
+static const float LOBES = 0.22F;
+static const double CREEPS_A_SECOND = 0.4;
 
 static const vec3s EYE_PLACE = {{0.34F, 0.36F, 0.87F}}; /* on the ball, which faces +Z */
 static const struct tp_color PUPIL_COLOR = {0.07F, 0.04F, 0.16F, 1};
@@ -87,6 +89,16 @@ static bool is_inside(const struct body *body, vec3s point, struct tp_hit *hit)
     return tp_space_raycast(body->job->space, &cast, hit);
 }
 
+/* About 1. It makes the foot spread in lobes that creep round the body. */
+static float unevenness(const struct body *body, vec3s ball_point)
+{
+    float creep =
+        TP_TAU_F * tp_phase(body->job->moment->time * CREEPS_A_SECOND + (double)body->phase);
+    float bearing = atan2f(ball_point.x, ball_point.z);
+    return 1 + LOBES * glms_vec2_norm(tp_plan(ball_point)) *
+                   (sinf(5 * bearing + creep) + 0.7F * sinf(3 * bearing - 2 * creep));
+}
+
 static struct sample deform(const struct body *body, vec3s ball_point)
 {
     const struct tp_slime *slime = body->slime;
@@ -100,8 +112,8 @@ static struct sample deform(const struct body *body, vec3s ball_point)
         return sample;
 
     float pull = 1 - sample.distance / reach;
-    vec3s point = tp_vec3_step(rest, glms_vec3_normalize(offset),
-                               slime->stretch * slime->radius * pull * pull);
+    float swell = slime->stretch * slime->radius * pull * pull * unevenness(body, ball_point);
+    vec3s point = tp_vec3_step(rest, glms_vec3_normalize(offset), swell);
     float clearance = CLEARANCE * slime->radius;
     for (int i = 0; i <= CORNER_FACES && is_inside(body, point, &hit); i++) {
         float depth = glms_vec3_dot(glms_vec3_sub(hit.position, point), hit.normal);
@@ -158,8 +170,8 @@ static void add_eye(const struct body *body, float side, struct tp_mesh *mesh)
         struct tp_color color;
     } layers[] = {
         {{{0, 0, 0}}, 1, eyes->color},
-        {{{-0.06F * side, 0.14F, 0.56F}}, 0.56F, PUPIL_COLOR},
-        {{{0.16F - 0.06F * side, 0.4F, 0.94F}}, 0.18F, eyes->color},
+        {{{-0.1F * side, 0.08F, 0.42F}}, 0.7F, PUPIL_COLOR},
+        {{{-0.2F - 0.1F * side, 0.38F, 0.86F}}, 0.24F, eyes->color},
     };
     for (size_t i = 0; i < TP_COUNT(layers); i++) {
         tp_add_ellipsoid(mesh, &(struct tp_ellipsoid){

@@ -5,7 +5,7 @@
 #include "renderer/world/paint/tick.h"
 
 /* A slime's centre keeps this many radii from surfaces, so that its body squashes against them. */
-#define TP_SLIME_CORE 0.58F
+#define TP_SLIME_CORE 0.66F
 
 /* Plain data, so that a copy is a checkpoint. Zero is a slime that has not yet appeared. */
 struct tp_slime_state {

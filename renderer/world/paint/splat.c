@@ -20,8 +20,8 @@ static const struct family {
 } families[] = {
     [TP_DAB_ROUND] = {.first = 0, .count = 1, .core = 1, .melt = 0.1F},
     [TP_DAB_PUDDLE] = {1, 3, .core = 0.72F, .lobes = 5, .lobe_size = {0.3F, 0.45F}, .melt = 0.2F},
-    [TP_DAB_SPLAT] = {4, 12, .core = 0.6F, .lobes = 5, .lobe_size = {0.16F, 0.27F}, .fingers = 4,
-                      .drops = 3, .melt = 0.13F},
+    [TP_DAB_SPLAT] = {4, 12, .core = 0.56F, .lobes = 6, .lobe_size = {0.13F, 0.24F}, .fingers = 3,
+                      .drops = 5, .melt = 0.12F},
 };
 
 struct disc {
@@ -62,15 +62,15 @@ static struct outline make_outline(const struct family *family, uint32_t seed)
         float turns = ((float)i + 0.5F * tp_random(arm, 0)) / (float)arms;
         float size = tp_random(arm, 1);
         float length = tp_random(arm, 2);
-        if (i % 2 && i / 2 < family->fingers) {
+        if (i % 3 == 1 && i / 3 < family->fingers) {
             float tip = glm_lerp(0.86F, 0.98F, length);
-            add_disc(&outline, turns, tip, glm_lerp(0.07F, 0.11F, size));
-            add_disc(&outline, turns, tip - 0.17F, 0.035F);
-            add_disc(&outline, turns, tip - 0.24F, 0.045F);
+            add_disc(&outline, turns, tip, glm_lerp(0.085F, 0.125F, size));
+            add_disc(&outline, turns, tip - 0.19F, 0.03F);
+            add_disc(&outline, turns, tip - 0.27F, 0.045F);
             continue;
         }
         float radius = glm_lerp(family->lobe_size[0], family->lobe_size[1], size);
-        float tip = glm_min(family->core + glm_lerp(0.08F, 0.27F, length), 0.96F);
+        float tip = glm_min(family->core + glm_lerp(0.08F, 0.34F, length), 0.96F);
         add_disc(&outline, turns, tip, radius);
         if (length < 0.5F && i / 2 < family->drops)
             add_disc(&outline, turns + 0.02F, 0.99F, glm_lerp(0.045F, 0.07F, size));
@@ -101,8 +101,10 @@ static void store(struct tp_image *image, int cell, int x, int y, float inside)
     uint8_t *pixel = tp_image_at(image, cell % TP_SPLAT_CELLS_ACROSS * CELL_SIDE + x,
                                  cell / TP_SPLAT_CELLS_ACROSS * CELL_SIDE + y);
     inside = glm_min(inside, 1 - glms_vec2_norm(point_of(x, y, CELL_SIDE)));
-    pixel[0] = pixel[1] = pixel[2] = tp_to_byte(0.5F + inside / (2 * TP_SPLAT_RANGE));
-    pixel[3] = UINT8_MAX;
+    for (int i = 0; i < 4; i++) {
+        float dither = ((float)i - 1.5F) / (4 * UINT8_MAX);
+        pixel[i] = tp_to_byte(0.5F + inside / (2 * TP_SPLAT_RANGE) + dither);
+    }
 }
 
 static void draw_family(struct tp_image *image, const struct family *family)

@@ -1,5 +1,6 @@
-/* The shapes of dabs, as signed distances in a grid of cells. Red is 0.5 on an outline, and more
- * inside. shaders/stamp.frag has the same figures. */
+/* The shapes of dabs, as signed distances in a grid of cells. The four channels round apart, so
+ * their mean has ten bits: 0.5 on an outline, and more inside. shaders/stamp.frag has the same
+ * figures. */
 #pragma once
 
 #include "renderer/world/paint/dab.h"
@@ -10,7 +11,7 @@ enum {
 };
 
 #define TP_SPLAT_EXTENT 1.25F /* radii from a cell's centre to its side */
-#define TP_SPLAT_RANGE 0.5F   /* radii from an outline at which red reaches 0 or 1 */
+#define TP_SPLAT_RANGE 0.5F   /* radii from an outline at which the mean reaches 0 or 1 */
 
 /* The generated shapes; or with `shape`, that one, whose white is paint, in all but the round cell.
  * The result belongs to the cache. */

@@ -6,14 +6,19 @@
 
 enum {
     SLIME_SIDE = 256,
-    LARGEST_SLIME_SIDE = 2048
+    LARGEST_SLIME_SIDE = 2048,
+    BUBBLES = 70,
+    BUBBLE_SEED = 74
 };
 
-static const struct tp_octaves LUMPS = {.seed = 71, .cells = 4, .count = 2, .gain = 0.4F};
+static const struct tp_octaves LUMPS = {.seed = 71, .cells = 4, .count = 2, .gain = 0.25F};
 static const struct tp_octaves SWIRLS[] = {{72, 3, 2, 0.35F}, {73, 3, 2, 0.35F}};
-static const float SWIRL_TEXELS = 9; /* the deviation of the warp that makes lumps look poured */
+static const float SWIRL_TEXELS = 6; /* the deviation of the warp that makes lumps look poured */
 static const float HEIGHT_DEVIATION = 0.2F;
-static const float STEEPNESS = 20; /* texels that a height of 1 stands for */
+static const float STEEPNESS = 28;         /* texels that a height of 1 stands for */
+static const float SMALLEST_BUBBLE = 2.5F; /* radii, in texels */
+static const float LARGEST_BUBBLE = 7;
+static const float BUBBLE_HEIGHT = 0.35F; /* in radii */
 
 static float noise_at(const struct tp_noise *noise, vec2s texel)
 {
@@ -29,6 +34,26 @@ static float noise_at(const struct tp_noise *noise, vec2s texel)
         sum += weight * noise->values[y * SLIME_SIDE + x];
     }
     return sum;
+}
+
+/* Small domes, which catch the light as specks. */
+static void add_bubbles(struct tp_noise *heights)
+{
+    for (uint32_t i = 0; i < BUBBLES; i++) {
+        uint32_t seed = tp_mix(BUBBLE_SEED, i);
+        float radius =
+            glm_lerp(SMALLEST_BUBBLE, LARGEST_BUBBLE, tp_random(seed, 0) * tp_random(seed, 1));
+        uint32_t left = tp_mix(seed, 2) % SLIME_SIDE;
+        uint32_t top = tp_mix(seed, 3) % SLIME_SIDE;
+        for (uint32_t y = 0; (float)y < 2 * radius; y++) {
+            for (uint32_t x = 0; (float)x < 2 * radius; x++) {
+                vec2s offset = tp_vec2((float)x / radius - 1, (float)y / radius - 1);
+                float dome = glm_max(1 - glms_vec2_norm2(offset), 0);
+                heights->values[(top + y) % SLIME_SIDE * SLIME_SIDE + (left + x) % SLIME_SIDE] +=
+                    BUBBLE_HEIGHT * radius * dome * dome / STEEPNESS;
+            }
+        }
+    }
 }
 
 static void make_heights(struct tp_noise *heights)
@@ -47,6 +72,7 @@ static void make_heights(struct tp_noise *heights)
         }
     }
     tp_noise_normalize(heights, 0.5F, HEIGHT_DEVIATION);
+    add_bubbles(heights);
     for (int i = 0; i < 3; i++)
         tp_noise_finish(&fields[i]);
 }
