@@ -149,11 +149,15 @@ static bool supply_asset(struct tp_scene_file *scene, const char *path, struct t
                          ".bin, .mtl, .png or .jpg file near one of its models",
                          path);
     }
-    char *on_disk = tp_path_beside(scene->path, path);
+    char *spelled = tp_path_beside(scene->path, path);
+    char *on_disk = tp_file_find_in_any_case(spelled);
+    free(spelled);
     tp_strings_add(&scene->files, "%s", on_disk);
     bool found = tp_file_read(on_disk, contents, error);
     free(on_disk);
     if (!found) {
+        if (!place.pointer[0])
+            tp_error_prefix(error, "a model names a file of its own");
         tp_error_locate(error, "%s", place.pointer);
         return false;
     }

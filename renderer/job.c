@@ -3,14 +3,6 @@
 #include "renderer/base/clock.h"
 #include "renderer/base/json.h"
 
-static bool parse_scene(struct tp_job *job, struct tp_bytes text, struct tp_error *error)
-{
-    cJSON *json = tp_json_parse(text, error);
-    bool parsed = json && tp_scene_parse(&job->parser, json, &job->scene, error);
-    cJSON_Delete(json);
-    return parsed;
-}
-
 static bool choose_size(struct tp_job *job, struct tp_error *error)
 {
     const int *own = job->scene.size;
@@ -35,7 +27,7 @@ bool tp_job_init(struct tp_job *job, struct tp_renderer *renderer, const struct 
         .loader = {renderer->asset_folder, &job->scene.assets, renderer->cache},
     };
     if (!tp_query_parse(&job->parser, request->query, &job->query, error) ||
-        !parse_scene(job, request->scene, error))
+        !tp_scene_parse_text(&job->parser, request->scene, &job->scene, error))
         return false;
     if (!job->query.has_time)
         job->query.time = job->scene.time;

@@ -1,9 +1,12 @@
 #include "renderer/base/file.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <fts.h>
+#include <glob.h>
 #include <stdatomic.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -41,6 +44,25 @@ bool tp_file_exists(const char *path)
 {
     struct stat status;
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+char *tp_file_find_in_any_case(const char *path)
+{
+    if (tp_file_exists(path))
+        return tp_format("%s", path);
+    struct tp_buffer pattern = {0};
+    for (const uint8_t *at = (const uint8_t *)path; *at; at++) {
+        if (isalpha(*at))
+            tp_buffer_printf(&pattern, "[%c%c]", tolower(*at), toupper(*at));
+        else
+            tp_buffer_printf(&pattern, "%s%c", strchr("\\*?[", *at) ? "\\" : "", *at);
+    }
+    glob_t found = {0};
+    glob(tp_buffer_text(&pattern), 0, NULL, &found);
+    char *real = tp_format("%s", found.gl_pathc == 1 ? found.gl_pathv[0] : path);
+    globfree(&found);
+    tp_buffer_finish(&pattern);
+    return real;
 }
 
 bool tp_write_all(int descriptor, struct tp_bytes bytes)

@@ -4,8 +4,6 @@
 
 enum {
     MAX_FIELDS = 64,
-    MAX_LIST_ITEMS =
-        1000000, /* of all lists, since "{}" takes a hundred times its size in memory */
     MAX_PATH_LENGTH = 1000,
     QUOTED_LENGTH = 60
 };
@@ -285,12 +283,10 @@ static bool parse_list(const struct slot *slot, struct tp_error *error)
     if (!cJSON_IsArray(slot->json))
         return mismatch(slot, error);
     size_t count = (size_t)cJSON_GetArraySize(slot->json);
-    if ((double)count > slot->field->max)
-        return TP_REJECT(error, "%zu items, over the limit of %.0f", count, slot->field->max);
-    slot->parser->list_items += count;
-    if (slot->parser->list_items > MAX_LIST_ITEMS) {
-        return TP_FAIL(error, TP_FAULT_TOO_LARGE, "the lists pass the limit of %d items together",
-                       MAX_LIST_ITEMS);
+    size_t total = slot->field->nests ? slot->parser->nested_items += count : count;
+    if ((double)total > slot->field->max) {
+        return TP_REJECT(error, "%zu items%s, over the limit of %.0f", total,
+                         total > count ? " with those of other groups" : "", slot->field->max);
     }
 
     const struct tp_table *table = slot->field->table;

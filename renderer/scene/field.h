@@ -72,6 +72,7 @@ struct tp_field {
     double min; /* of each number; for a list, of its length */
     double max;
     bool uniform; /* one number may stand for all of a vector's */
+    bool nests;   /* a list's `max` is for all the lists that nest, together */
     size_t given; /* 1 + the offset of a bool that records the field's presence, or 0 */
     const char *const *choices;
     const struct tp_table *table;
@@ -121,7 +122,7 @@ struct tp_table {
 struct tp_parser {
     struct tp_arena arena;
     struct tp_names paths; /* every path met so far */
-    size_t list_items;
+    size_t nested_items;
 };
 
 void tp_parser_finish(struct tp_parser *parser);

@@ -99,7 +99,7 @@ static const struct tp_field object_fields[] = {
              TP_GIVEN(has_shape)),
     TP_FIELD(model, NULL, "A glTF, GLB, OBJ or FBX file, in its rest pose."),
     TP_LIST(children, tp_object_table, TP_MAX_OBJECTS, "Objects that move with this one.",
-            TP_GIVEN(has_children)),
+            TP_GIVEN(has_children), .nests = true),
     TP_FIELD(position, "[0, 0, 0]", "Metres.", TP_METRES),
     TP_FIELD(rotation, "[0, 0, 0]", "Degrees about X, Y and Z. Z is applied first, then X, then Y.",
              TP_DEGREES),

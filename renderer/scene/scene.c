@@ -126,7 +126,7 @@ static const struct tp_field scene_fields[] = {
     TP_OBJECT(camera, camera_table, "The view."),
     TP_OBJECT(sun, sun_table, "The one directional light."),
     TP_OBJECT(ambient, ambient_table, "The light in shade."),
-    TP_LIST(objects, tp_object_table, TP_MAX_OBJECTS, "Shapes, models and groups."),
+    TP_LIST(objects, tp_object_table, TP_MAX_OBJECTS, "Shapes, models and groups.", .nests = true),
     TP_LIST(water, tp_water_table, TP_MAX_WATERS, "Bodies of water."),
     TP_OBJECT(paint, tp_paint_table, "The look of all paint and slime."),
     TP_LIST(strokes, tp_stroke_table, TP_MAX_STROKES, "What paints or cleans `paintable` objects."),
@@ -142,6 +142,30 @@ static const struct tp_field scene_fields[] = {
     {0},
 };
 const struct tp_table tp_scene_table = TP_TABLE("scene", scene_fields, NULL);
+
+/* At least as many as there are: each value but the first follows one of these marks. */
+static size_t count_values(struct tp_bytes text)
+{
+    size_t marks = 0;
+    for (size_t i = 0; i < text.size; i++) {
+        char letter = ((const char *)text.data)[i];
+        marks += letter == ',' || letter == '[' || letter == '{';
+    }
+    return marks + 1;
+}
+
+bool tp_scene_parse_text(struct tp_parser *parser, struct tp_bytes text, struct tp_scene *scene,
+                         struct tp_error *error)
+{
+    if (count_values(text) > TP_MAX_SCENE_VALUES) {
+        return TP_FAIL(error, TP_FAULT_TOO_LARGE, "the scene is over the limit of %d JSON values",
+                       TP_MAX_SCENE_VALUES);
+    }
+    cJSON *json = tp_json_parse(text, error);
+    bool parsed = json && tp_scene_parse(parser, json, scene, error);
+    cJSON_Delete(json);
+    return parsed;
+}
 
 bool tp_scene_parse(struct tp_parser *parser, const cJSON *json, struct tp_scene *scene,
                     struct tp_error *error)

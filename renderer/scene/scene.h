@@ -10,6 +10,7 @@
 
 enum {
     TP_SCENE_VERSION = 1,
+    TP_MAX_SCENE_VALUES = 2000000, /* since "0," takes forty times its size once parsed */
     TP_MAX_FRAME_SIDE = 8192,
     TP_MAX_POSTS = 16
 };
@@ -82,5 +83,7 @@ struct tp_scene {
 
 extern const struct tp_table tp_scene_table;
 
+bool tp_scene_parse_text(struct tp_parser *parser, struct tp_bytes text, struct tp_scene *scene,
+                         struct tp_error *error);
 bool tp_scene_parse(struct tp_parser *parser, const cJSON *json, struct tp_scene *scene,
                     struct tp_error *error);

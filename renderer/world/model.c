@@ -112,6 +112,8 @@ static bool import_model(struct tp_import *import, struct tp_error *error)
         return TP_REJECT(error, "the file is empty");
     if (import->is_gltf)
         import->format = begins_with(import->file, "glTF") ? "glb" : "gltf";
+    if (strcmp(import->format, "obj") == 0 && !tp_obj_check(import, error))
+        return false;
     return (!import->is_gltf || tp_gltf_check(import, error)) && tp_import_scene(import, error) &&
            tp_import_parts(import, error);
 }

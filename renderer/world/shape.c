@@ -90,6 +90,15 @@ bool tp_shape_recipe_equal(const struct tp_shape_recipe *a, const struct tp_shap
     return memcmp((const void *)a, (const void *)b, sizeof(*a)) == 0;
 }
 
+size_t tp_shape_least_triangles(const struct tp_object *object)
+{
+    struct tp_shape_recipe recipe = tp_shape_recipe(object, 0);
+    size_t divisions = (size_t)recipe.divisions;
+    if (recipe.shape == TP_SHAPE_TERRAIN)
+        return 2 * divisions * divisions;
+    return builders[recipe.shape] == tp_lathe_build ? tp_lathe_least_triangles(&recipe) : 0;
+}
+
 static void destroy_mesh(void *mesh)
 {
     tp_mesh_finish(mesh);

@@ -20,6 +20,8 @@ struct tp_shape_recipe {
 struct tp_shape_recipe tp_shape_recipe(const struct tp_object *object, uint32_t seed);
 bool tp_shape_recipe_equal(const struct tp_shape_recipe *a, const struct tp_shape_recipe *b);
 
+/* Nearly as many triangles as the mesh will have, and never more, without building it. */
+size_t tp_shape_least_triangles(const struct tp_object *object);
 /* The mesh of `object`'s shape, which belongs to the cache. `seed` picks a rock or a terrain. */
 const struct tp_mesh *tp_shape_mesh(struct tp_cache *cache, const struct tp_object *object,
                                     uint32_t seed);

@@ -191,38 +191,23 @@ static bool add_objects(struct builder *builder, const struct group *group,
     return true;
 }
 
-struct census {
-    size_t objects;
-    size_t terrain_triangles;
-};
-
-static void take_census(const struct tp_objects *objects, struct census *census)
+static size_t least_triangles(const struct tp_objects *objects)
 {
-    census->objects += objects->count;
+    size_t triangles = 0;
     TP_EACH (object, *objects) {
-        if (!object->visible)
-            continue;
-        size_t cells = (size_t)object->terrain.resolution;
-        if (object->shape == TP_SHAPE_TERRAIN)
-            census->terrain_triangles += 2 * cells * cells;
-        take_census(&object->children, census);
+        if (object->visible)
+            triangles += tp_shape_least_triangles(object) + least_triangles(&object->children);
     }
+    return triangles;
 }
 
-/* The limits that can be checked before any of the slow work. */
+/* Spares the slow work where the shapes alone are known to be too much. */
 static bool is_worth_building(const struct tp_scene *scene, struct tp_error *error)
 {
-    struct census census = {0};
-    take_census(&scene->objects, &census);
-    if (census.objects > TP_MAX_OBJECTS) {
-        tp_error_set(error, TP_FAULT_TOO_LARGE, "%zu in all, over the limit of %d objects",
-                     census.objects, TP_MAX_OBJECTS);
-    } else if (census.terrain_triangles > TP_MAX_TRIANGLES) {
-        tp_error_set(error, TP_FAULT_TOO_LARGE, "the terrains pass the limit of %d triangles",
-                     TP_MAX_TRIANGLES);
-    } else {
+    if (least_triangles(&scene->objects) <= TP_MAX_TRIANGLES)
         return true;
-    }
+    tp_error_set(error, TP_FAULT_TOO_LARGE, "the shapes are over the limit of %d triangles",
+                 TP_MAX_TRIANGLES);
     tp_error_locate(error, "/objects");
     return false;
 }

@@ -198,7 +198,6 @@ REFUSALS = {
     "nodes loop": changed(nodes=[{"children": [1]}, {"children": [0]}]),
     "shared": changed(nodes=[{"children": [1, 1]}, {"mesh": 0}]),
     "nothing to draw": changed(nodes=[{}]),
-    "the limit is 15000000": claiming(count=2e9),
     "as integers": claiming(componentType=5123),
     "cannot be read": claiming(count=4000),
     "cut short": Gltf().binary()[:-9],
@@ -231,6 +230,16 @@ def render_file(daemon, model, folder):
     (folder / "scene.json").write_text(json.dumps(scene))
     return tidepool("render", folder / "scene.json", "-o", folder / "out.png", "--tier", "low",
                     "--server", daemon.url)
+
+
+def test_a_side_file_is_found_in_any_letter_case_unless_two_match(daemon, tmp_path):
+    (tmp_path / "art [1]").mkdir()
+    (tmp_path / "a.gltf").write_text(Gltf().texture("Art [1]/Wood.PNG").text())
+    for name, code in (("wood.png", 0), ("WOOD.png", 2)):
+        (tmp_path / "art [1]" / name).write_bytes(QUADRANTS)
+        result = render_file(daemon, tmp_path / "a.gltf", tmp_path)
+        assert result.returncode == code, result.stderr
+    assert "a model names a file" in result.stderr and "Art [1]/Wood.PNG" in result.stderr
 
 
 def coverage(folder):

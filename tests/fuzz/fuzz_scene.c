@@ -26,10 +26,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct tp_error error = {0};
     struct tp_parser parser = {0};
     struct tp_scene scene;
-    cJSON *json = tp_json_parse((struct tp_bytes){data, size}, &error);
-    if (!json || !tp_scene_parse(&parser, json, &scene, &error) || !build(&scene, &error))
+    if (!tp_scene_parse_text(&parser, (struct tp_bytes){data, size}, &scene, &error) ||
+        !build(&scene, &error))
         tp_require_clear(&error);
-    cJSON_Delete(json);
     tp_parser_finish(&parser);
     return 0;
 }

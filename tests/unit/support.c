@@ -3,8 +3,6 @@
 #include <ftw.h>
 #include <stdio.h>
 
-#include "renderer/base/json.h"
-
 void tp_assert_near_at(vec3s found, vec3s expected, const char *file, int line)
 {
     if (!(glms_vec3_distance(found, expected) < 1e-4F)) {
@@ -41,11 +39,8 @@ bool tp_test_world_init(struct tp_test_world *test, const char *json, double tim
 {
     *test = (struct tp_test_world){0};
     test->loader = (struct tp_loader){"", &test->scene.assets, tp_cache_create(0)};
-    cJSON *parsed = tp_json_parse(tp_test_bytes(json), &test->error);
-    bool built = parsed && tp_scene_parse(&test->parser, parsed, &test->scene, &test->error) &&
-                 tp_world_init(&test->world, &test->scene, time, &test->loader, &test->error);
-    cJSON_Delete(parsed);
-    return built;
+    return tp_scene_parse_text(&test->parser, tp_test_bytes(json), &test->scene, &test->error) &&
+           tp_world_init(&test->world, &test->scene, time, &test->loader, &test->error);
 }
 
 void tp_test_world_finish(struct tp_test_world *test)

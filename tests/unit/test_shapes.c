@@ -107,6 +107,27 @@ static void round_shapes_are_closed_with_any_number_of_sides(void **state)
     tp_cache_destroy(cache);
 }
 
+static void the_count_of_triangles_before_building_is_close_and_never_over(void **state)
+{
+    struct tp_cache *cache = tp_cache_create(0);
+    const enum tp_shape shapes[] = {TP_SHAPE_SPHERE,  TP_SHAPE_CYLINDER, TP_SHAPE_CONE,
+                                    TP_SHAPE_CAPSULE, TP_SHAPE_TORUS,    TP_SHAPE_TERRAIN};
+    for (size_t i = 0; i < TP_COUNT(shapes); i++) {
+        for (int sides = 4; sides < 100; sides += 13) {
+            struct tp_object object = {.shape = shapes[i],
+                                       .segments = sides,
+                                       .scale = {{1, 3, 1}},
+                                       .taper = 0.7F,
+                                       .thickness = 0.25F,
+                                       .terrain = {.radius = 0.5F, .resolution = sides}};
+            size_t least = tp_shape_least_triangles(&object);
+            assert_in_range(tp_mesh_triangle_count(tp_shape_mesh(cache, &object, 0)), least,
+                            least + 12 * (size_t)sides);
+        }
+    }
+    tp_cache_destroy(cache);
+}
+
 static void every_rock_is_closed_and_fills_the_unit_cube(void **state)
 {
     struct tp_cache *cache = tp_cache_create(0);
@@ -174,6 +195,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(solids_are_closed_fill_the_unit_cube_and_have_their_volumes),
         cmocka_unit_test(round_shapes_are_closed_with_any_number_of_sides),
+        cmocka_unit_test(the_count_of_triangles_before_building_is_close_and_never_over),
         cmocka_unit_test(every_rock_is_closed_and_fills_the_unit_cube),
         cmocka_unit_test(a_smooth_terrain_has_its_shore_at_half_height),
         cmocka_unit_test(every_terrain_is_a_closed_solid_in_the_unit_cube),

@@ -160,6 +160,8 @@ bool tp_import_scene(struct tp_import *import, struct tp_error *error)
     free(folder.model_name);
     if (folder.failed)
         return false;
+    if (!import->scene && strstr(aiGetErrorString(), "bad_alloc"))
+        return TP_FAIL(error, TP_FAULT_TOO_LARGE, "reading it takes more memory than a worker has");
     return import->scene ||
            TP_REJECT(error, "cannot be read as %s: %s", import->format, aiGetErrorString());
 }

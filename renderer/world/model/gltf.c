@@ -12,6 +12,8 @@ enum {
     GLB_JSON_LENGTH_AT = 12,
     GLB_JSON_AT = 20,
     COMPONENT_FLOAT = 5126,
+    MODE_LINES = 1,
+    MODE_TRIANGLES = 4,
     MOST_IGNORED_NAMED = 32,
 };
 
@@ -98,18 +100,35 @@ static bool is_index(const cJSON *json, const struct items *list)
     return cJSON_IsNumber(json) && json->valueint >= 0 && (size_t)json->valueint < list->count;
 }
 
+static double length_of(const cJSON *index, const struct items *accessors)
+{
+    return is_index(index, accessors)
+               ? fmax(tp_json_number(accessors->items[index->valueint], "count"), 0)
+               : 0;
+}
+
+/* Its triangles, lines or points. */
+static double count_faces(const cJSON *primitive, double vertices, const struct items *accessors)
+{
+    const cJSON *indices = tp_json_member(primitive, "indices");
+    double corners = indices ? length_of(indices, accessors) : vertices;
+    int mode =
+        tp_json_member(primitive, "mode") ? tp_json_integer(primitive, "mode") : MODE_TRIANGLES;
+    if (mode == MODE_TRIANGLES)
+        return corners / 3;
+    return mode == MODE_LINES ? corners / 2 : corners;
+}
+
 static bool check_attributes(const cJSON *primitive, const struct items *accessors,
-                             double *vertices, struct tp_error *error)
+                             struct tp_error *error)
 {
     const cJSON *attribute = NULL;
     cJSON_ArrayForEach (attribute, tp_json_member(primitive, "attributes")) {
         if (!attribute->string || !is_index(attribute, accessors))
             return TP_REJECT(error, "a mesh names an accessor that is not there");
         const cJSON *accessor = accessors->items[attribute->valueint];
-        bool is_position = strcmp(attribute->string, "POSITION") == 0;
-        if (is_position)
-            *vertices += tp_json_number(accessor, "count");
-        if ((is_position || strcmp(attribute->string, "NORMAL") == 0 ||
+        if ((strcmp(attribute->string, "POSITION") == 0 ||
+             strcmp(attribute->string, "NORMAL") == 0 ||
              tp_starts_with(attribute->string, "TEXCOORD")) &&
             tp_json_integer(accessor, "componentType") != COMPONENT_FLOAT) {
             return TP_REJECT(error, "its %.20s is stored as integers; export it without quantising",
@@ -123,19 +142,23 @@ static bool check_meshes(const cJSON *json, struct tp_error *error)
 {
     struct items accessors = index_items(json, "accessors");
     bool valid = true;
+    double faces = 0;
     double vertices = 0;
     const cJSON *mesh = NULL;
     const cJSON *primitive = NULL;
     cJSON_ArrayForEach (mesh, tp_json_member(json, "meshes")) {
-        cJSON_ArrayForEach (primitive, tp_json_member(mesh, "primitives"))
-            valid = valid && check_attributes(primitive, &accessors, &vertices, error);
+        cJSON_ArrayForEach (primitive, tp_json_member(mesh, "primitives")) {
+            const cJSON *attributes = tp_json_member(primitive, "attributes");
+            double positions = length_of(tp_json_member(attributes, "POSITION"), &accessors);
+            vertices += positions;
+            faces += count_faces(primitive, positions, &accessors);
+            valid = valid && check_attributes(primitive, &accessors, error);
+        }
     }
     TP_EACH (accessor, accessors)
         vertices = fmax(vertices, tp_json_number(*accessor, "count"));
     free(accessors.items);
-    return valid && (vertices <= TP_MAX_MODEL_VERTICES ||
-                     TP_FAIL(error, TP_FAULT_TOO_LARGE, "it has %.0f vertices; the limit is %d",
-                             vertices, TP_MAX_MODEL_VERTICES));
+    return valid && tp_import_is_within_limits(faces, vertices, error);
 }
 
 /* `parents` gets 1 + the index of each node's parent. */

@@ -27,6 +27,11 @@ struct tp_import {
 /* Refuses what Assimp would misread or choke on, notes what is ignored, and asks for buffers. */
 bool tp_gltf_check(struct tp_import *import, struct tp_error *error);
 
+/* Refuses an OBJ that is past the limits, before Assimp spends gigabytes on reading it. */
+bool tp_obj_check(const struct tp_import *import, struct tp_error *error);
+/* A line or a point counts as a triangle. */
+bool tp_import_is_within_limits(double triangles, double vertices, struct tp_error *error);
+
 /* A file that the model names, in any of the spellings that exporters use. The bytes last as long
  * as the import. */
 bool tp_import_side_file(struct tp_import *import, const char *name, struct tp_bytes *contents,

@@ -11,17 +11,24 @@ enum {
     GLTF_NEAREST = 9728
 };
 
-/* The base colour's picture, wherever Assimp read it from. */
-#define BASE_PICTURE aiTextureType_DIFFUSE, 0
+/* Assimp gives a glTF's as both kinds, and that of a physical material in FBX only as the second.
+ */
+#define BASE_PICTURE(source)                                                               \
+    (aiGetMaterialTextureCount(source, aiTextureType_DIFFUSE) ? aiTextureType_DIFFUSE      \
+                                                              : aiTextureType_BASE_COLOR), \
+        0
 
 static const struct {
     enum aiTextureType type;
     const char *name;
 } ignored_maps[] = {
     {aiTextureType_NORMALS, "normal maps"},
+    {aiTextureType_NORMAL_CAMERA, "normal maps"},
     {aiTextureType_HEIGHT, "bump maps"},
     {aiTextureType_EMISSIVE, "emission maps"},
+    {aiTextureType_EMISSION_COLOR, "emission maps"},
     {aiTextureType_LIGHTMAP, "occlusion maps"},
+    {aiTextureType_AMBIENT_OCCLUSION, "occlusion maps"},
     {aiTextureType_SPECULAR, "specular maps"},
     {aiTextureType_METALNESS, "metal and roughness maps"},
     {aiTextureType_OPACITY, "opacity maps"},
@@ -147,7 +154,8 @@ static mat3s read_uv_transform(const struct aiMaterial *source)
 {
     float stored[5] = {0, 0, 1, 1, 0}; /* as in aiUVTransform: shift, scale, turn */
     unsigned count = TP_COUNT(stored);
-    aiGetMaterialFloatArray(source, _AI_MATKEY_UVTRANSFORM_BASE, BASE_PICTURE, stored, &count);
+    aiGetMaterialFloatArray(source, _AI_MATKEY_UVTRANSFORM_BASE, BASE_PICTURE(source), stored,
+                            &count);
     vec2s scale = tp_vec2(stored[2], stored[3]);
     float cosine = cosf(-stored[4]);
     float sine = sinf(-stored[4]);
@@ -160,11 +168,14 @@ static mat3s read_uv_transform(const struct aiMaterial *source)
 static void read_sampler(const struct aiMaterial *source, struct tp_import_material *material)
 {
     struct tp_surface *surface = &material->surface;
-    material->uv_set = (unsigned)read_integer(source, _AI_MATKEY_UVWSRC_BASE, BASE_PICTURE);
+    material->uv_set = (unsigned)read_integer(source, _AI_MATKEY_UVWSRC_BASE, BASE_PICTURE(source));
     surface->uv_transform = read_uv_transform(source);
-    surface->wrap[0] = wrap_for(read_integer(source, _AI_MATKEY_MAPPINGMODE_U_BASE, BASE_PICTURE));
-    surface->wrap[1] = wrap_for(read_integer(source, _AI_MATKEY_MAPPINGMODE_V_BASE, BASE_PICTURE));
-    if (read_integer(source, _AI_MATKEY_GLTF_MAPPINGFILTER_MAG_BASE, BASE_PICTURE) == GLTF_NEAREST)
+    surface->wrap[0] =
+        wrap_for(read_integer(source, _AI_MATKEY_MAPPINGMODE_U_BASE, BASE_PICTURE(source)));
+    surface->wrap[1] =
+        wrap_for(read_integer(source, _AI_MATKEY_MAPPINGMODE_V_BASE, BASE_PICTURE(source)));
+    if (read_integer(source, _AI_MATKEY_GLTF_MAPPINGFILTER_MAG_BASE, BASE_PICTURE(source)) ==
+        GLTF_NEAREST)
         surface->filter = TP_FILTER_NEAREST;
 }
 
@@ -188,7 +199,7 @@ bool tp_import_material(struct tp_import *import, const struct aiMaterial *sourc
 {
     *material = (struct tp_import_material){tp_surface_plain()};
     struct tp_surface *surface = &material->surface;
-    struct aiString picture = read_text(source, _AI_MATKEY_TEXTURE_BASE, BASE_PICTURE);
+    struct aiString picture = read_text(source, _AI_MATKEY_TEXTURE_BASE, BASE_PICTURE(source));
     if (picture.length && import->textured) {
         if (!load_picture(import, picture.data, surface, error))
             return false;
@@ -199,7 +210,8 @@ bool tp_import_material(struct tp_import *import, const struct aiMaterial *sourc
     if (import->is_gltf || !(picture.length || is_made_up))
         read_color(import, source, AI_MATKEY_COLOR_DIFFUSE, &surface->color);
     /* Without its map, the factor would light the whole surface. */
-    if (!aiGetMaterialTextureCount(source, aiTextureType_EMISSIVE))
+    if (!aiGetMaterialTextureCount(source, aiTextureType_EMISSIVE) &&
+        !aiGetMaterialTextureCount(source, aiTextureType_EMISSION_COLOR))
         read_color(import, source, AI_MATKEY_COLOR_EMISSIVE, &surface->emission);
     read_alpha(import, source, surface);
     /* OBJ cannot say which faces have backs, and its winding is often careless. */

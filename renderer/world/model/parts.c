@@ -61,6 +61,17 @@ static mat4s to_metres_and_y_up(const struct aiScene *scene)
     return matrix;
 }
 
+bool tp_import_is_within_limits(double triangles, double vertices, struct tp_error *error)
+{
+    if (vertices > TP_MAX_MODEL_VERTICES) {
+        return TP_FAIL(error, TP_FAULT_TOO_LARGE, "it is over the limit of %d vertices in a model",
+                       TP_MAX_MODEL_VERTICES);
+    }
+    return triangles <= TP_MAX_MODEL_TRIANGLES ||
+           TP_FAIL(error, TP_FAULT_TOO_LARGE, "it is over the limit of %d triangles in a model",
+                   TP_MAX_MODEL_TRIANGLES);
+}
+
 static bool place_nodes(struct baker *baker, const struct aiNode *node, const mat4s *above,
                         int depth, struct tp_error *error)
 {
@@ -78,11 +89,8 @@ static bool place_nodes(struct baker *baker, const struct aiNode *node, const ma
         if (mesh->mNumAnimMeshes)
             tp_strings_add(&baker->import->model->ignored, "morph targets");
     }
-    if (baker->faces > TP_MAX_MODEL_TRIANGLES || baker->vertices > TP_MAX_MODEL_VERTICES) {
-        return TP_FAIL(error, TP_FAULT_TOO_LARGE,
-                       "it has over %d triangles or %d vertices, the limits for a model",
-                       TP_MAX_MODEL_TRIANGLES, TP_MAX_MODEL_VERTICES);
-    }
+    if (!tp_import_is_within_limits((double)baker->faces, (double)baker->vertices, error))
+        return false;
     for (unsigned i = 0; i < node->mNumChildren; i++) {
         if (!place_nodes(baker, node->mChildren[i], &matrix, depth + 1, error))
             return false;

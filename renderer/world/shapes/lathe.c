@@ -60,13 +60,18 @@ static void add_lid(const struct lathe *lathe, vec2s rim)
     free(corners);
 }
 
+/* Normals are interpolated badly across long triangles that narrow, so a taper gets rings. */
+static int frustum_bands(int sides, float taper)
+{
+    return taper < 1 && sides > MOST_FACETED_SIDES ? sides / 4 : 1;
+}
+
 static void add_frustum(struct lathe *lathe, float taper)
 {
     vec2s top = tp_vec2(taper / 2, 0.5F);
     vec2s bottom = tp_vec2(0.5F, -0.5F);
     vec2s normal = tp_vec2(1, bottom.x - top.x);
-    /* Normals are interpolated badly across long triangles that narrow, so a taper gets rings. */
-    int bands = taper < 1 && lathe->sides > MOST_FACETED_SIDES ? lathe->sides / 4 : 1;
+    int bands = frustum_bands(lathe->sides, taper);
     for (int band = 0; band < bands; band++) {
         float v = (float)(band * band) / (float)(bands * bands);
         add_ring(lathe, (struct ring){glms_vec2_lerp(top, bottom, v), normal, v});
@@ -105,6 +110,15 @@ static void add_torus(struct lathe *lathe, float thickness)
                                       tp_vec2(-around.x / 2, around.y * radius),
                                       (float)band / (float)bands});
     }
+}
+
+size_t tp_lathe_least_triangles(const struct tp_shape_recipe *recipe)
+{
+    int sides = recipe->divisions;
+    bool is_frustum = recipe->shape == TP_SHAPE_CYLINDER || recipe->shape == TP_SHAPE_CONE;
+    int bands = is_frustum ? frustum_bands(sides, recipe->ratio) : sides / 2;
+    /* A band at a pole has half the triangles of the others. */
+    return 2 * (size_t)sides * (size_t)(bands - 1);
 }
 
 void tp_lathe_build(struct tp_mesh *mesh, const struct tp_shape_recipe *recipe)
