@@ -89,7 +89,7 @@ static void print_text(const struct tp_contest_result *result, double seconds)
     tp_columns_flush(&columns, stdout);
 
     struct tp_buffer cached = {0};
-    TP_EACH (pass, result->sides[1].passes) {
+    TP_EACH (pass, result->judgement.passes) {
         if (pass->cached)
             tp_buffer_list(&cached, pass->name);
     }

@@ -87,7 +87,7 @@ static void warn_of_doubts(const struct tp_comparison *comparison)
         if (!before || !after)
             continue;
         undecided += tp_count_undecided(&match->judgement);
-        if (match->judgement.verdict == TP_SPEED_SAME)
+        if (match->judgement.verdict < TP_SPEED_FASTER)
             continue;
         moved += strcmp(tp_json_text(before->facts, "machine"),
                         tp_json_text(after->facts, "machine")) != 0;

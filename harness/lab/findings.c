@@ -69,7 +69,7 @@ void tp_findings_add(struct tp_columns *columns, const char *title,
     tp_columns_add(columns, "%s", title);
     add_figures(columns, &judgement->frame);
     TP_EACH (pass, judgement->passes) {
-        if (all_passes || pass->verdict != TP_SPEED_SAME) {
+        if ((all_passes && !pass->cached) || pass->verdict != TP_SPEED_SAME) {
             tp_columns_add(columns, "  %s", pass->name);
             add_figures(columns, pass);
         }

@@ -80,6 +80,7 @@ static struct tp_change judge_series(const struct tp_series *before, const struc
         .low = exp(shift.low),
         .high = exp(shift.high),
         .p = fmin(shift.p * (double)trial->tests, 1),
+        .cached = before->cached && after->cached,
     };
 }
 

@@ -30,7 +30,8 @@ struct tp_change {
     double ratio;
     double low;
     double high;
-    double p; /* corrected for the number of tests */
+    double p;    /* corrected for the number of tests */
+    bool cached; /* on both sides, so that it was not really timed */
 };
 
 /* It borrows the names of the timings that it judges. */

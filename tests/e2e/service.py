@@ -47,6 +47,11 @@ def status_of(process_id):
     return {name: value.strip() for name, _, value in (line.partition(":") for line in lines)}
 
 
+def cpu_seconds(process_id):
+    user, system = Path(f"/proc/{process_id}/stat").read_text().rpartition(")")[2].split()[11:13]
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
+
 def is_running(process_id):
     return status_of(process_id).get("State", "Z")[0] not in "ZX"
 

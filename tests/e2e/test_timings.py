@@ -5,10 +5,14 @@ tests/bench/bench_timings.py holds the tight ones.
 """
 import itertools
 import json
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from .lab import looping_scene
+from .service import cpu_seconds, frozen, workers
+from .support import Daemon
 
 TURNS = {"light": 30, "middle": 120, "heavy": 480}
 CLOCKS = {"llvmpipe": "fenced-cpu", "zink": "gpu"}
@@ -44,6 +48,21 @@ def test_passes_add_up_to_the_frame(daemon, device):
     shares = [sum(passes) / frame
               for frame, *passes in zip(reply["frame_ms"], *reply["samples"].values())]
     assert 0.8 < max(shares) < 1.01, shares
+
+
+def test_cpu_time_leaves_out_the_time_that_the_renderer_was_not_running(tmp_path):
+    scene = looping_scene([64, 64], heavy=TURNS["heavy"])
+    with Daemon(tmp_path, "--device", "llvmpipe") as daemon, ThreadPoolExecutor() as pool:
+        [worker] = workers(daemon)
+        pending = pool.submit(profile, daemon, scene, "tier=mid&frames=40&warmup=0&cpu_time=true")
+        while not pending.done():
+            with frozen(worker):
+                time.sleep(0.2)
+            time.sleep(0.05)
+        reply = pending.result()
+        used_ms = cpu_seconds(worker) * 1000
+    assert reply["clock"] == "cpu-time"
+    assert 0 < sum(reply["frame_ms"]) < used_ms + 20
 
 
 def test_cached_pass_costs_little_until_it_is_measured_cold(daemon):
