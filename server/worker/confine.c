@@ -147,6 +147,8 @@ static void place_shader_caches(const char *folder)
         struct tp_error ignored;
         tp_folder_prepare(getenv(shader_cache_variables[i]), &ignored);
     }
+    /* A Mesa built without memfd_create keeps its memory in an unlinked file here. */
+    setenv("XDG_RUNTIME_DIR", getenv(shader_cache_variables[0]), true);
 }
 
 static bool restrict_access(const cJSON *orders, struct tp_error *error)
