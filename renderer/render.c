@@ -2,46 +2,7 @@
 #include "renderer/base/clock.h"
 #include "renderer/base/json.h"
 #include "renderer/job.h"
-#include "renderer/world/query.h"
-
-enum {
-    METRE_DECIMALS = 5
-};
-
-static void add_vector(cJSON *json, const char *key, vec3s vector)
-{
-    double scale = pow(10, METRE_DECIMALS);
-    double values[3];
-    for (int i = 0; i < 3; i++)
-        values[i] = round((double)vector.raw[i] * scale) / scale + 0.0;
-    cJSON_AddItemToObject(json, key, cJSON_CreateDoubleArray(values, 3));
-}
-
-static void add_camera(cJSON *record, const struct tp_view *view)
-{
-    cJSON *camera = cJSON_AddObjectToObject(record, "camera");
-    add_vector(camera, "position", view->position);
-    add_vector(camera, "target", view->target);
-    add_vector(camera, "up", view->up);
-    if (view->fov > 0)
-        tp_json_add_rounded(camera, "fov", (double)view->fov, METRE_DECIMALS);
-    else
-        tp_json_add_rounded(camera, "ortho_height", (double)view->ortho_height, METRE_DECIMALS);
-}
-
-static cJSON *pick(const struct tp_job *job)
-{
-    struct tp_ray ray =
-        tp_view_ray(&job->frame.view, tp_vec2(job->query.pick_x, job->query.pick_y));
-    struct tp_hit hit;
-    if (!tp_world_raycast(&job->frame.world, job->renderer->cache, ray, &hit))
-        return cJSON_CreateNull();
-    cJSON *json = cJSON_CreateObject();
-    tp_json_add_text(json, "pointer", hit.body->pointer);
-    add_vector(json, "position", hit.position);
-    add_vector(json, "normal", hit.normal);
-    return json;
-}
+#include "renderer/scout.h"
 
 static void add_passes(cJSON *record, const struct tp_job *job)
 {
@@ -69,9 +30,7 @@ static cJSON *create_record(struct tp_job *job)
     cJSON *outputs = cJSON_AddArrayToObject(record, "outputs");
     TP_EACH (name, job->plan.outputs)
         cJSON_AddItemToArray(outputs, tp_json_create_text(*name));
-    add_camera(record, &job->frame.view);
-    if (job->query.has_pick)
-        cJSON_AddItemToObject(record, "pick", pick(job));
+    tp_scout(&job->frame, &job->query, record);
     return record;
 }
 

@@ -32,6 +32,29 @@ static void stop(int signal_number)
     stopping = 1;
 }
 
+static bool put(const struct preview *preview, const char *route, struct tp_bytes body,
+                struct tp_error *error)
+{
+    struct tp_buffer reply = {0};
+    bool sent = tp_client_call(preview->client, &(struct tp_call){"PUT", route, .body = body},
+                               &reply, error);
+    tp_buffer_finish(&reply);
+    return sent;
+}
+
+/* A render asks only for the shaders that differ from the daemon's, but a snapshot needs all. */
+static bool upload_shaders(const struct preview *preview, const struct tp_shader_tree *shaders,
+                           struct tp_error *error)
+{
+    bool sent = true;
+    TP_EACH (file, shaders->files) {
+        char *route = tp_format("/v1/assets/%s", file->sha256.hex);
+        sent = sent && put(preview, route, tp_buffer_bytes(&file->text), error);
+        free(route);
+    }
+    return sent;
+}
+
 /* A tiny frame makes the daemon judge the scene and ask for its files, side files included. Returns
  * the request as it stood in the end, and adds the files that were looked for to `files`. */
 static cJSON *probe(const struct preview *preview, const struct tp_shader_tree *shaders,
@@ -46,7 +69,8 @@ static cJSON *probe(const struct preview *preview, const struct tp_shader_tree *
     cJSON_AddNumberToObject(query, "width", PROBE_SIDE);
     cJSON_AddNumberToObject(query, "height", PROBE_SIDE);
     cJSON *record = tp_client_render(preview->client, scene, query, NULL, error);
-    cJSON *request = record ? cJSON_Duplicate(scene->json, true) : NULL;
+    bool stored = record && (!shaders || upload_shaders(preview, shaders, error));
+    cJSON *request = stored ? cJSON_Duplicate(scene->json, true) : NULL;
     TP_EACH (file, scene->files)
         tp_strings_add(files, "%s", *file);
     cJSON_Delete(record);
@@ -97,12 +121,8 @@ static char *print_snapshot(const struct preview *preview, cJSON *scene,
 
 static bool send_snapshot(const struct preview *preview, struct tp_error *error)
 {
-    struct tp_call call = {"PUT", preview->route,
-                           .body = {preview->snapshot, strlen(preview->snapshot)}};
-    struct tp_buffer reply = {0};
-    bool sent = tp_client_call(preview->client, &call, &reply, error);
-    tp_buffer_finish(&reply);
-    return sent;
+    return put(preview, preview->route,
+               (struct tp_bytes){preview->snapshot, strlen(preview->snapshot)}, error);
 }
 
 /* A fault that a save could mend goes to the page. Only the others are failures. */

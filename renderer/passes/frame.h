@@ -30,6 +30,7 @@ struct tp_frame {
     struct tp_paint_state *paint;
 };
 
+struct tp_hit;
 struct tp_step;
 
 /* A family of passes, with the work that they share. Each function is optional. */
@@ -44,6 +45,11 @@ struct tp_effect {
                   struct tp_draw *draw);
     /* Draws what it has in `extras` into the shadow map. */
     void (*cast_shadows)(struct tp_step *step, const mat4s *to_light);
+    /* If the ray meets something that it draws before `hit->distance`, puts that in `hit` and
+     * returns its JSON Pointer. Otherwise returns NULL. */
+    const char *(*pick)(struct tp_frame *frame, struct tp_ray ray, struct tp_hit *hit);
+    /* Widens `bounds` to what it draws for the item at a JSON Pointer. */
+    void (*measure)(const struct tp_frame *frame, const char *pointer, struct tp_box *bounds);
     /* Adds to the reply, after the passes. */
     void (*report)(struct tp_frame *frame, cJSON *record);
     /* Runs even if `prepare` failed or never ran. */

@@ -5,6 +5,18 @@
 #include "renderer/base/json.h"
 #include "renderer/scene/scene.h"
 
+enum {
+    MAX_PICKS = 64
+};
+
+static bool check_query(void *object, struct tp_error *error)
+{
+    size_t count = ((const struct tp_query *)object)->pick.count;
+    return (count % 2 == 0 && count / 2 <= MAX_PICKS) ||
+           TP_REJECT_AT(error, "/pick", "give an x and a y for each of at most %d points",
+                        MAX_PICKS);
+}
+
 #define TP_OWNER struct tp_query
 static const struct tp_field query_fields[] = {
     TP_FIELD(tier, "\"high\"", "A built-in tier, or one that the scene defines."),
@@ -28,15 +40,37 @@ static const struct tp_field query_fields[] = {
     TP_FIELD(
         cpu_time, "false",
         "For a profile on a software device: count CPU time, which other load hardly changes."),
-    TP_FIELD(pick_x, "0.5",
-             "Adds `pick` to the record: the object at this point, from 0 at the left to 1.",
-             TP_FRACTION, TP_GIVEN(has_pick)),
-    TP_FIELD(pick_y, "0.5", "Likewise, from 0 at the top.", TP_FRACTION, TP_GIVEN(has_pick)),
+    TP_FIELD(pick, NULL,
+             "Points of the picture as `x,y,x,y`, from the top left. Adds `picks` to the record: "
+             "what lies under each.",
+             TP_FRACTION),
+    TP_FIELD(select, NULL,
+             "The JSON Pointer of an object or a slime. Adds `selection` to the record: its bounds "
+             "and the strokes on it."),
     TP_FIELD(digests, "false",
              "Add a digest of each pass's output to the record. Slows the frame."),
     {0},
 };
-const struct tp_table tp_query_table = TP_TABLE("query", query_fields, NULL);
+const struct tp_table tp_query_table = TP_TABLE("query", query_fields, check_query);
+
+/* Text that is no number stays text, for the parser to refuse in its own words. */
+static cJSON *create_number(const char *text)
+{
+    char *end = NULL;
+    double number = strtod(text, &end);
+    return text[0] && !*end && isfinite(number) ? cJSON_CreateNumber(number)
+                                                : tp_json_create_text(text);
+}
+
+static cJSON *create_numbers(const char *text)
+{
+    cJSON *list = cJSON_CreateArray();
+    char *copy = tp_format("%s", text);
+    for (char *rest = copy; rest;)
+        cJSON_AddItemToArray(list, create_number(strsep(&rest, ",")));
+    free(copy);
+    return list;
+}
 
 void tp_query_add_parameter(cJSON *json, const char *name, const char *value)
 {
@@ -44,10 +78,10 @@ void tp_query_add_parameter(cJSON *json, const char *name, const char *value)
     while (field->name && strcmp(field->name, name) != 0)
         field++;
     int truth = tp_name_index(TP_NAMES("false", "true", "0", "1"), value);
-    char *end = NULL;
-    double number = strtod(value, &end);
-    if (field->min < field->max && value[0] && !*end && isfinite(number))
-        cJSON_AddNumberToObject(json, name, number);
+    if (field->type == TP_FIELD_NUMBERS)
+        cJSON_AddItemToObject(json, name, create_numbers(value));
+    else if (field->min < field->max)
+        cJSON_AddItemToObject(json, name, create_number(value));
     else if (field->name && field->type == TP_FIELD_BOOL && truth >= 0)
         cJSON_AddBoolToObject(json, name, truth % 2);
     else

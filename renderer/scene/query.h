@@ -21,9 +21,8 @@ struct tp_query {
     int warmup;
     bool has_warmup;
     bool digests;
-    float pick_x;
-    float pick_y;
-    bool has_pick;
+    struct tp_numbers pick; /* x, y, x, y... */
+    const char *select;
     bool cold;
     int frames;
     double step;

@@ -253,13 +253,3 @@ bool tp_solid_is_within(const struct tp_space *space, struct tp_solid *solid, ve
     hunt_solid(&hunt, solid);
     return hunt.best.body;
 }
-
-bool tp_world_raycast(const struct tp_world *world, struct tp_cache *cache, struct tp_ray ray,
-                      struct tp_hit *hit)
-{
-    struct tp_space space;
-    tp_space_init(&space, world, cache);
-    bool found = tp_space_raycast(&space, &(struct tp_cast){.ray = ray, .limit = FLT_MAX}, hit);
-    tp_space_finish(&space);
-    return found;
-}

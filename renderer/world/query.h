@@ -13,10 +13,6 @@ struct tp_hit {
     float distance;
 };
 
-/* The first surface that a ray would see, at the world's time. */
-bool tp_world_raycast(const struct tp_world *world, struct tp_cache *cache, struct tp_ray ray,
-                      struct tp_hit *hit);
-
 /* A body in its place at the space's time. */
 struct tp_solid {
     const struct tp_body *body;

@@ -46,6 +46,7 @@ static void add_query_parameters(cJSON *parameters)
         tp_json_add_text(parameter, "name", property->string);
         tp_json_add_text(parameter, "in", "query");
         tp_json_add_text(parameter, "description", tp_json_text(property, "description"));
+        cJSON_AddFalseToObject(parameter, "explode");
         tp_json_set(parameter, "schema", cJSON_Duplicate(property, true));
     }
     cJSON_Delete(query);

@@ -4,14 +4,16 @@
 import {Daemon} from "./net/daemon.js";
 import {Files} from "./net/files.js";
 import {Frames} from "./net/frames.js";
+import {Scout} from "./net/scout.js";
 import {Editor} from "./scene/editor.js";
 import {Schema} from "./scene/schema.js";
 import {Session} from "./session.js";
+import {mountAddMenu} from "./ui/add-menu.js";
 import {Brush} from "./ui/brush.js";
 import {mountExporter} from "./ui/exporter.js";
 import {Gallery} from "./ui/gallery.js";
 import {Gestures} from "./ui/gestures.js";
-import {mountGizmo} from "./ui/gizmo.js";
+import {Gizmo} from "./ui/gizmo.js";
 import {Importer} from "./ui/importer.js";
 import {Inspector} from "./ui/inspector.js";
 import {JsonView} from "./ui/json-view.js";
@@ -40,16 +42,18 @@ async function start() {
   Object.assign(app, {gallery, tiers, devices, schema: new Schema(schema)});
   app.files = new Files(daemon, gallery.files);
   app.frames = new Frames(app);
+  app.scout = new Scout(app);
   app.session = new Session(app);
   app.problems = new Problems(app);
   app.rig = new Rig(app);
   app.brush = new Brush(app);
   app.gestures = new Gestures(app);
+  app.gizmo = new Gizmo(app);
   app.timeline = new Timeline(app);
   app.importer = new Importer(app);
   app.inspector = new Inspector(app);
   app.jsonView = new JsonView(app);
-  for (const mount of [mountViewport, mountGizmo, mountTimings, mountOutliner, mountToolbar,
+  for (const mount of [mountViewport, mountTimings, mountOutliner, mountAddMenu, mountToolbar,
     mountExporter, mountShortcuts]) {
     mount(app);
   }

@@ -10,7 +10,7 @@ import {workOf} from "./scene/editor.js";
 
 /** @typedef {import("./scene/editor.js").Work} Work */
 
-const SHOWPIECE = "island";
+export const SHOWPIECE = "island";
 const SAVE_MS = 500;
 
 const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);

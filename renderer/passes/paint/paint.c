@@ -175,6 +175,8 @@ const struct tp_effect tp_paint_effect = {
     .arrange = tp_props_arrange,
     .dress = dress,
     .cast_shadows = tp_props_cast_shadows,
+    .pick = tp_props_pick,
+    .measure = tp_props_measure,
     .report = report,
     .finish = finish,
 };

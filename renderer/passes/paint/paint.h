@@ -72,6 +72,5 @@ bool tp_props_have(const struct tp_frame *frame, enum tp_prop_kind kind);
 void tp_props_draw(struct tp_step *step, enum tp_prop_kind kind,
                    void (*finish)(struct tp_draw *draw, const struct tp_frame *frame,
                                   const struct tp_prop *prop));
-/* Puts a slime or a gun in `hit`, and returns its pointer, if the ray meets one before
- * `hit->distance`; or else returns NULL. */
 const char *tp_props_pick(struct tp_frame *frame, struct tp_ray ray, struct tp_hit *hit);
+void tp_props_measure(const struct tp_frame *frame, const char *pointer, struct tp_box *bounds);

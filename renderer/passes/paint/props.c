@@ -1,4 +1,6 @@
 /* The meshes of slimes and guns: built for the frame, and drawn as if they were bodies. */
+#include <string.h>
+
 #include "renderer/passes/paint/paint.h"
 #include "renderer/world/paint/skin.h"
 #include "renderer/world/paint/spray.h"
@@ -196,4 +198,16 @@ const char *tp_props_pick(struct tp_frame *frame, struct tp_ray ray, struct tp_h
         pointer = tp_arena_adopt(&frame->arena, tp_format("/%s/%zu", list, prop->owner));
     }
     return pointer;
+}
+
+/* Only slimes: a gun's mesh holds its shots too. */
+void tp_props_measure(const struct tp_frame *frame, const char *pointer, struct tp_box *bounds)
+{
+    for (size_t i = 0; frame->paint && i < frame->paint->props.count; i++) {
+        const struct tp_prop *prop = &frame->paint->props.items[i];
+        char *owner = tp_format("/slimes/%zu", prop->owner);
+        if (prop->kind < TP_PROP_GUN && strcmp(owner, pointer) == 0)
+            tp_box_merge(bounds, &prop->mesh.bounds);
+        free(owner);
+    }
 }

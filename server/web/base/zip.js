@@ -1,8 +1,9 @@
-// Writes a ZIP archive, without compression: models and images are mostly compressed already.
+// ZIP archives. They are written without compression: models and images mostly have their own.
 
 const LOCAL_HEADER = 0x04034b50;
 const CENTRAL_HEADER = 0x02014b50;
 const END_RECORD = 0x06054b50;
+const END_RECORD_BYTES = 22;
 const VERSION = 20;
 const MADE_ON_UNIX = 3 << 8;
 const UTF8_NAMES = 1 << 11;
@@ -41,4 +42,31 @@ export async function zip(entries) {
     ...u32(directory.length, offset), ...u16(0)];
   return new Blob([...parts, new Uint8Array(directory), new Uint8Array(end)],
     {type: "application/zip"});
+}
+
+/**
+ * Lists an archive's files. Throws a RangeError if it is damaged.
+ * @param {Blob} archive @returns {Promise<Array<{path: string, size: number, read: Function}>>}
+ */
+export async function unzip(archive) {
+  const view = new DataView(await archive.arrayBuffer());
+  const short = (offset) => view.getUint16(offset, true);
+  const long = (offset) => view.getUint32(offset, true);
+  let end = view.byteLength - END_RECORD_BYTES;
+  while (long(end) !== END_RECORD) end--;
+  let next = long(end + 16);
+  return Array.from({length: short(end + 10)}, () => {
+    const entry = next;
+    next += 46 + short(entry + 28) + short(entry + 30) + short(entry + 32);
+    const header = long(entry + 42);
+    const start = header + 30 + short(header + 26) + short(header + 28);
+    const stored = archive.slice(start, start + long(entry + 20));
+    const inflate = () =>
+      new Response(stored.stream().pipeThrough(new DecompressionStream("deflate-raw"))).blob();
+    return {
+      path: new TextDecoder().decode(new DataView(view.buffer, entry + 46, short(entry + 28))),
+      size: long(entry + 24),
+      read: async () => short(entry + 10) ? inflate() : stored,
+    };
+  });
 }

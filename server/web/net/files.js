@@ -7,7 +7,7 @@ import {Refusal} from "./daemon.js";
 const DATABASE = "tidepool";
 const DATABASE_VERSION = 1;
 const STORE = "files";
-const MAX_FILE_BYTES = 256 * 2 ** 20;
+export const MAX_FILE_BYTES = 256 * 2 ** 20;
 const MAX_ROUNDS = 8;
 const KEPT_MS = 7 * 24 * 3600 * 1000;
 

@@ -3,12 +3,13 @@
 import {Signal} from "../base/signal.js";
 import {Camera} from "../scene/camera.js";
 import {requestOf} from "../scene/editor.js";
-import {waterHits} from "../scene/items.js";
+import {isItem} from "../scene/items.js";
 
 /** @typedef {import("../scene/editor.js").Work} Work */
 /**
  * @typedef {object} Frame
  * @property {Work} work what it shows
+ * @property {string} select the selection when it was asked for
  * @property {boolean} draft
  * @property {object[]} records the daemon's: the tier's, then its rival's if there is one
  * @property {ImageBitmap[]} bitmaps
@@ -16,7 +17,6 @@ import {waterHits} from "../scene/items.js";
 
 const DRAFT_PIXELS = 640 * 360;
 const DRAFT_QUALITY = 80;
-const PICK_PIXELS = 160 * 90;
 const REST_MS = 200;
 // One frame travels and is decoded while the next is drawn.
 const MAX_IN_FLIGHT = 2;
@@ -88,25 +88,6 @@ export class Frames {
     return record;
   }
 
-  /**
-   * What lies under a point of the picture.
-   * @param {number[]} point @returns {Promise<?{pointer: string, position, normal}>}
-   */
-  async pick([x, y]) {
-    if (Math.min(x, y) < 0 || Math.max(x, y) > 1) return null;
-    const query = {...fit(this.editor.size, PICK_PIXELS), format: "jpeg", pick_x: x, pick_y: y};
-    return (await this.render(this.editor.work, query)).pick;
-  }
-
-  /** The same, where water counts as a surface. @param {number[]} point */
-  async pickWithWater(point) {
-    const hit = await this.pick(point);
-    const {camera, editor} = this;
-    if (!camera) return hit;
-    const hits = [hit, ...waterHits(editor.items("/water"), camera, point)].filter(Boolean);
-    return hits.sort((a, b) => camera.depthOf(a.position) - camera.depthOf(b.position))[0] ?? null;
-  }
-
   /** Replaces whatever was wanted but not yet sent. @param {"draft"|"full"} kind */
   want(kind) {
     this.wanted = kind;
@@ -135,14 +116,15 @@ export class Frames {
 
   /** @param {boolean} draft @returns {Promise<Frame>} */
   async fetch(draft) {
-    const {work, size, view: {tier, rival, output}} = this.editor;
+    const {work, size, selection: select, view: {tier, rival, output}} = this.editor;
     const query = draft ? {...fit(size, DRAFT_PIXELS), format: "jpeg", quality: DRAFT_QUALITY} : {};
+    if (isItem(select)) query.select = select;
     this.full = draft ? null : new AbortController();
     const signal = this.full?.signal;
     const records = await Promise.all([tier, rival].filter(Boolean)
       .map((name) => this.render(work, {...query, tier: name, output}, signal)));
     const bitmaps = await Promise.all(records.map((record) => createImageBitmap(imageOf(record))));
-    return {work, draft, records, bitmaps};
+    return {work, select, draft, records, bitmaps};
   }
 
   /** @param {Frame|{error: Error}} outcome @param {boolean} newest */

@@ -106,8 +106,8 @@ export class Editor {
   }
 
   /** Puts an item into a list, and returns its pointer. @param {string} list @param {*} item */
-  insert(list, item, index = this.items(list).length) {
-    this.set(list, this.items(list).toSpliced(index, 0, item));
+  insert(list, item, {index = this.items(list).length, gesture} = {}) {
+    this.set(list, this.items(list).toSpliced(index, 0, item), gesture);
     return `${list}/${index}`;
   }
 

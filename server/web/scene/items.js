@@ -1,8 +1,8 @@
 // The things that an artist adds, copies and moves: objects, water, slimes, guns and post passes.
 
 import {titleOf} from "../base/dom.js";
-import {isObject, keysOf, lastKeyOf, parentOf} from "../base/pointer.js";
-import {add, isPoint, mix, scale, tidy} from "../base/vector.js";
+import {isObject, keysOf, lastKeyOf, parentOf, valueAt, withValue} from "../base/pointer.js";
+import {add, isPoint, mix, scale, subtract, tidy} from "../base/vector.js";
 
 /** @typedef {import("../base/vector.js").Vector} Vector */
 /** @typedef {import("./editor.js").Editor} Editor */
@@ -10,32 +10,15 @@ import {add, isPoint, mix, scale, tidy} from "../base/vector.js";
 const ORIGIN = [0, 0, 0];
 const WATER_SIZE = 20;
 const GROUND_SHAPES = ["terrain", "plane"];
-const TINT = `void mainImage(out vec4 color, in vec2 pixel) {
-    color = texture(iChannel0, pixel / iResolution.xy) * vec4(1.0, 0.95, 0.85, 1.0);
-}`;
+// Shares of the picture's height. A model in other units than metres falls outside, and is fitted.
+const MODEL_SHARES = {least: 0.03, fitted: 0.3, most: 1};
 
 /** @param {Vector} position @param {...number} offset */
 const beside = (position, ...offset) => add(position, offset).map(tidy);
 
-/** The scene's lists, in the outliner's order. `create` puts a new item on a spot. */
-export const LISTS = {
-  objects: {
-    icon: "cube",
-    create: (spot, shape) => ({
-      name: shape, shape, position: beside(spot, 0, 0.5, 0), material: {color: "#f2a65a"},
-    }),
-  },
-  water: {icon: "waves", create: (spot) => ({position: beside(spot, 0, 0.2, 0), size: [8, 8]})},
-  slimes: {
-    icon: "slime",
-    create: (spot, _, time) => ({time: Math.max(0, time), position: beside(spot, 0, 0.5, 0)}),
-  },
-  guns: {
-    icon: "target",
-    create: (spot) => ({position: beside(spot, 2, 2, 3), target: beside(spot, 0, 0, 0)}),
-  },
-  post: {icon: "layers", create: () => ({name: "tint", source: TINT})},
-};
+/** The scene's lists, in the outliner's order, with their icons. */
+export const LISTS =
+  {water: "waves", slimes: "slime", guns: "target", post: "layers", objects: "cube"};
 
 /** @param {string} pointer */
 export const isItem = (pointer) => /\/\d+$/.test(pointer);
@@ -92,12 +75,49 @@ export function moved(item, offset) {
   return {...item, keyframes: item.keyframes.map((key) => path.includes(key) ? shift(key) : key)};
 }
 
+/** @param {object} stroke @param {Vector} offset */
+export function movedStroke(stroke, offset) {
+  const path = stroke.path?.map((point) => moved(point, offset));
+  return {...path?.length && !stroke.position ? stroke : moved(stroke, offset), ...path && {path}};
+}
+
+/** The point that a gun aims at, unless keyframes steer it. @returns {?Vector} */
+export function aimOf(item, pointer) {
+  const steered = Array.isArray(item.keyframes) && item.keyframes.some((key) => key?.target);
+  const {target = ORIGIN} = item;
+  return keysOf(pointer)[0] === "guns" && !steered && isPoint(target) ? target : null;
+}
+
+/** The same scene if an object is paintable, by itself or through its group, or is no object. */
+export function withPaintable(scene, pointer) {
+  let owner = pointer;
+  while (owner && valueAt(scene, owner)?.paintable === undefined) owner = parentOf(owner);
+  const done = keysOf(pointer)[0] !== "objects" || valueAt(scene, owner).paintable;
+  return done ? scene : withValue(scene, `${pointer}/paintable`, true);
+}
+
+/**
+ * The position and scale that stand a model on a spot, at a size that can be seen.
+ * @param {{pointer: string, position: Vector}} spot @param {{min: Vector, max: Vector}} extent
+ * @param {number} viewHeight metres, at the spot
+ */
+export function poseOn(spot, {min, max}, viewHeight) {
+  const share = Math.max(...subtract(max, min)) / viewHeight;
+  const fits = !share || share > MODEL_SHARES.least && share < MODEL_SHARES.most;
+  const factor = fits ? 1 : Number((MODEL_SHARES.fitted / share).toPrecision(1));
+  // A model's origin is its maker's choice of pivot, or of waterline, as long as it lies inside.
+  const afloat = keysOf(spot.pointer)[0] === "water";
+  const anchor = mix(min, max, 0.5).with(1, min[1]).map((part, axis) =>
+    (axis !== 1 || afloat) && min[axis] <= 0 && max[axis] >= 0 ? 0 : part);
+  return {position: add(spot.position, anchor, -factor).map(tidy), ...!fits && {scale: factor}};
+}
+
 /** Inserts and selects an item, under a name of its own. @param {Editor} editor */
-export function addItem(editor, list, item, index) {
+export function addItem(editor, list, item, gesture) {
   const taken = new Set(editor.items(list).map((other) => other?.name));
   let {name} = item;
   for (let n = 2; name && taken.has(name); n++) name = `${item.name.replace(/ \d+$/, "")} ${n}`;
-  editor.select(editor.insert(list, name ? {...item, name} : item, index));
+  editor.select(editor.insert(list, name ? {...item, name} : item, {gesture}));
 }
 
 /** Copies the selection to one side, where the copy can be seen. @param {Editor} editor */

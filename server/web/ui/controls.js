@@ -18,6 +18,7 @@ const SLIDER_REACH = 4;
 const SLIDER_STEPS = 200;
 const SCRUB_PER_PX = {rotation: 0.5, size: 0.05, other: 0.01};
 const OPAQUE = 255;
+const SHUFFLED_SEEDS = 10000;
 
 /** Leaves alone what is being typed, since "1." must not become "1". */
 function showIn(input, value) {
@@ -75,6 +76,15 @@ export const CONTROLS = {
         showIn(slider, value ?? slider.min);
         showIn(input, value);
       },
+    };
+  },
+
+  seed(field, {label, set}) {
+    const input = numberInput(label, field, set);
+    const shuffle = () => set(Math.floor(Math.random() * SHUFFLED_SEEDS));
+    return {
+      nodes: [element("button", {onclick: shuffle}, "Shuffle"), input],
+      show: (value) => showIn(input, value),
     };
   },
 

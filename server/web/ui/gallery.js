@@ -4,8 +4,9 @@ import {byId, element, icon, iconButton, titleOf} from "../base/dom.js";
 import {sha256} from "../base/hash.js";
 import {imageOf} from "../net/frames.js";
 import {listDrafts, loadDraft, removeDraft} from "../scene/drafts.js";
+import {SHOWPIECE} from "../session.js";
 
-const THUMBNAIL = {width: 256, height: 144, format: "jpeg", tier: "mid"};
+const THUMBNAIL = {width: 256, height: 144, format: "jpeg"};
 
 /** @param {string} label @param {string} [title] @param {() => void} onclick */
 function card(label, title, onclick) {
@@ -26,7 +27,9 @@ export class Gallery {
   constructor(app) {
     Object.assign(this, app);
     this.drafts = new Map();
-    this.waiting = Object.entries(this.gallery.scenes).map(([name, scene]) => {
+    const scenes = Object.entries(this.gallery.scenes)
+      .sort(([a], [b]) => (b === SHOWPIECE) - (a === SHOWPIECE));
+    this.waiting = scenes.map(([name, scene]) => {
       const {node, picture} = card(titleOf(name.replaceAll("-", " ")), scene.description,
         () => this.notices.guard(() => this.session.openGallery(name)));
       node.dataset.scene = name;
@@ -60,7 +63,9 @@ export class Gallery {
   /** A device that can't render one leaves its card plain. @returns {Promise<?Blob>} */
   async renderThumbnail(name, key) {
     try {
-      const record = await this.frames.render(await this.session.galleryWork(name), THUMBNAIL);
+      // The showpiece has compiled the default tier's shaders already.
+      const work = await this.session.galleryWork(name);
+      const record = await this.frames.render(work, {...THUMBNAIL, tier: "high"});
       return await this.files.keep(key, imageOf(record));
     } catch (error) {
       if (!error.problem) throw error;

@@ -1,9 +1,10 @@
 // Turns the mouse and fingers on the picture into orbiting, selecting, moving and painting.
 
 import {byId} from "../base/dom.js";
+import {isWithin} from "../base/pointer.js";
 import {clamp, distance, mix, subtract} from "../base/vector.js";
 import {isGround, isItem, outermost} from "../scene/items.js";
-import {levelDrag} from "./gizmo.js";
+import {levelDrag} from "./mover.js";
 import {pointOf} from "./viewport.js";
 
 /**
@@ -20,7 +21,7 @@ const LINE_PX = 30;
 const pixelOf = (event) => [event.clientX, event.clientY];
 
 export class Gestures {
-  /** @param {{editor, frames, rig, brush, notices}} app */
+  /** @param {{editor, scout, rig, brush, notices}} app */
   constructor(app) {
     this.app = app;
     /** @type {Map<number, PointerEvent>} the last event of each pointer that is down */
@@ -85,14 +86,17 @@ export class Gestures {
 
   /** @param {number[]} point */
   click(point) {
-    const {editor, frames, brush, notices} = this.app;
+    const {editor, scout, brush, notices} = this.app;
     if (brush.active) {
       brush.start(point);
       return;
     }
     notices.guard(async () => {
-      const hit = await frames.pickWithWater(point);
-      editor.select(outermost(hit?.pointer ?? ""));
+      const {pointer = ""} = scout.orWater(await scout.pick(point), point) ?? {};
+      // A group comes first, and a second click goes inside it.
+      const group = outermost(pointer);
+      const inside = pointer !== editor.selection && isWithin(editor.selection, group);
+      editor.select(inside ? pointer : group);
     });
   }
 
@@ -109,11 +113,11 @@ export class Gestures {
 
   /** Only the daemon knows whether the press was on the selection. @returns {Drag} */
   moveOrOrbit(start) {
-    const {editor, frames, notices} = this.app;
+    const {editor, scout, notices} = this.app;
     let drag = null;
     let latest = start;
     notices.guard(async () => {
-      const hit = await frames.pick(start);
+      const hit = await scout.pick(start);
       const grabbed = hit && outermost(hit.pointer) === editor.selection;
       drag = grabbed ? levelDrag(this.app, start, hit.position) : this.orbit;
       drag.move(latest, start);

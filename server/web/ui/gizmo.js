@@ -1,80 +1,79 @@
-// The handles on the selection: its middle slides it on the level, and an arrow along one axis.
+// What marks the selection in the picture: a box round it, arrows that move it, and a gun's aim.
 
 import {byId, onDrag, shape} from "../base/dom.js";
-import {isObject} from "../base/pointer.js";
-import {add, dot, isPoint, scale, subtract} from "../base/vector.js";
-import {isItem, moved, outermost, positionOf} from "../scene/items.js";
+import {add, dot, mix, scale, subtract, tidy} from "../base/vector.js";
+import {aimOf, isGround} from "../scene/items.js";
+import {levelDrag, selectedPosition, startMove} from "./mover.js";
 import {pointOf} from "./viewport.js";
 
 const AXES = {x: [1, 0, 0], y: [0, 1, 0], z: [0, 0, 1]};
-const ARM_SHARE = 0.14; // of the picture's height
-// Seen from lower than this, a small drag on the level would throw an object to the horizon.
-const FLATTEST_VIEW = 0.1;
+const ARM_SHARE = 0.12; // of the picture's height
+const CORNERS = [0, 1, 2, 3, 4, 5, 6, 7];
 
-/**
- * Starts to move the selection.
- * @param {{editor, rig}} app @returns {(offset: number[]) => void} takes the offset so far
- */
-function startMove({editor, rig}) {
-  const {selection} = editor;
-  const item = editor.get(selection);
-  const gesture = Symbol("move");
-  rig.hold(gesture);
-  return (offset) => editor.set(selection, moved(item, offset), gesture);
+/** @param {import("../net/scout.js").Extent} box @returns {number[][][]} the ends of each edge */
+function edgesOf({min, max}) {
+  const corner = (bits) => min.map((low, axis) => bits >> axis & 1 ? max[axis] : low);
+  return CORNERS.flatMap((bits) => [1, 2, 4].filter((axis) => bits & axis)
+    .map((axis) => [corner(bits), corner(bits - axis)]));
 }
 
-/**
- * A drag that keeps the grabbed spot of the selection under the pointer, at the same height.
- * @param {{editor, rig}} app @param {number[]} start in the picture @param {number[]} grabbed
- */
-export function levelDrag(app, start, grabbed) {
-  const {camera} = app.rig;
-  const shift = startMove(app);
-  const flat = Math.abs(camera.forward[1]) < FLATTEST_VIEW;
-  const under = (point) =>
-    flat ? camera.unproject(point, camera.depthOf(grabbed)) : camera.onLevel(point, grabbed[1]);
-  const from = under(start);
+/** A drag that aims the selected gun at the surface under the pointer. */
+function aimDrag({editor, scout, notices}) {
+  const field = `${editor.selection}/target`;
+  const gesture = Symbol("aim");
+  let wanted = null;
+  const follow = async () => {
+    for (let done = null; done !== wanted;) {
+      done = wanted;
+      const [hit] = await scout.surfaces([done]);
+      if (hit) editor.set(field, hit.position.map(tidy), gesture);
+    }
+    wanted = null;
+  };
   return {
-    move(point) {
-      const to = under(point);
-      if (from && to) shift(subtract(to, from));
+    move(event) {
+      const idle = !wanted;
+      wanted = pointOf(event);
+      if (idle) notices.guard(follow);
     },
   };
 }
 
-/** The selection, if it has a place in the world of its own. @returns {?number[]} */
-export function selectedPosition({editor, schema}, time = editor.time) {
-  const {selection} = editor;
-  const item = editor.get(selection);
-  const placed = isItem(selection) && selection === outermost(selection) && isObject(item) &&
-    schema.fieldAt(`${selection}/position`);
-  const position = placed && positionOf(item, time);
-  return isPoint(position) ? position : null;
-}
+export class Gizmo {
+  /** @param {{editor, frames, scout, rig, schema, brush, notices}} app */
+  constructor(app) {
+    this.app = app;
+    this.box = shape("path", {class: "box"});
+    this.sight = shape("path", {class: "sight"});
+    this.aim = shape("g", {class: "aim"}, shape("title", {}, "Drag to aim"),
+      shape("circle", {r: 11}), shape("path", {d: "M-16 0h10m12 0h10M0-16v10m0 12v10"}));
+    onDrag(this.aim, () => aimDrag(app));
+    const middle = shape("circle", {class: "middle", r: 7});
+    onDrag(middle, (down) => {
+      const drag = levelDrag(app, pointOf(down), this.centre);
+      return {move: (event) => drag.move(pointOf(event))};
+    });
+    this.arms = Object.entries(AXES).map(([name, axis]) => this.createArm(name, axis));
+    this.handles = shape("g", {}, ...this.arms.map(({group}) => group), middle);
+    byId("gizmo").append(this.box, this.sight, this.aim, this.handles);
+    for (const signal of [app.scout.changed, app.editor.selected, app.brush.changed]) {
+      signal.listen(() => this.draw());
+    }
+    new ResizeObserver(([{contentRect}]) => {
+      this.pixels = [contentRect.width, contentRect.height];
+      this.draw();
+    }).observe(byId("picture"));
+  }
 
-/** @param {{editor, frames, rig, schema, brush}} app */
-export function mountGizmo(app) {
-  const {editor, frames, brush} = app;
-  const overlay = byId("gizmo");
-  const middle = shape("circle", {class: "middle", r: 9});
-  let placed = null;
-
-  /** The way that an axis runs in the picture, in pixels for a metre. */
-  const inPixels = (axis) => {
-    const {camera, position, pixels} = placed;
-    const reach = camera.heightAt(camera.depthOf(position)) * ARM_SHARE;
-    const [from, to] = [position, add(position, axis, reach)].map((p) => camera.project(p));
-    return {reach, arm: subtract(to ?? from, from).map((share, i) => share * pixels[i])};
-  };
-
-  const arms = Object.entries(AXES).map(([name, axis]) => {
+  /** @param {string} name @param {number[]} axis */
+  createArm(name, axis) {
     const line = shape("line");
     const tip = shape("g", {}, shape("circle", {class: "grip", r: 16}), shape("circle", {r: 8}),
       shape("text", {}, name.toUpperCase()));
     const group = shape("g", {class: `arm ${name}`}, line, tip);
     onDrag(group, (down) => {
-      const {reach, arm} = inPixels(axis);
-      const shift = startMove(app);
+      const {reach, arm} = this.armOf(axis);
+      const shift = startMove(this.app);
       return {
         move(event) {
           const dragged = [event.clientX - down.clientX, event.clientY - down.clientY];
@@ -83,29 +82,58 @@ export function mountGizmo(app) {
       };
     });
     return {axis, line, tip, group};
-  });
-  onDrag(middle, (down) => {
-    const drag = levelDrag(app, pointOf(down), placed.position);
-    return {move: (event) => drag.move(pointOf(event))};
-  });
-  const handles = shape("g", {}, ...arms.map(({group}) => group), middle);
-  overlay.append(handles);
+  }
 
-  const draw = () => {
-    const position = !brush.active && frames.last && selectedPosition(app);
-    const {camera} = frames;
-    const point = position && camera.project(position);
-    overlay.classList.toggle("empty", !point);
-    if (!point) return;
-    placed = {camera, position, pixels: [overlay.clientWidth, overlay.clientHeight]};
-    handles.setAttribute("transform", `translate(${point.map((x, i) => x * placed.pixels[i])})`);
-    for (const {axis, line, tip} of arms) {
-      const [x, y] = inPixels(axis).arm;
+  /** @param {?number[]} position @returns {?number[]} its pixel, unless it is behind the camera */
+  pixelOf(position) {
+    return position && this.camera.project(position)?.map((share, i) => share * this.pixels[i]);
+  }
+
+  /** An arm's length in metres, and the way that it runs in pixels. @param {number[]} axis */
+  armOf(axis) {
+    const {camera, centre} = this;
+    const reach = camera.heightAt(camera.depthOf(centre)) * ARM_SHARE;
+    const [from, to] = [centre, add(centre, axis, reach)].map((end) => this.pixelOf(end));
+    return {reach, arm: subtract(to ?? from, from)};
+  }
+
+  /** @param {SVGElement} path @param {number[][][]} lines the ends of each, in the world */
+  trace(path, lines) {
+    const seen = lines.map((ends) => ends.map((end) => this.pixelOf(end)))
+      .filter((ends) => ends.every(Boolean));
+    path.setAttribute("d", seen.map(([from, to]) => `M${from}L${to}`).join(""));
+  }
+
+  /** @param {SVGElement} node @param {?number[]} position @returns {boolean} whether it shows */
+  put(node, position) {
+    const pixel = this.pixelOf(position);
+    node.toggleAttribute("hidden", !pixel);
+    if (pixel) node.setAttribute("transform", `translate(${pixel})`);
+    return Boolean(pixel);
+  }
+
+  draw() {
+    const {editor, frames, scout, brush} = this.app;
+    const {extent} = scout;
+    const item = editor.get(editor.selection);
+    const shown = item && extent !== undefined && !brush.active && frames.last && this.pixels;
+    byId("gizmo").toggleAttribute("hidden", !shown);
+    if (!shown) return;
+    this.camera = frames.camera;
+    const boxed = extent && !isGround(item, editor.selection);
+    const position = selectedPosition(this.app);
+    // A group's origin, or a slime's start, may be far from what is seen of it.
+    this.centre = position && boxed ? mix(extent.min, extent.max, 0.5) : position;
+    const aim = position && aimOf(item, editor.selection);
+    this.trace(this.box, boxed ? edgesOf(extent) : []);
+    this.trace(this.sight, aim ? [[position, aim]] : []);
+    this.put(this.aim, aim);
+    if (!this.put(this.handles, this.centre)) return;
+    for (const {axis, line, tip} of this.arms) {
+      const [x, y] = this.armOf(axis).arm;
       line.setAttribute("x2", x);
       line.setAttribute("y2", y);
       tip.setAttribute("transform", `translate(${x} ${y})`);
     }
-  };
-  for (const signal of [frames.shown, editor.selected, brush.changed]) signal.listen(draw);
-  new ResizeObserver(draw).observe(byId("picture"));
+  }
 }

@@ -2,16 +2,19 @@
 
 import {byId} from "../base/dom.js";
 import {parseScene} from "../base/json-text.js";
-import {isObject, keysOf} from "../base/pointer.js";
-import {tidy} from "../base/vector.js";
-import {baseName, findFile, stringsIn} from "../net/files.js";
+import {isObject, keysOf, lastKeyOf, parentOf} from "../base/pointer.js";
+import {add, tidy} from "../base/vector.js";
+import {unzip} from "../base/zip.js";
+import {MAX_FILE_BYTES, baseName, findFile, stringsIn} from "../net/files.js";
 import {workOf} from "../scene/editor.js";
-import {addItem, isItem, labelOf} from "../scene/items.js";
-import {spotInView} from "./outliner.js";
+import {addItem, isItem, labelOf, poseOn} from "../scene/items.js";
 import {pointOf} from "./viewport.js";
 
 /** @typedef {{path: string, file: File}} Dropped */
-/** @typedef {{pointer?: string, kind?: string, point?: number[]}} Aim a field, or a point */
+/**
+ * Where files are to go: a field and the kind of file that it takes, or a point of the picture.
+ * @typedef {{pointer?: string, kind?: string, point?: number[], gesture?: symbol}} Aim
+ */
 
 const KINDS = {
   model: /\.(glb|gltf|obj|fbx)$/i,
@@ -21,6 +24,8 @@ const KINDS = {
   side: /\.(bin|mtl)$/i,
 };
 const MAX_FILES = 500;
+/** The field that each of these takes the place of. */
+const RIVALS = {file: "source", model: "shape", texture: "pattern"};
 
 /** @param {string} path @returns {string|undefined} a key of KINDS */
 export const kindOfFile = (path) => Object.keys(KINDS).find((kind) => KINDS[kind].test(path));
@@ -51,8 +56,21 @@ async function filesOf(transfer) {
   }))).flat();
 }
 
+/** @param {Dropped} dropped @returns {Promise<Dropped[]>} an archive's files, or else itself */
+async function unpacked({path, file}) {
+  if (!/\.zip$/i.test(path)) return [{path, file}];
+  const damaged = () => Promise.reject(new Error(`${path} can't be unpacked. Drop its files.`));
+  const entries = (await unzip(file).catch(damaged))
+    .filter((entry) => kindOfFile(entry.path) && !baseName(entry.path).startsWith("."));
+  if (entries.reduce((sum, {size}) => sum + size, 0) > MAX_FILE_BYTES) {
+    throw new Error(`${path} unpacks to over ${MAX_FILE_BYTES >> 20} MiB. Drop its files.`);
+  }
+  return Promise.all(entries.map(async (entry) =>
+    ({path: entry.path, file: new File([await entry.read().catch(damaged)], entry.path)})));
+}
+
 export class Importer {
-  /** @param {{editor, frames, files, session, notices, problems}} app */
+  /** @param {{editor, frames, scout, files, session, notices, problems}} app */
   constructor(app) {
     this.app = app;
     const input = byId("file-input");
@@ -85,13 +103,15 @@ export class Importer {
     byId("file-input").click();
   }
 
-  /** @param {Dropped[]} dropped @param {Aim} [aim] */
-  async take(dropped, aim = {}) {
+  /** @param {Dropped[]} dropped @param {Aim} [target] */
+  async take(dropped, target) {
     const {editor, files, notices, problems} = this.app;
-    const usable = dropped.filter(({path}) => kindOfFile(path));
+    const aim = {...target, gesture: Symbol("import")};
+    const usable = (await Promise.all(dropped.map(unpacked))).flat()
+      .filter(({path}) => kindOfFile(path));
     if (!usable.length) {
       throw new Error(`${dropped[0]?.path ?? "That folder"} is not a model (GLB, glTF, OBJ, ` +
-        "FBX), a texture (PNG, JPEG) or a scene (JSON). Unpack an archive first.");
+        "FBX), a texture (PNG, JPEG) or a scene (JSON).");
     }
     if (usable.length > MAX_FILES) throw new Error(`Drop at most ${MAX_FILES} files at once.`);
     const ofKind = (kind) => usable.filter(({path}) => kindOfFile(path) === kind);
@@ -111,12 +131,16 @@ export class Importer {
     const inUse = stringsIn(editor.scene);
     // A model that is dropped again, after another export, takes the place of the old one.
     const models = fresh("model").filter((path) => !(known.includes(path) && inUse.includes(path)));
-    editor.commit({...editor.work, files: {...editor.work.files, ...hashes}});
-    if (aim.pointer) this.fill(aim, ofKind(aim.kind)[0]?.path);
-    else if (models.length) await this.placeModels(models, aim.point);
-    else if (fresh("image").length && !ofKind("model").length) {
-      await this.applyTexture(fresh("image")[0], aim.point);
-    } else notices.say(`Loaded ${Object.keys(hashes).map(baseName).join(", ")}.`);
+    editor.commit({...editor.work, files: {...editor.work.files, ...hashes}}, aim.gesture);
+    if (aim.pointer) {
+      this.fill(aim, ofKind(aim.kind)[0]?.path);
+    } else if (models.length) {
+      for (const model of models) await this.placeModel(model, aim);
+    } else if (fresh("image").length && !ofKind("model").length) {
+      await this.applyTexture(fresh("image")[0], aim);
+    } else {
+      notices.say(`Loaded ${Object.keys(hashes).map(baseName).join(", ")}.`);
+    }
   }
 
   /** @param {Dropped} dropped @param {Object<string, string>} hashes the files that came with it */
@@ -135,49 +159,45 @@ export class Importer {
   }
 
   /** Puts a file into the field that it was picked for. @param {Aim} aim @param {string} [path] */
-  fill({pointer, kind}, path) {
+  fill({pointer, kind, gesture}, path) {
     if (!path) throw new Error(`This field takes ${kind === "image" ? "an" : "a"} ${kind}.`);
-    this.amend(() => this.app.editor.set(pointer, path));
-    this.app.notices.say(`Loaded ${baseName(path)}.`);
+    const {editor, notices} = this.app;
+    const rival = RIVALS[lastKeyOf(pointer)];
+    if (rival) editor.set(`${parentOf(pointer)}/${rival}`, undefined, gesture);
+    editor.set(pointer, path, gesture);
+    notices.say(`Loaded ${baseName(path)}.`);
   }
 
-  /** Makes changes that are undone together with the last one. @param {() => void} change */
-  amend(change) {
-    const {past} = this.app.editor;
-    change();
-    this.app.editor.past = past;
+  /** @param {string} model @param {Aim} aim */
+  async placeModel(model, {point, gesture}) {
+    const {editor, frames, scout, notices} = this.app;
+    const spot = await scout.spot(point);
+    // One that can't be read yet, for want of a side file, is added as it is. The banner says why.
+    const extent = await scout.measure({model}).catch(() => null);
+    const {camera} = frames;
+    const pose = extent && camera ?
+      poseOn(spot, extent, camera.heightAt(camera.depthOf(spot.position))) :
+      {position: spot.position.map(tidy)};
+    addItem(editor, "/objects", {name: stemOf(model), model, ...pose}, gesture);
+    notices.say(`Added ${baseName(model)}${pose.scale ? `, scaled by ${pose.scale} to fit` : ""}.`);
   }
 
-  /** @param {string[]} paths @param {number[]} [point] where they were dropped */
-  async placeModels(paths, point) {
-    const {editor, frames, notices} = this.app;
-    const hit = point && frames.last && await frames.pickWithWater(point).catch(() => null);
-    const position = (hit?.position ?? await spotInView(this.app)).map(tidy);
-    this.amend(() => paths.forEach((model) =>
-      addItem(editor, "/objects", {name: stemOf(model), model, position})));
-    notices.say(`Added ${paths.map(baseName).join(", ")}.`);
-  }
-
-  /** Textures what it was dropped on, or else the selection, or else a new box. */
-  async applyTexture(texture, point) {
-    const {editor, frames, notices} = this.app;
-    const hit = point && frames.last && await frames.pick(point).catch(() => null);
-    const pointer = [hit?.pointer, editor.selection]
+  /** Textures what it was dropped on, or else the selection, or else a new box. @param {Aim} aim */
+  async applyTexture(texture, {point, gesture}) {
+    const {editor, scout, notices} = this.app;
+    const spot = await scout.spot(point);
+    const pointer = [point && spot.pointer, editor.selection]
       .find((each) => each && isItem(each) && keysOf(each)[0] === "objects");
     if (!pointer) {
-      const [x, y, z] = await spotInView(this.app);
-      const position = [x, y + 0.5, z].map(tidy);
-      this.amend(() =>
-        addItem(editor, "/objects", {name: stemOf(texture), position, material: {texture}}));
+      const position = add(spot.position, spot.normal, 0.5).map(tidy);
+      addItem(editor, "/objects", {name: stemOf(texture), position, material: {texture}}, gesture);
       notices.say(`Put ${baseName(texture)} on a new box.`);
       return;
     }
     // The old colour would tint the texture, and a pattern would rule it out.
     const old = editor.get(`${pointer}/material`);
-    const material = {...isObject(old) && old, texture};
-    delete material.color;
-    delete material.pattern;
-    this.amend(() => editor.set(`${pointer}/material`, material));
+    const {color, pattern, ...kept} = isObject(old) ? old : {};
+    editor.set(`${pointer}/material`, {...kept, texture}, gesture);
     editor.select(pointer);
     notices.say(`Put ${baseName(texture)} on ${labelOf(editor.get(pointer), pointer, "object")}.`);
   }

@@ -27,13 +27,16 @@ const APPLIES = {
   "object.thickness": shaped("torus"),
   "object.terrain": shaped("terrain"),
   "object.shape": without("model"),
+  "gun.stream": (gun) => gun.kind === "water",
+  "gun.color": (gun) => gun.kind !== "water",
+  "gun.spread": (gun) => gun.kind !== "water",
   "object.model": without("shape"),
   "camera.fov": without("ortho_height"),
   ...Object.fromEntries(["object", "camera", "gun"]
     .flatMap((table) => [[`${table}.easing`, animated], [`${table}.loop`, animated]])),
 };
 
-/** Shows a field's help, which marks names with backticks, under the fields. @param {Field} field */
+/** Shows a field's help, which marks names with backticks. @param {Field} field */
 function explain({name, help, fallback}) {
   const usual = fallback === undefined ? "" : ` Default: \`${[fallback].flat().join(", ")}\``;
   byId("explanation").replaceChildren(element("strong", {}, titleOf(name)),
@@ -114,7 +117,7 @@ export class Inspector {
     const {editor} = this;
     const label = titleOf(field.name);
     const kind = {model: "model", file: "shader"}[field.name] ?? "image";
-    const control = CONTROLS[field.kind](field, {
+    const control = CONTROLS[field.name === "seed" ? "seed" : field.kind](field, {
       label,
       set: (value) => editor.set(pointer, value, pointer),
       paths: () => Object.keys(editor.work.files).filter((path) => kindOfFile(path) === kind),
@@ -184,7 +187,7 @@ export class Inspector {
       const position = timed && editor.get(`${parentOf(pointer)}/position`);
       const later = timed ? editor.items(pointer).findIndex((key) => key?.time > editor.time) : -1;
       const item = {...timed && {time: editor.time}, ...position && {position}};
-      editor.insert(pointer, item, later < 0 ? undefined : later);
+      editor.insert(pointer, item, later < 0 ? {} : {index: later});
     };
     let parts = [];
     return {

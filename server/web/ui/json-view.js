@@ -15,8 +15,11 @@ export class JsonView {
     this.area = byId("json");
     /** The scene that the text stands for. */
     this.scene = null;
+    /** @type {?Map<string, number>} the line of each field, unless the text isn't valid */
+    this.lines = null;
     this.area.oninput = () => {
       clearTimeout(this.typingTimer);
+      this.scene = this.lines = null;
       this.session.keepUnparsed(this.area.value);
       this.typingTimer = setTimeout(() => this.read(), TYPING_MS);
       this.numberLines();
@@ -53,6 +56,7 @@ export class JsonView {
       this.problems.report("text", null);
       if (unparsed) {
         this.area.value = unparsed;
+        this.scene = this.lines = null;
         this.show(true);
         queueMicrotask(() => this.read());
       }
@@ -73,6 +77,7 @@ export class JsonView {
       this.scene = this.editor.scene;
       this.area.value = formatJson(this.scene);
       this.area.scrollTop = scrollTop;
+      this.lines = parseScene(this.area.value).lines;
     }
     this.numberLines();
   }
@@ -81,9 +86,8 @@ export class JsonView {
     const {editor} = this;
     let scene;
     try {
-      ({scene} = parseScene(this.area.value));
+      ({scene, lines: this.lines} = parseScene(this.area.value));
     } catch (error) {
-      this.scene = null;
       this.problems.report("text", error.problem);
       return;
     }
@@ -96,8 +100,8 @@ export class JsonView {
 
   /** The line of a field, or of the nearest thing round it that the text has. */
   lineOf(pointer) {
-    if (this.session.draft.unparsed) return undefined;
-    const {lines} = parseScene(this.area.value || "{}");
+    const {lines} = this;
+    if (!lines) return undefined;
     while (!lines.has(pointer)) pointer = parentOf(pointer);
     return lines.get(pointer);
   }

@@ -1,14 +1,13 @@
-// The list of what is in the scene, and the menu that adds to it.
+// The list of what is in the scene.
 
 import {byId, element, icon, titleOf} from "../base/dom.js";
 import {isWithin} from "../base/pointer.js";
-import {LISTS, addItem, labelOf} from "../scene/items.js";
+import {LISTS, labelOf} from "../scene/items.js";
 
 /** The scene's groups that have a line of their own, with their icons. */
 export const SETTINGS = {camera: "camera", sun: "sun", ambient: "moon", paint: "drop"};
 
 const MAX_LINES = 300; // of one list, besides the selection
-const MENU_LABELS = {water: "Water", slimes: "Slime", guns: "Paint gun", post: "Post pass"};
 
 /**
  * A line with no pointer is a heading.
@@ -34,15 +33,14 @@ function linesOf(editor, list, noun, image, depth = 0) {
 /** @param {{editor, schema}} app @returns {Line[]} */
 function outline({editor, schema}) {
   const strokes = editor.items("/strokes").length;
-  const lists = Object.entries(LISTS).filter(([name]) => editor.items(`/${name}`).length)
-    .sort(([a], [b]) => (a === "objects") - (b === "objects"));
+  const lists = Object.entries(LISTS).filter(([name]) => editor.items(`/${name}`).length);
   return [
     {pointer: "", label: "Scene", icon: "image"},
     ...Object.entries(SETTINGS)
       .map(([name, image]) => ({pointer: `/${name}`, label: titleOf(name), icon: image})),
     ...strokes ? [{pointer: "/strokes", label: "Strokes", icon: "brush", note: `${strokes}`}] : [],
-    ...lists.flatMap(([name, list]) => [{label: titleOf(name)},
-      ...linesOf(editor, `/${name}`, schema.fieldAt(`/${name}`)?.table ?? name, list.icon)]),
+    ...lists.flatMap(([name, image]) => [{label: titleOf(name)},
+      ...linesOf(editor, `/${name}`, schema.fieldAt(`/${name}`)?.table ?? name, image)]),
   ];
 }
 
@@ -55,29 +53,7 @@ function nodeOf({pointer, label, icon: image, depth = 0, note}) {
   return node;
 }
 
-/** The surface in the middle of the picture, or else the camera's target. */
-export async function spotInView({frames}) {
-  const hit = frames.last && await frames.pickWithWater([0.5, 0.55]).catch(() => null);
-  return hit?.position ?? frames.camera?.pose.target ?? [0, 0, 0];
-}
-
-/** @param {{editor, schema, frames, importer}} app */
-function mountAddMenu(app) {
-  const {editor, schema, importer} = app;
-  const entry = (name, label, image, onclick) =>
-    element("button", {"data-add": name, onclick}, icon(image), label);
-  const adder = (list, shape) => async () =>
-    addItem(editor, `/${list}`, LISTS[list].create(await spotInView(app), shape, editor.time));
-  byId("add-menu").append(
-    ...schema.fieldAt("/objects/0/shape").choices
-      .map((shape) => entry(shape, titleOf(shape), "cube", adder("objects", shape))),
-    entry("file", "From a file…", "upload", () => importer.browse()),
-    element("hr"),
-    ...Object.entries(MENU_LABELS)
-      .map(([list, label]) => entry(list, label, LISTS[list].icon, adder(list))));
-}
-
-/** @param {{editor, schema, frames, importer}} app */
+/** @param {{editor, schema}} app */
 export function mountOutliner(app) {
   const {editor} = app;
   const box = byId("outline");
@@ -109,5 +85,4 @@ export function mountOutliner(app) {
     const pointers = options().map((node) => node.dataset.item);
     editor.select(pointers[pointers.indexOf(editor.selection) + step] ?? editor.selection);
   };
-  mountAddMenu(app);
 }

@@ -1,27 +1,37 @@
 // The keyboard. The same table fills the help dialog.
 
 import {byId, element} from "../base/dom.js";
-import {add, scale} from "../base/vector.js";
-import {duplicateSelection, isItem, moved} from "../scene/items.js";
-import {selectedPosition} from "./gizmo.js";
+import {add, distance, mix, scale} from "../base/vector.js";
+import {duplicateSelection, isItem} from "../scene/items.js";
+import {selectedPosition, startMove} from "./mover.js";
 
 const ARROWS = {ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1]};
 const ARROW_STEP = 0.03; // of the picture
 const NUDGE_METRES = 0.1;
 const ZOOM_STEP = 1.15;
-const TYPED_IN = "textarea, select, input:not([type=range], [type=checkbox], [type=color])";
+const FRAMING_MARGIN = 1.4;
+const TYPED_IN = "textarea, input:not([type=range], [type=checkbox], [type=color])";
 const PRESSED_BY_SPACE = "button, summary, input";
 
 /** Moves the selection on the level, along the axis that runs most nearly the arrow's way. */
 function nudge(app, [x, y]) {
-  const {editor, rig} = app;
+  const {rig} = app;
   if (!selectedPosition(app) || !rig.camera) return;
   const {right} = rig.camera;
   const way = add(scale(right, x), [-right[2], 0, right[0]], y);
   const axis = Math.abs(way[0]) > Math.abs(way[2]) ? 0 : 2;
   const offset = way.map((part, i) => i === axis ? Math.sign(part) * NUDGE_METRES : 0);
-  rig.hold("nudge");
-  editor.set(editor.selection, moved(editor.get(editor.selection), offset), "nudge");
+  startMove(app, "nudge")(offset);
+}
+
+/** Looks at the selection, from near enough to fill the picture. */
+function frameSelection(app) {
+  const {extent} = app.scout;
+  const centre = extent ? mix(extent.min, extent.max, 0.5) : selectedPosition(app);
+  const height = extent && FRAMING_MARGIN * distance(extent.min, extent.max);
+  if (!centre) return;
+  app.rig.move((camera) =>
+    camera.lookAt(centre).zoom(height ? height / camera.heightAt(camera.range) : 1));
 }
 
 /** @returns {Array<{keys: string[], label?: string, help: string, run: (key: string) => void}>} */
@@ -29,16 +39,12 @@ function shortcutsOf(app) {
   const {editor, rig, brush, timeline} = app;
   const arrows = (prefix) => Object.keys(ARROWS).map((key) => prefix + key);
   const step = (key) => scale(ARROWS[key], ARROW_STEP);
-  const centre = () => {
-    const position = selectedPosition(app);
-    if (position) rig.move((camera) => camera.lookAt(position));
-  };
   return [
     {keys: arrows(""), label: "Arrows", help: "Orbit", run: (key) => rig.orbit(step(key))},
     {keys: arrows("Shift+"), label: "Shift+Arrows", help: "Pan", run: (key) => rig.pan(step(key))},
     {keys: ["+", "=", "-"], label: "+ −", help: "Zoom",
       run: (key) => rig.zoom(key === "-" ? ZOOM_STEP : 1 / ZOOM_STEP)},
-    {keys: ["F"], help: "Centre the selection", run: centre},
+    {keys: ["F"], help: "Frame the selection", run: () => frameSelection(app)},
     {keys: arrows("Ctrl+"), label: "Ctrl+Arrows", help: "Move the selection",
       run: (key) => nudge(app, ARROWS[key])},
     {keys: ["V"], help: "Select", run: () => brush.choose("select")},
@@ -67,9 +73,10 @@ function chordOf({key, ctrlKey, metaKey, shiftKey}) {
 }
 
 /** Whether the focused control has its own use for a key. @param {KeyboardEvent} event */
-function isTaken({target, key, altKey, defaultPrevented}) {
+function isTaken({target, key, altKey, ctrlKey, metaKey, defaultPrevented}) {
   if (altKey || defaultPrevented || document.querySelector("dialog[open]")) return true;
   if (key in ARROWS || key === "Enter") return !target.matches("body, #stage");
+  if (target.matches("select")) return !ctrlKey && !metaKey;
   return target.matches(TYPED_IN) || key === " " && target.matches(PRESSED_BY_SPACE);
 }
 

@@ -4,20 +4,24 @@ import {byId, element} from "../base/dom.js";
 
 const REFRESH_MS = 250; // numbers that change with every frame can't be read
 const HEADROOM = 1.15;
-const PALETTE_SIZE = 8;
 const LEGEND_SIZE = 6;
 const RATE_WINDOW = 12;
 
 const inMs = (ms) => `${ms.toFixed(1)} ms`;
+const drawnIn = (record) => record.passes.filter((pass) => !pass.cached);
+const dearestIn = (record) => drawnIn(record).sort((a, b) => b.ms - a.ms).slice(0, LEGEND_SIZE);
 
-/** A pass keeps its colour from frame to frame. */
-const colours = new Map();
+/** The pass that has each colour of the palette. The rest are grey. */
+let palette = Array(LEGEND_SIZE).fill(null);
 
-/** @param {string} name */
-function colourOf(name) {
-  if (!colours.has(name)) colours.set(name, `pass-${colours.size % PALETTE_SIZE}`);
-  return colours.get(name);
+/** A pass keeps its colour for as long as it is among the dearest. @param {object} record */
+function assignColours(record) {
+  const names = dearestIn(record).map(({name}) => name);
+  const newcomers = names.filter((name) => !palette.includes(name));
+  palette = palette.map((name) => names.includes(name) ? name : newcomers.shift());
 }
+
+const colourOf = (name) => palette.includes(name) && `pass-${palette.indexOf(name)}`;
 
 /** @param {object} record @param {number} span the milliseconds that the bar's width stands for */
 function meter(record, span) {
@@ -26,7 +30,7 @@ function meter(record, span) {
     node.style[property] = `${100 * ms / span}%`;
     return node;
   };
-  const segments = record.passes.filter((pass) => !pass.cached).map(({name, ms}) =>
+  const segments = drawnIn(record).map(({name, ms}) =>
     share(element("i", {class: colourOf(name), title: `${name}: ${inMs(ms)}`}), "width", ms));
   return element("div", {class: total > budget ? "meter over" : "meter"},
     element("span", {class: "meter-tier"}, tier),
@@ -37,16 +41,15 @@ function meter(record, span) {
 
 /** @param {object} record */
 function legend(record) {
-  return record.passes.filter((pass) => !pass.cached).sort((a, b) => b.ms - a.ms)
-    .slice(0, LEGEND_SIZE).map(({name, ms}) =>
-      element("span", {}, element("i", {class: colourOf(name)}), `${name} ${ms.toFixed(1)}`));
+  return dearestIn(record).map(({name, ms}) =>
+    element("span", {}, element("i", {class: colourOf(name)}), `${name} ${ms.toFixed(1)}`));
 }
 
 /** @param {object} record @param {number} [rate] frames a second */
 function caption({width, height, device, passes}, rate) {
   const first = passes.some((pass) => pass.cold) && "includes start-up";
   return [first, rate && `${rate.toFixed(0)} fps`, `${width}×${height}`,
-    device.software ? `${device.id} (software)` : device.id].filter(Boolean).join(" · ");
+    device.software ? `${device.id} (no GPU)` : device.id].filter(Boolean).join(" · ");
 }
 
 /** @param {{frames}} app */
@@ -60,6 +63,7 @@ export function mountTimings({frames}) {
     drawn = now;
     const span = HEADROOM * Math.max(...records.flatMap((each) => [each.frame_ms, each.budget_ms]));
     const rate = arrivals.length > 2 && 1000 * (arrivals.length - 1) / (now - arrivals[0]);
+    assignColours(records[0]);
     byId("meters").replaceChildren(...records.map((record) => meter(record, span)));
     byId("legend").replaceChildren(...legend(records[0]));
     byId("caption").textContent = caption(records[0], rate);

@@ -1,0 +1,78 @@
+// The menu that adds shapes, water, slimes, guns and post passes where the camera is looking.
+
+import {byId, element, icon, titleOf} from "../base/dom.js";
+import {add, scale, tidy} from "../base/vector.js";
+import {LISTS, addItem, labelOf, withPaintable} from "../scene/items.js";
+
+/** @typedef {{spot: import("../net/scout.js").Hit, camera, time: number}} Site */
+
+const GROUND_SCALES = {plane: [6, 1, 6], terrain: [12, 3, 12]};
+const TINT = `void mainImage(out vec4 color, in vec2 pixel) {
+    color = texture(iChannel0, pixel / iResolution.xy) * vec4(1.0, 0.95, 0.85, 1.0);
+}`;
+
+/** @param {Site} site @param {number} metres */
+const off = ({spot}, metres) => add(spot.position, spot.normal, metres).map(tidy);
+
+/** A gun stands in view, between the camera and its target. @param {Site} site */
+function createGun({spot, camera}) {
+  const reach = Math.min(5, camera.depthOf(spot.position) / 3);
+  const aside = add(scale(camera.right, 0.6), camera.up, 0.15);
+  const position = add(spot.position, add(aside, camera.forward, -1), reach);
+  return {position: position.map(tidy), target: spot.position.map(tidy)};
+}
+
+/** @param {string} shape */
+const shapeEntry = (shape) => ({
+  label: titleOf(shape), list: "objects",
+  create: (site) => ({
+    name: shape, shape,
+    ...shape in GROUND_SCALES ? {position: off(site, 0.01), scale: GROUND_SCALES[shape]} :
+      {position: off(site, 0.5), ...shape === "torus" && {scale: [2, 0.5, 2]}},
+    ...shape !== "terrain" && {material: {color: "#f2a65a"}},
+  }),
+});
+
+/** One that `paints` makes the object that it meets paintable, or it would leave no mark. */
+const EFFECTS = {
+  water: {
+    label: "Water", list: "water",
+    create: ({spot}) => ({position: add(spot.position, [0, 0.2, 0]).map(tidy), size: [8, 8]}),
+  },
+  slime: {
+    label: "Slime", list: "slimes", paints: true,
+    create: (site) => ({time: Math.max(0, site.time), position: off(site, 0.5), roam: 2}),
+  },
+  "paint-gun": {label: "Paint gun", list: "guns", paints: true, create: createGun},
+  "water-gun": {
+    label: "Water gun", list: "guns", create: (site) => ({kind: "water", ...createGun(site)}),
+  },
+  post: {label: "Post pass", list: "post", create: () => ({name: "tint", source: TINT})},
+};
+
+/** @param {{editor, frames, scout, notices}} app */
+async function addEntry({editor, frames, scout, notices}, {list, create, paints}) {
+  const spot = await scout.spot();
+  if (!frames.camera) throw new Error("Mend the scene first: there is no picture to add to.");
+  const gesture = Symbol("add");
+  const scene = paints ? withPaintable(editor.scene, spot.pointer) : editor.scene;
+  if (scene !== editor.scene) {
+    editor.commit({...editor.work, scene}, gesture);
+    notices.say(`${labelOf(editor.get(spot.pointer), spot.pointer, "object")} is now paintable.`);
+  }
+  addItem(editor, `/${list}`, create({spot, camera: frames.camera, time: editor.time}), gesture);
+}
+
+/** @param {{editor, schema, frames, scout, importer, notices}} app */
+export function mountAddMenu(app) {
+  const button = (name, label, image, onclick) =>
+    element("button", {"data-add": name, onclick}, icon(image), label);
+  const adder = ([name, entry]) => button(name, entry.label, LISTS[entry.list],
+    () => app.notices.guard(() => addEntry(app, entry)));
+  const shapes = app.schema.fieldAt("/objects/0/shape").choices;
+  byId("add-menu").append(
+    ...shapes.map((shape) => adder([shape, shapeEntry(shape)])),
+    button("file", "From a file…", "upload", () => app.importer.browse()),
+    element("hr"),
+    ...Object.entries(EFFECTS).map(adder));
+}
