@@ -2,8 +2,27 @@
 import os
 import random
 
+import pytest
+
 from .stage import QUADRANTS, Gltf, with_files
 from .support import TIERS
+
+# For a longer hunt: TIDEPOOL_RANDOM_SCENES=2000.
+SEEDS = range(int(os.environ.get("TIDEPOOL_RANDOM_SCENES", 12)))
+# Scenes drawn from nothing seldom bring paint to a wall, or a rock to the water. These ones do.
+EVERY_EFFECT = {
+    "time": 1.5, "camera": {"position": [1, 5, 8]},
+    "objects": [{"position": [0, -0.5, 0], "scale": [6, 1, 6], "paintable": True},
+                {"shape": "rock", "position": [-1, 0.5, -1], "scale": 2, "paintable": True},
+                {"model": "a.glb", "position": [4, 0, 0], "bob": {}, "paintable": True}],
+    "water": [{"position": [0, -0.3, 0], "size": 14}],
+    "strokes": [{"position": [1, 0, 1], "path": [{"position": [2, 0, -1]}]}],
+    "slimes": [{}], "guns": [{}, {"kind": "water"}]}
+
+
+def in_order(keyframes):
+    by_time = {keyframe.get("time", 0): keyframe for keyframe in keyframes}
+    return [by_time[time] for time in sorted(by_time)]
 
 
 class Dice:
@@ -39,30 +58,45 @@ class Dice:
                     for key, field in schema.get("properties", {}).items()
                     if self.random.random() < self.chance(key, depth)}
         if schema["type"] == "array":
-            count = schema.get("minItems") or self.random.randint(1, 2)
-            return [self.draw(schema["items"], name, depth) for _ in range(count)]
+            count = schema.get("minItems") or (1 if name == "fire" else self.random.randint(1, 3))
+            items = [self.draw(schema["items"], name, depth) for _ in range(count)]
+            return in_order(items) if name == "keyframes" else items
         if schema["type"] == "boolean":
             return self.random.random() < 0.8
         return self.string(schema, name) if schema["type"] == "string" else self.number(schema)
 
+    def vary(self, schema, value):
+        """The value with a few fields drawn anew, at any depth."""
+        if "$ref" in schema:
+            return self.vary(self.definitions[schema["$ref"].split("/")[-1]], value)
+        if schema.get("type") == "array":
+            return [self.vary(schema["items"], item) for item in value]
+        if "properties" not in schema:
+            return value
+        fields = schema["properties"]
+        return {**{key: self.vary(fields[key], item) for key, item in value.items()},
+                **{key: self.draw(field, key, 1) for key, field in fields.items()
+                   if self.random.random() < self.chance(key, 1) / 3}}
+
     @staticmethod
     def chance(key, depth):
         """Fields that are nearly always refused come seldom, so that most scenes get drawn."""
-        if key in ("post", "tiers", "check", "keyframes", "model", "texture", "near", "fov"):
+        if key in ("post", "tiers", "check", "model", "texture", "near", "fov", "end"):
             return 0.06
         return (0.6, 0.3, 0.3, 0.1)[min(depth, 3)]
 
 
-def test_any_scene_that_the_schema_allows_renders_or_is_refused_clearly(daemon):
+@pytest.mark.parametrize("start", [None, EVERY_EFFECT], ids=["from nothing", "every effect"])
+def test_a_random_scene_renders_or_is_refused_with_its_place(daemon, start):
     schema = daemon.request("GET", "/v1/schema").json
     files = {"a.png": QUADRANTS, "a.glb": Gltf().texture().binary()}
-    seeds = range(int(os.environ.get("TIDEPOOL_RANDOM_SCENES", 30)))
     rendered = 0
-    for seed in seeds:
-        scene = with_files(daemon, Dice(schema, seed).draw(schema), files)
+    for seed in SEEDS:
+        dice = Dice(schema, seed)
+        scene = with_files(daemon, dice.vary(schema, start) if start else dice.draw(schema), files)
         reply = daemon.post(scene, width=32, height=24, tier=TIERS[seed % 3])
         rendered += reply.status == 200
         if reply.status != 200:
             assert reply.status in (400, 413), (seed, reply.body, scene)
             assert reply.json["pointer"], (seed, reply.body, scene)
-    assert rendered > len(seeds) / 3
+    assert rendered > len(SEEDS) / 3
