@@ -68,6 +68,8 @@ static bool check_tokens(const char *text, struct tp_error *error)
             cause = "JSON has no comments";
         } else if (*at == '\'' || tp_starts_with(at, "\u201c")) {
             cause = "strings need straight double quotes";
+        } else if (tp_starts_with(at, "NaN") || tp_starts_with(at, "Infinity")) {
+            cause = "JSON has no NaN or Infinity";
         } else if (tp_starts_with(at, "\u00a0")) {
             cause = "this is a no-break space; use a plain one";
         }

@@ -47,6 +47,8 @@ static bool decompress(j_decompress_ptr codec, struct tp_bytes file, struct tp_i
     jpeg_create_decompress(codec);
     jpeg_mem_src(codec, file.data, file.size);
     jpeg_read_header(codec, TRUE);
+    if (codec->jpeg_color_space == JCS_CMYK || codec->jpeg_color_space == JCS_YCCK)
+        return TP_REJECT(escape->error, "this JPEG is CMYK; save it as RGB");
     if (!tp_image_init_checked(image, codec->image_width, codec->image_height, escape->error))
         return false;
     codec->out_color_space = JCS_EXT_RGBA;

@@ -1,9 +1,11 @@
 """Models: files made to order, and then other people's."""
+import io
 import json
 import os
 
 import numpy as np
 import pytest
+from PIL import Image
 from pytest import approx
 
 from .stage import (BLACK, BLUE, GREEN, QUADRANTS, RED, WHITE, Gltf, area, at, extent, front,
@@ -16,31 +18,35 @@ v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1
 usemtl paint\nf 1/1 2/2 3/3 4/4
 """
 FBX = """; FBX 7.4.0 project file
-FBXHeaderExtension: {
- FBXVersion: 7400
+FBXHeaderExtension: { FBXVersion: 7400
 }
-GlobalSettings: {
- Properties70: {
+GlobalSettings: { Properties70: {
   P: "UpAxis", "int", "Integer", "",2
   P: "UnitScaleFactor", "double", "Number", "",1
- }
-}
+} }
 Objects: {
  Geometry: 1, "Geometry::", "Mesh" {
-  Vertices: *12 {
-   a: 0,0,0,100,0,0,100,0,150,0,0,150
+  Vertices: *12 { a: 0,0,0,100,0,0,100,0,150,0,0,150 }
+  PolygonVertexIndex: *4 { a: 0,1,2,-4 }
+  LayerElementMaterial: 0 {
+   MappingInformationType: "AllSame"
+   ReferenceInformationType: "IndexToDirect"
+   Materials: *1 { a: 0 }
   }
-  PolygonVertexIndex: *4 {
-   a: 0,1,2,-4
-  }
+  Layer: 0 { LayerElement: {
+   Type: "LayerElementMaterial"
+   TypedIndex: 0
+  } }
  }
- Model: 2, "Model::door", "Mesh" {
-  Version: 232
- }
+ Model: 2, "Model::door", "Mesh" { Version: 232 }
+ Material: 3, "Material::paint", "" { Version: 102 }
+ Texture: 4, "Texture::map", "" { RelativeFilename: "maps\\cyan.png" }
 }
 Connections: {
  C: "OO",2,0
  C: "OO",1,2
+ C: "OO",3,2
+ C: "OP",4,3, "%s"
 }
 """
 
@@ -76,8 +82,8 @@ def test_every_form_of_a_gltf_gives_the_same_picture(daemon):
                                         ("C:\\Users\\me\\wood.png", "m/wood.png"),
                                         ("/home/me/wood.png", "m/wood.png")])
 def test_an_obj_from_another_machine_finds_its_side_files_one_by_one(daemon, name, path):
-    available = {"m/a.obj": "\ufeff" + OBJ.replace("\n", "\r\n"), path: QUADRANTS,
-                 "m/my square.mtl": f"\ufeffnewmtl paint\r\nKd 0 0 0\r\nmap_Kd {name}\r\n"}
+    available = {"m/a.obj": "\ufeff" + OBJ.replace("\n", " \r\n"), path: QUADRANTS,
+                 "m/my square.mtl": f"\ufeffnewmtl paint \r\nKd 0 0 0 \r\nmap_Kd {name} \r\n"}
     files = {"m/a.obj": available["m/a.obj"]}
     for needed in ("m/my square.mtl", path):
         reply = daemon.post(showing(daemon, files))
@@ -99,8 +105,12 @@ def test_a_scene_texture_replaces_one_that_the_model_has_lost(daemon):
     assert corners(daemon.render(showing(daemon, files, texture="b.png"))) == UPRIGHT
 
 
-def test_an_fbx_comes_in_metres_with_y_up(daemon):
-    assert extent(daemon.render(showing(daemon, {"a.fbx": FBX}))) == [0, 0, 1, 1.5]
+@pytest.mark.parametrize("slot", ["DiffuseColor", "Maya|baseColor"])
+def test_an_fbx_comes_in_metres_with_y_up_and_its_texture(daemon, slot):
+    files = {"a.fbx": FBX % slot, "maps/cyan.png": encode([[(0, 255, 255)]])}
+    pixels = daemon.render(showing(daemon, files))
+    assert extent(pixels) == [0, 0, 1, 1.5]
+    assert at(pixels, 0.5, 0.5) == (0, 255, 255)
 
 
 def test_linear_colours_come_out_as_srgb(daemon):
@@ -192,6 +202,12 @@ def claiming(**accessor):
     return gltf.binary()
 
 
+def for_print():
+    file = io.BytesIO()
+    Image.new("CMYK", (8, 8)).save(file, "JPEG")
+    return file.getvalue()
+
+
 REFUSALS = {
     "KHR_mesh_quantization": changed(extensionsRequired=["KHR_mesh_quantization"]),
     "version 1.0": changed(asset={"version": "1.0"}),
@@ -206,6 +222,7 @@ REFUSALS = {
     "UTF-16": Gltf().text().encode("utf-16"),
     "not glTF": b"<html>",
     "does not fetch URLs": Gltf().texture("https://example.com/a.png").binary(),
+    "CMYK": Gltf().texture(for_print()).binary(),
     "not a PNG or JPEG": Gltf().texture(b"GIF89a").binary(),
 }
 

@@ -9,6 +9,7 @@ from .support import TIERS
 
 # For a longer hunt: TIDEPOOL_RANDOM_SCENES=2000.
 SEEDS = range(int(os.environ.get("TIDEPOOL_RANDOM_SCENES", 12)))
+SMALL_MAPS = [{"name": tier, "map_size": 128, "shadow_map_size": 128} for tier in TIERS]
 # Scenes drawn from nothing seldom bring paint to a wall, or a rock to the water. These ones do.
 EVERY_EFFECT = {
     "time": 1.5, "camera": {"position": [1, 5, 8]},
@@ -94,7 +95,7 @@ def test_a_random_scene_renders_or_is_refused_with_its_place(daemon, start):
     for seed in SEEDS:
         dice = Dice(schema, seed)
         scene = with_files(daemon, dice.vary(schema, start) if start else dice.draw(schema), files)
-        reply = daemon.post(scene, width=32, height=24, tier=TIERS[seed % 3])
+        reply = daemon.post({"tiers": SMALL_MAPS, **scene}, width=32, height=24, tier=TIERS[seed % 3])
         rendered += reply.status == 200
         if reply.status != 200:
             assert reply.status in (400, 413), (seed, reply.body, scene)

@@ -56,6 +56,7 @@ static void bad_json_is_placed_by_line_and_column_with_its_cause(void **state)
         {"{\"a\": \"\\u0000\"}", 1, 8, "NUL"},
         {"{\"a\": \"caf\xe9\"}", 1, 11, "UTF-8"},
         {"{\"a\": \"open\n}", 1, 7, "closing quote"},
+        {"[1, NaN]", 1, 5, "no NaN"},
         {"{}junk", 1, 3, "unexpected text"},
         {"", 1, 1, "ends too soon"},
     };

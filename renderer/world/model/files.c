@@ -36,10 +36,17 @@ static void decode_percents(char *text)
     *out = 0;
 }
 
+void tp_import_trim(char *name)
+{
+    for (char *end = name + strlen(name); end > name && isspace((uint8_t)end[-1]);)
+        *--end = 0;
+}
+
 /* An absolute path is from the artist's machine, so the file is sought beside the model. */
 static char *resolve(const struct tp_import *import, const char *name)
 {
     char *spelled = tp_format("%s", name);
+    tp_import_trim(spelled);
     if (import->is_gltf)
         decode_percents(spelled);
     bool is_absolute = spelled[0] == '/' || spelled[0] == '\\' ||

@@ -36,6 +36,8 @@ bool tp_import_is_within_limits(double triangles, double vertices, struct tp_err
  * as the import. */
 bool tp_import_side_file(struct tp_import *import, const char *name, struct tp_bytes *contents,
                          struct tp_error *error);
+/* Assimp keeps the spaces at the end of an OBJ's or an MTL's line in the name that it gives. */
+void tp_import_trim(char *name);
 /* Runs Assimp, which sees the model and its side files and nothing else. */
 bool tp_import_scene(struct tp_import *import, struct tp_error *error);
 

@@ -200,6 +200,7 @@ bool tp_import_material(struct tp_import *import, const struct aiMaterial *sourc
     *material = (struct tp_import_material){tp_surface_plain()};
     struct tp_surface *surface = &material->surface;
     struct aiString picture = read_text(source, _AI_MATKEY_TEXTURE_BASE, BASE_PICTURE(source));
+    tp_import_trim(picture.data);
     if (picture.length && import->textured) {
         if (!load_picture(import, picture.data, surface, error))
             return false;
