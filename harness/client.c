@@ -226,6 +226,8 @@ static cJSON *post_scene(struct tp_client *client, struct tp_scene_file *scene, 
     cJSON *json = NULL;
     if (post_with_files(client, scene, (struct tp_call){"POST", route, query}, &reply, error))
         json = expect_object(&reply, error);
+    else if (scene->shaders && tp_starts_with(error->pointer, "/shaders/"))
+        tp_error_prefix(error, "--shaders");
     else if (tp_exit_for(error) == TP_EXIT_USAGE)
         tp_error_in_file(error, scene->path);
     tp_buffer_finish(&reply);

@@ -12,8 +12,11 @@ static void add_passes(cJSON *record, const struct tp_job *job)
         cJSON *json = tp_pass_cost_to_json(cost);
         tp_json_add_rounded(json, "ms", cost->ms, TP_MS_DECIMALS);
         cJSON_AddBoolToObject(json, "cold", cost->tally.compiled);
-        if (job->query.digests)
+        if (job->query.digests) {
             tp_json_add_text(json, "digest", tp_digest_format(&cost->digest).hex);
+            cJSON_AddItemToObject(json, "shaders",
+                                  tp_shaders_to_json(&job->shaders, &cost->tally.shaders));
+        }
         cJSON_AddItemToArray(passes, json);
     }
 }

@@ -183,6 +183,7 @@ static bool stage_frames(struct approval *approval, const cJSON *frames, struct 
     const struct options *given = approval->options;
     size_t total = (size_t)cJSON_GetArraySize(frames);
     size_t done = 0;
+    size_t refused = 0;
     const cJSON *frame = NULL;
     cJSON_ArrayForEach (frame, frames) {
         const char *id = tp_json_text(frame, "id");
@@ -193,9 +194,11 @@ static bool stage_frames(struct approval *approval, const cJSON *frames, struct 
                          (chosen || !approval->patterns->count);
         if ((approves || refreshes) && !stage_frame(approval, frame, error))
             return false;
-        if (chosen && !approves && !tp_json_flag(frame, "pass"))
+        if (chosen && !approves && !tp_json_flag(frame, "pass") && !refused++)
             tp_warn("%s cannot be approved: %s", id, tp_json_text(frame, "message"));
     }
+    if (refused > 1)
+        tp_warn("nor can %zu more: see %s/report.html", refused - 1, given->out);
     return true;
 }
 

@@ -4,8 +4,10 @@
 
 #include "harness/gate/provenance.h"
 
-/* {"pass": absent if unknown, "changed": [inputs], "differing": [passes], "text": one line} */
-cJSON *tp_blame(const struct tp_provenance *approved, const struct tp_provenance *current);
+/* `record` is the render's that `current` came from. Returns
+ * {"pass": absent if unknown, "changed": [inputs], "differing": [passes], "text": one line} */
+cJSON *tp_blame(const struct tp_provenance *approved, const struct tp_provenance *current,
+                const cJSON *record);
 
 /* Whether `approved` no longer describes how its driver makes the frame. */
 bool tp_provenance_is_stale(const struct tp_provenance *approved,

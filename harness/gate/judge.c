@@ -188,7 +188,8 @@ static void add_comparison(cJSON *entry, const struct attempt *attempt)
                               tp_verdict_to_json(&attempt->verdict, &attempt->comparison));
     }
     if (attempt->status == TP_STATUS_CHANGED)
-        cJSON_AddItemToObject(entry, "blame", tp_blame(approved, &attempt->provenance));
+        cJSON_AddItemToObject(entry, "blame",
+                              tp_blame(approved, &attempt->provenance, attempt->record));
 }
 
 /* Adds what `tidepool approve` would store: for a new picture, or to refresh a passing one. */

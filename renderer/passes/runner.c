@@ -80,6 +80,7 @@ static void account(struct tp_run *run, struct tp_step *step, double ms)
     cost->tally.draws += step->tally.draws;
     cost->tally.triangles += step->tally.triangles;
     cost->tally.compiled |= step->tally.compiled;
+    tp_shader_mask_merge(&cost->tally.shaders, &step->tally.shaders);
     TP_HASH(&step->hasher, cost->digest);
     cost->digest = tp_hasher_end(&step->hasher);
     tp_shader_mask_merge(&run->shaders, &step->tally.shaders);

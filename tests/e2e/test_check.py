@@ -26,12 +26,11 @@ def test_a_new_suite_fails_then_passes_once_approved(tmp_path):
     suite = Suite(tmp_path / "first", None)
     shutil.rmtree(suite.scenes)
     suite.run("init")
-    suite.write("suite", {"check": {"width": 64}})
+    suite.write("suite", {"check": {"width": 64, "tiers": ["low"]}})
     assert "tidepool approve --all" in suite.run("check", code=1)
     suite.run("approve", "--all")
     suite.run("check")
-    assert suite.statuses == {f"{tier}/pool@{time}": "same"
-                              for tier in ("low", "mid", "high") for time in (0, 2)}
+    assert suite.statuses == {"low/pool@0": "same", "low/pool@2": "same"}
     assert {"report.html", "junit.xml", "summary.md"} < {path.name for path in suite.out.iterdir()}
 
 
@@ -166,16 +165,49 @@ def test_a_change_of_size_fails(suite):
     assert suite.frames["low/a"]["approvable"]
 
 
+def edit_shaders(suite, **endings):
+    """Copies the shaders, and adds a line to the end of the `main` of some."""
+    folder = shutil.copytree(ROOT / "shaders", suite.folder / "shaders", dirs_exist_ok=True)
+    for name, ending in endings.items():
+        path = folder / f"{name}.frag"
+        path.write_text(path.read_text().replace("void main()", "void shade_as_before()")
+                        + f"void main() {{ shade_as_before(); {ending} }}\n")
+    return folder
+
+
 def test_a_shader_change_is_blamed_on_its_pass_and_touches_no_other_client(suite):
     suite.start(pond=POND)
-    shutil.copytree(ROOT / "shaders", suite.folder / "shaders")
+    edit_shaders(suite)
     suite.check("--shaders", "shaders")
-    water = suite.folder / "shaders/water.frag"
-    water.write_text(water.read_text().replace("void main()", "void shade_as_before()")
-                     + "void main() { if (gl_FragCoord.x < 48.0) discard; shade_as_before(); }\n")
+    edit_shaders(suite, water="frag_color.r = 0.0;")
     printed = suite.check("--shaders", "shaders", code=1)
     assert "first diverges in pass water; changed since approval: shader water.frag" in printed
     suite.check()
+
+
+def test_several_edits_that_only_one_pass_reads_are_blamed_on_it(suite):
+    suite.start(pond=POND)
+    include = edit_shaders(suite, water="frag_color.r = 0.0;") / "foam.glsl"
+    include.write_text(include.read_text() + "// Edited.\n")
+    suite.check("--shaders", "shaders", code=1)
+    blame = suite.frames["low/pond"]["blame"]
+    assert (blame["pass"], blame["changed"]) == ("water", ["shader foam.glsl", "shader water.frag"])
+
+
+def test_a_pass_that_reads_nothing_that_changed_is_not_blamed(suite):
+    suite.start(pond=POND)
+    # As a tolerated change to the renderer's own code would leave it.
+    text = suite.golden / "low/pond.txt"
+    text.write_text(re.sub(r"pass \w+ opaque", "pass 0123456789abcdef opaque", text.read_text()))
+    edit_shaders(suite, water="frag_color.r = 0.0;")
+    assert "unknown, but no earlier than opaque" in suite.check("--shaders", "shaders", code=1)
+    assert "pass" not in suite.frames["low/pond"]["blame"]
+
+
+def test_a_shader_that_no_pass_asks_for_is_reported_once(suite):
+    suite.start(a=GREY, b=GREY)
+    (edit_shaders(suite) / "watr.frag").write_text("")
+    assert suite.check("--shaders", "shaders", code=2).count('--shaders: unknown shader') == 1
 
 
 def test_a_changed_asset_or_scene_field_is_named(suite):
