@@ -32,6 +32,7 @@ void main()
 #endif
 #ifdef PAINTED
     v_paint_uv = a_paint_uv;
+    v_paint_uv_inside = a_paint_uv;
 #endif
 #ifdef DOUBLE_SIDED
     normal *= sign(dot(normal, u_to_sun));

@@ -2,6 +2,14 @@
 
 varying HIGHP vec4 v_paint_uv; // of the front, and of the back
 
+// With MSAA a pixel's centre may lie outside its triangle, and far off its island of the map. This
+// copy stays inside, but has no true derivatives.
+#if __VERSION__ >= 300
+centroid varying HIGHP vec4 v_paint_uv_inside;
+#else
+#define v_paint_uv_inside v_paint_uv
+#endif
+
 #ifdef FRAGMENT_STAGE
 #include "slime.glsl"
 
@@ -14,7 +22,8 @@ const float SLOPE_TEXELS = 1.4; // from the pixel to each tap of the mask's slop
 const float SMOOTHING = 0.3;    // the taps' share of the mask, which rounds off its texels
 const float DEPTH = 0.016;      // of paint, in slime tiles
 const float STEEPEST = 2.5;
-const float CONTACT = 0.13; // how far below the edge the mask still shades the bare surface
+const float CREASE = 0.7;   // how much darker paint is where two hues meet
+const float CONTACT = 0.1; // how far below the edge the mask still shades the bare surface
 
 // The pure colours of four hues, one in each column.
 vec3 blend_hues(vec4 hues, vec4 weights)
@@ -52,7 +61,9 @@ vec4 paint_color(HIGHP vec2 texels, float pixel)
     vec4 weights = votes * saturate(1.0 + (tallies - best) / (8.0 * pixel + 0.01));
     float total = dot(weights, vec4(1.0));
     vec3 pure = blend_hues(hues, weights / max(total, 1e-3));
-    return vec4(u_paint_look.y * mix(vec3(1.0), pure, u_paint_look.x), step(1e-3, total));
+    float contest = 1.0 - best / max(dot(votes, vec4(1.0)), 1e-3);
+    float brightness = u_paint_look.y * (1.0 - CREASE * contest * contest * min(u_paint_look.z, 1.0));
+    return vec4(brightness * mix(vec3(1.0), pure, u_paint_look.x), step(1e-3, total));
 }
 
 // The slime texture from three sides: a tilt in the world's axes, and the albedo. Each side tilts
@@ -91,21 +102,26 @@ vec3 lamp_within_reach(vec3 normal, vec3 view)
     return normalize(normal + aside * (LEAN / max(length(aside), LEAN)));
 }
 
-vec4 painted(vec4 bare, HIGHP vec3 position, vec3 normal, float sun)
+HIGHP vec2 seen_side(HIGHP vec4 uvs)
 {
 #ifdef DOUBLE_SIDED
-    HIGHP vec2 uv = gl_FrontFacing ? v_paint_uv.xy : v_paint_uv.zw;
+    return gl_FrontFacing ? uvs.xy : uvs.zw;
 #else
-    HIGHP vec2 uv = v_paint_uv.xy;
+    return uvs.xy;
 #endif
-    HIGHP vec2 texels = uv * u_paint_scales.x;
+}
+
+vec4 painted(vec4 bare, HIGHP vec3 position, vec3 normal, float sun)
+{
+    HIGHP vec2 uv = seen_side(v_paint_uv_inside);
+    HIGHP vec2 texels = seen_side(v_paint_uv) * u_paint_scales.x;
     HIGHP vec4 around = uv.xyxy + vec4(-1.0, -1.0, 1.0, 1.0) * (SLOPE_TEXELS * u_paint_scales.y);
     vec4 masks = vec4(texture(u_paint_map, around.xy).r, texture(u_paint_map, around.zy).r,
                       texture(u_paint_map, around.xw).r, texture(u_paint_map, around.zw).r);
     vec2 slope = vec2(masks.y + masks.w - masks.x - masks.z, masks.z + masks.w - masks.x - masks.y) /
                  (4.0 * SLOPE_TEXELS);
     vec2 footprint = fwidth(texels);
-    vec4 color = paint_color(texels, max(footprint.x, footprint.y));
+    vec4 color = paint_color(uv * u_paint_scales.x, max(footprint.x, footprint.y));
     float mask = mix(texture(u_paint_map, uv).r, dot(masks, vec4(0.25)), SMOOTHING);
     float width = abs(dot(slope, dFdx(texels))) + abs(dot(slope, dFdy(texels)));
     float cover = color.a * saturate((mask - EDGE) / clamp(width, 0.004, 1.0) + 0.5);

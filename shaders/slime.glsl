@@ -47,7 +47,8 @@ vec3 shade_wet(vec3 color, vec3 normal, vec3 view, float sun, vec3 lamp)
 {
     const float SUN_GLINT = 0.075; // radians
     const float LAMP_GLINT = 0.13;
-    float exposure = smoothstep(-0.45, 0.9, dot(normal, u_to_sun)) * sun;
+    float facing = dot(normal, u_to_sun);
+    float exposure = 0.15 + 0.15 * facing + 0.7 * smoothstep(0.05, 0.85, facing) * sun;
     vec3 light = light_on(normal, exposure);
     float brightest = max(light.r, max(light.g, light.b));
     vec3 lit = color * mix(light, vec3(0.25 + 0.75 * brightest), 0.8 * color);
@@ -55,7 +56,7 @@ vec3 shade_wet(vec3 color, vec3 normal, vec3 view, float sun, vec3 lamp)
     float grazing = saturate(0.8 - 0.8 * dot(normal, view));
     grazing *= grazing;
     vec3 shine = u_sun_color * sun * highlight(normal, normalize(u_to_sun + view), SUN_GLINT) +
-                 light_on(normal, 0.3 + 0.7 * sun) * highlight(normal, lamp, LAMP_GLINT) +
-                 light_on(normal, 0.6 * sun) * (1.1 * grazing * grazing);
+                 light_on(normal, 0.3 + 0.7 * exposure) * highlight(normal, lamp, LAMP_GLINT) +
+                 light * (0.6 * grazing * grazing);
     return lit + (1.0 - lit) * saturate(shine * u_slime_look.x);
 }

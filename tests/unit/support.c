@@ -50,3 +50,21 @@ void tp_test_world_finish(struct tp_test_world *test)
     tp_loader_finish(&test->loader);
     tp_parser_finish(&test->parser);
 }
+
+struct tp_digest tp_test_moment_digest(const struct tp_moment *moment)
+{
+    struct tp_hasher hasher = tp_hasher_start(NULL);
+    for (size_t i = 0; i < moment->slime_count; i++) {
+        const struct tp_slime_pose *pose = &moment->slimes[i];
+        vec3s values[] = {pose->position, pose->velocity, tp_vec3(pose->yaw, pose->stretch, 0)};
+        TP_HASH(&hasher, values);
+    }
+    TP_EACH (dab, moment->simulated_dabs) {
+        vec3s values[] = {dab->position, dab->direction,
+                          tp_vec3(dab->radius, dab->depth, dab->hue)};
+        TP_HASH(&hasher, values);
+        TP_HASH(&hasher, dab->time);
+        TP_HASH(&hasher, dab->seed);
+    }
+    return tp_hasher_end(&hasher);
+}

@@ -9,7 +9,7 @@
 
 #include <cmocka.h>
 
-#include "renderer/world/world.h"
+#include "renderer/world/paint/simulation.h"
 
 /* JSON as it stands, without escaped quotes. */
 #define TP_JSON(...) #__VA_ARGS__
@@ -41,3 +41,6 @@ struct tp_test_world {
 /* Parses a scene that needs no files, and builds it. Finish it whatever the result. */
 bool tp_test_world_init(struct tp_test_world *test, const char *json, double time);
 void tp_test_world_finish(struct tp_test_world *test);
+
+/* Of every bit of its slimes' poses and its simulated dabs. */
+struct tp_digest tp_test_moment_digest(const struct tp_moment *moment);

@@ -136,9 +136,7 @@ void tp_props_cast_shadows(struct tp_step *step, const mat4s *to_light)
         struct stand_in stand_in;
         struct tp_draw draw;
         start_draw(&draw, step->frame->gpu, prop, &stand_in);
-        /* Only its far side, so that a smooth body has no acne. */
-        draw.cull = TP_CULL_FRONT;
-        draw.slope_bias = -SHADOW_SLOPE_BIAS;
+        draw.slope_bias = SHADOW_SLOPE_BIAS;
         TP_UNIFORM(&draw, "u_to_clip", *to_light);
         tp_gpu_draw(step->frame->gpu, &draw);
     }

@@ -2,7 +2,8 @@
 
 #include "renderer/image/image.h"
 
-static const struct tp_rings BALL = {.count = 11, .sides = 16};
+static const struct tp_rings SMOOTH_BALL = {.count = 17, .sides = 20};
+static const struct tp_rings ROUGH_BALL = {.count = 9, .sides = 14};
 
 static void join_rings(struct tp_mesh *mesh, struct tp_rings rings)
 {
@@ -56,10 +57,11 @@ void tp_add_ellipsoid(struct tp_mesh *mesh, const struct tp_ellipsoid *ellipsoid
     mat4s matrix = glms_mat4_identity();
     for (int axis = 0; axis < 3; axis++)
         matrix.col[axis] = glms_vec4(ellipsoid->axes.col[axis], 0);
+    struct tp_rings ball = ellipsoid->rough ? ROUGH_BALL : SMOOTH_BALL;
     mat3s to_normal = tp_normal_matrix(&matrix);
-    for (int ring = 0; ring < BALL.count; ring++) {
-        for (int side = 0; side <= BALL.sides; side++) {
-            vec3s point = tp_rings_ball_point(BALL, ring, side);
+    for (int ring = 0; ring < ball.count; ring++) {
+        for (int side = 0; side <= ball.sides; side++) {
+            vec3s point = tp_rings_ball_point(ball, ring, side);
             tp_add_colored_vertex(
                 mesh, glms_vec3_add(ellipsoid->center, glms_mat3_mulv(ellipsoid->axes, point)),
                 ellipsoid->uv, ellipsoid->color);
@@ -67,7 +69,7 @@ void tp_add_ellipsoid(struct tp_mesh *mesh, const struct tp_ellipsoid *ellipsoid
                 glms_vec3_normalize(glms_mat3_mulv(to_normal, point));
         }
     }
-    join_rings(mesh, BALL);
+    join_rings(mesh, ball);
 }
 
 mat3s tp_axes_scale(mat3s axes, vec3s lengths)

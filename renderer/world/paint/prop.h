@@ -21,7 +21,8 @@ struct tp_ellipsoid {
     vec3s center;
     mat3s axes; /* right-handed, and as long as its radii */
     struct tp_color color;
-    vec2s uv; /* the same for all its vertices */
+    vec2s uv;   /* the same for all its vertices */
+    bool rough; /* fewer triangles, for what comes in hundreds */
 };
 
 void tp_add_ellipsoid(struct tp_mesh *mesh, const struct tp_ellipsoid *ellipsoid);

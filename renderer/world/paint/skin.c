@@ -159,9 +159,9 @@ static void add_eye(const struct body *body, float side, struct tp_mesh *mesh)
     float blink =
         tp_phase(body->job->moment->time / SECONDS_A_BLINK + (double)body->phase * 0.8 + 0.1);
     float open = glm_clamp(fabsf(2 * blink / BLINK_SHARE - 1), 0.12F, 1);
-    mat3s axes =
-        tp_axes_scale(body->facing, tp_vec3(0.86F * size, 1.15F * size * open, 0.75F * size));
     vec3s place = glms_vec3_normalize(tp_vec3(side * EYE_PLACE.x, EYE_PLACE.y, EYE_PLACE.z));
+    mat3s axes = tp_axes_scale(tp_frame_about(glms_mat3_mulv(body->facing, place), 0),
+                               tp_vec3(0.9F * size, 1.15F * size * open, 0.6F * size));
     vec3s center = deform(body, place).position;
 
     const struct {

@@ -3,7 +3,7 @@
 #include "renderer/world/paint/prop.h"
 
 enum {
-    BARREL_SIDES = 16
+    BARREL_SIDES = 24
 };
 
 static const struct tp_color FOAM = {1, 1, 1, 1};
@@ -24,8 +24,8 @@ static const struct {
     {0.5F, 0, &TRIM},       {0.5F, 0.8F, &TRIM},   {0, 0.9F, &TRIM},      {-0.1F, 1, &NOZZLE},
     {-0.1F, 1.3F, &NOZZLE}, {0.2F, 1.5F, &NOZZLE}, {0.8F, 1.4F, &NOZZLE}, {1.1F, 0.9F, &NOZZLE},
     {1.1F, 0.8F, &TRIM},    {2.6F, 0.8F, &TRIM},   {2.6F, 1, &SHELL},     {3, 1.5F, &SHELL},
-    {4, 1.85F, &SHELL},     {6.5F, 1.95F, &SHELL}, {7.6F, 1.6F, &SHELL},  {8.2F, 0.9F, &SHELL},
-    {8.4F, 0, &SHELL},
+    {4, 1.85F, &SHELL},     {6.5F, 1.95F, &SHELL}, {7.2F, 1.8F, &SHELL},  {7.2F, 1.8F, &NOZZLE},
+    {7.7F, 1.55F, &NOZZLE}, {8.1F, 1.1F, &NOZZLE}, {8.1F, 1.1F, &TRIM},   {8.4F, 0, &TRIM},
 };
 
 static struct tp_color color_of(const struct tp_spraying *job, const struct tp_shot *shot)
@@ -131,9 +131,9 @@ static void add_splash(const struct tp_spraying *job, const struct tp_shot *shot
         center.y -= SPLASH_WEIGHT * job->scene->gravity * age * age / 2;
         float radius = gun->radius * gun->splash.size * glm_lerp(0.45F, 1, tp_random(seed, 4)) *
                        glm_lerp(0.55F, 1, burst);
-        tp_add_ellipsoid(mesh, &(struct tp_ellipsoid){center, glms_mat3_scale(frame, radius),
-                                                      color_of(job, shot),
-                                                      tp_vec2(life, tp_random(seed, 5))});
+        tp_add_ellipsoid(mesh, &(struct tp_ellipsoid){
+                                   center, glms_mat3_scale(frame, radius), color_of(job, shot),
+                                   tp_vec2(life, tp_random(seed, 5)), .rough = true});
     }
 }
 
