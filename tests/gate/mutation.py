@@ -1,4 +1,4 @@
-"""The two kinds of mutant: an edit of a shader, and a new value for a scene's field."""
+"""The kinds of mutant: edits of a shader, and new values for a scene's field."""
 import json
 import re
 from dataclasses import dataclass
@@ -7,21 +7,16 @@ from .support import GOLDEN, Broken
 
 
 @dataclass
-class ShaderEdit:
-    """Replaces text that occurs once in a file. White space in `old` matches any."""
+class ShaderMutant:
     name: str
     tier: str
     file: str
-    old: str
-    new: str
 
-    def apply(self, scenes, shaders):
+    def substitute(self, shaders, pattern, replace):
         path = shaders / self.file
-        pattern = r"\s*".join(map(re.escape, self.old.split()))
-        original = path.read_text() if path.exists() else ""
-        text, count = re.subn(pattern, lambda _: self.new, original)
+        text, count = re.subn(pattern, replace, path.read_text() if path.exists() else "")
         if count != 1:
-            raise Broken(f"{self.file} has `{self.old}` {count} times, not once")
+            raise Broken(f"{self.file} matches `{pattern}` {count} times, not once")
         path.write_text(text)
 
     def may_affect(self, frame):
@@ -31,8 +26,30 @@ class ShaderEdit:
 
 
 @dataclass
-class SceneEdit:
-    """Sets the field at a JSON Pointer. A `value` that is a function is given the old value."""
+class Edit(ShaderMutant):
+    """Replaces text that occurs once in a shader. White space in `old` matches any."""
+    old: str
+    new: str
+
+    def apply(self, scenes, shaders):
+        self.substitute(shaders, r"\s*".join(map(re.escape, self.old.split())), lambda _: self.new)
+
+
+@dataclass
+class Constant(ShaderMutant):
+    """Scales a shader's named constant, whatever its value has been tuned to."""
+    constant: str
+    factor: float
+
+    def apply(self, scenes, shaders):
+        self.substitute(shaders, rf"(const \w+ {self.constant} =)([^;]+);",
+                        rf"\1 (\2) * {float(self.factor)};")
+
+
+@dataclass
+class Field:
+    """Sets the field of a scene at a JSON Pointer. A `value` that is a function is given the old
+    one, or None if the scene leaves it out."""
     name: str
     tier: str
     scene: str
@@ -45,11 +62,22 @@ class SceneEdit:
         try:
             scene = owner = json.loads(path.read_text())
             for step in steps:
-                owner = owner.setdefault(step, {}) if isinstance(owner, dict) else owner[step]
-            owner[last] = self.value(owner[last]) if callable(self.value) else self.value
-        except (OSError, LookupError, TypeError) as cause:
+                if isinstance(owner, dict) and owner.get(step, True) is True:
+                    owner[step] = {}
+                owner = owner[step]
+            old = owner.get(last) if isinstance(owner, dict) else owner[last]
+            owner[last] = self.value(old) if callable(self.value) else self.value
+        except (OSError, LookupError, TypeError, AttributeError) as cause:
             raise Broken(f"{path.name} has no {self.pointer}") from cause
         path.write_text(json.dumps(scene))
 
     def may_affect(self, frame):
         return frame["name"].partition("@")[0] == self.scene
+
+
+def times(factor, default=None):
+    return lambda old: (default if old is None else old) * factor
+
+
+def plus(amount, default=None):
+    return lambda old: (default if old is None else old) + amount
