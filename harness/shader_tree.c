@@ -7,6 +7,19 @@
 
 #define INTERFACE_FILE "interface.version"
 
+/* So that a checkout on Windows has the digests that the goldens record. */
+static void drop_bom_and_carriage_returns(struct tp_buffer *text)
+{
+    struct tp_bytes source = tp_skip_bom(tp_buffer_bytes(text));
+    const char *letters = source.data;
+    size_t kept = 0;
+    for (size_t i = 0; i < source.size; i++) {
+        if (letters[i] != '\r' || letters[i + 1] != '\n')
+            text->data[kept++] = letters[i];
+    }
+    tp_buffer_truncate(text, kept);
+}
+
 static bool add_file(struct tp_shader_tree *tree, const char *folder, const char *name,
                      struct tp_error *error)
 {
@@ -14,6 +27,7 @@ static bool add_file(struct tp_shader_tree *tree, const char *folder, const char
     struct tp_buffer text = {0};
     bool found = tp_file_read(path, &text, error);
     if (found) {
+        drop_bom_and_carriage_returns(&text);
         struct tp_digest digest = tp_digest_of(tp_buffer_bytes(&text));
         TP_PUSH(tree->files,
                 (struct tp_shader_file){tp_format("%s", name), text, tp_digest_format(&digest)});

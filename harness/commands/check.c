@@ -84,6 +84,18 @@ static bool passes_filters(const struct tp_invocation *call, const struct tp_sui
     return on_tier && named;
 }
 
+static bool reject_pattern(const struct tp_suite *suite, const char *pattern,
+                           struct tp_error *error)
+{
+    TP_EACH (frame, suite->frames) {
+        const char *slash = strrchr(frame->scene->name, '/');
+        if (slash && strcmp(slash + 1, pattern) == 0)
+            return TP_REJECT(error, "no frame matches \"%s\"; did you mean \"%s\"?", pattern,
+                             frame->scene->name);
+    }
+    return TP_REJECT(error, "no frame matches \"%s\"; --list shows them all", pattern);
+}
+
 /* A misspelt filter would otherwise shrink the run unnoticed. */
 static bool check_filters(const struct tp_invocation *call, struct tp_suite *suite,
                           struct tp_error *error)
@@ -102,7 +114,7 @@ static bool check_filters(const struct tp_invocation *call, struct tp_suite *sui
         TP_EACH (frame, suite->frames)
             used = used || is_named(suite, *pattern, frame);
         if (!used)
-            return TP_REJECT(error, "no frame matches \"%s\"; --list shows them all", *pattern);
+            return reject_pattern(suite, *pattern, error);
     }
     return true;
 }

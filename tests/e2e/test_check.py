@@ -96,6 +96,7 @@ def test_filters_select_frames(suite, words, expected):
 
 @pytest.mark.parametrize("words, message", [
     (["a", "b"], 'no frame matches "b"'),
+    (["foam"], 'did you mean "fx/foam"'),
     (["--tier", "low,hihg"], 'did you mean "high"'),
     (["--tier", "high"], "leave no frame"),
     (["--shard", "0/2"], "--shard takes"),
@@ -104,6 +105,7 @@ def test_filters_select_frames(suite, words, expected):
 ])
 def test_a_filter_that_is_wrong_is_refused(suite, words, message):
     suite.write("a", GREY)
+    suite.write("fx/foam", GREY)
     assert message in suite.check(*words, code=2)
 
 
@@ -183,6 +185,15 @@ def test_a_shader_change_is_blamed_on_its_pass_and_touches_no_other_client(suite
     printed = suite.check("--shaders", "shaders", code=1)
     assert "first diverges in pass water; changed since approval: shader water.frag" in printed
     suite.check()
+
+
+def test_shaders_and_scenes_saved_on_windows_are_no_change(suite):
+    suite.start(pond=POND)
+    (suite.scenes / "pond.json").write_text(json.dumps(POND, indent=4).replace("96", "96.0"))
+    for path in [*edit_shaders(suite).iterdir(), *suite.scenes.iterdir()]:
+        path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n"))
+    suite.check("--shaders", "shaders")
+    assert suite.statuses == {"low/pond": "same"} and not suite.frames["low/pond"]["stale"]
 
 
 def test_several_edits_that_only_one_pass_reads_are_blamed_on_it(suite):

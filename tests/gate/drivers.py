@@ -10,7 +10,7 @@ from .support import Broken, check
 
 # A name, the arguments for `tidepool check`, and its environment.
 DRIVERS = [
-    ("softpipe", ["--device", "softpipe"], {}),
+    ("softpipe", ["--device", "softpipe", "--tier", "low,mid"], {}),  # it has no MSAA
     ("zink", ["--device", "zink"], {}),
     ("osmesa", ["--device", "osmesa"], {}),
     ("llvmpipe-128", ["--device", "llvmpipe"], {"LP_NATIVE_VECTOR_WIDTH": "128"}),
@@ -30,6 +30,11 @@ def other_mesa(prefix):
              "LD_LIBRARY_PATH": str(prefix.resolve() / "lib")})
 
 
+def worst(frames, rule):
+    return max((frame["verdict"]["rules"][rule]["value"] for frame in frames if "verdict" in frame),
+               default=0)
+
+
 def measure(name, arguments, variables):
     """Prints one driver's outcome, and says whether it raised no alarm."""
     try:
@@ -43,7 +48,9 @@ def measure(name, arguments, variables):
     device = frames[0]["device"]
     print(f"{name} ({device['renderer']}, {device['version']})\n"
           f"    {len(frames)} frames: {counts['same']} same, {counts['tolerated']} tolerated, "
-          f"{counts['changed']} alarms; {own} against the device's own golden")
+          f"{counts['changed']} alarms; {own} against the device's own golden\n"
+          f"    the worst errors: local {worst(frames, 'local'):.4f}, "
+          f"mean {worst(frames, 'mean'):.6f}, alpha {worst(frames, 'alpha'):.4f}")
     for frame in frames:
         if not frame["pass"]:
             print(f"    ALARM {frame['id']}: {frame['message']}")
