@@ -153,7 +153,7 @@ static const struct tp_table splash_table = TP_TABLE("splash", splash_fields, NU
 #define TP_OWNER struct tp_stream
 static const struct tp_field stream_fields[] = {
     TP_FIELD(color, "\"#38c4ffe0\"", "The colour of the water between its caustics."),
-    TP_FIELD(waves, "0.6", "The height of its waves at the far end, as a share of its radius.",
+    TP_FIELD(waves, "0.8", "The height of its waves at the far end, as a share of its radius.",
              TP_RANGE(0, 4)),
     TP_FIELD(flow, "2", "How fast the caustics run along it, in tiles a second.",
              TP_RANGE(-100, 100)),

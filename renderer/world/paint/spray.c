@@ -6,7 +6,7 @@ enum {
     BARREL_SIDES = 24
 };
 
-static const struct tp_color FOAM = {1, 1, 1, 1};
+static const struct tp_color FOAM = {0.96F, 0.99F, 1, 1};
 static const struct tp_color SHELL = {0.96F, 0.95F, 0.92F, 1};
 static const struct tp_color TRIM = {0.17F, 0.18F, 0.26F, 1};
 static const struct tp_color NOZZLE = {1, 0.72F, 0.1F, 1};

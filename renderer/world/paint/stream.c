@@ -3,7 +3,7 @@
 #include "renderer/world/paint/texture.h"
 
 enum {
-    SIDES = 12,
+    SIDES = 14,
     RINGS_A_SECOND = 150, /* of the water's age */
     TAPERED_RINGS = 3
 };
@@ -56,7 +56,7 @@ static float wave_at(const struct tp_image *slime, vec2s uv)
 static void add_tube(const struct tp_spraying *job, const struct spine *spine, struct tp_mesh *mesh)
 {
     const struct tp_gun *gun = job->gun;
-    float flow = tp_phase(job->time * (double)gun->stream.flow * WAVE_FLOW / 2);
+    float flow = tp_phase(job->time * (double)gun->stream.flow * WAVE_FLOW);
     vec3s aside = {0};
     for (size_t i = 0; i < spine->count; i++) {
         const struct node *node = &spine->items[i];
@@ -77,7 +77,7 @@ static void add_tube(const struct tp_spraying *job, const struct spine *spine, s
             float angle = TP_TAU_F * (float)(side % SIDES) / SIDES;
             vec2s round = tp_vec2(cosf(angle), sinf(angle));
             float wave =
-                wave_at(job->slime, tp_vec2(0.07F * round.x, uv.y / 2 + 0.04F * round.y - flow));
+                wave_at(job->slime, tp_vec2(0.07F * round.x, uv.y + 0.07F * round.y - flow));
             float radius = width * glm_max(1 + gun->stream.waves * grown * wave, 0.15F);
             vec3s position = tp_vec3_step(tp_vec3_step(node->position, aside, radius * round.x),
                                           above, radius * round.y);
