@@ -56,13 +56,17 @@ vec4 with_foam(vec4 color, Noise noise, float openness)
 vec4 with_wake(vec4 color, Noise noise)
 {
     const float ARM_MIDDLE = 0.65;
-    const float ARM_SHARPNESS = 5.5;
-    const float LACE_TILES = 0.09; // a reach
+    const float ARM_SHARPNESS = 3.6;
+    const float LACE_TILES = 0.16; // a reach
+    const float MILKINESS = 0.3;
     vec3 wake = texture(u_wake, v_wake_and_floor_uvs.xy).rgb;
     HIGHP vec2 uv = v_position.xz * (LACE_TILES / u_reach) + noise.distortion * 0.1;
-    vec4 texel = texture(u_noise, uv * 2.0 + u_noise_tiling.zw);
-    float arms = wake.b - abs(wake.r - ARM_MIDDLE) * ARM_SHARPNESS - 1.2 * (texel.r - 0.3);
-    float churn = u_churn * wake.b * (1.0 - wake.g) * 1.7 - (1.05 - texel.a);
-    float cover = smooth_sign(max(arms, churn), 0.01);
-    return lay_over(color, u_wake_color, cover * saturate(wake.b * 5.0));
+    float bubbles = texture(u_noise, uv + u_noise_tiling.zw).r - 0.5;
+    float arms = 1.3 * wake.b - abs(wake.r - ARM_MIDDLE) * ARM_SHARPNESS - 1.8 * bubbles - 0.1;
+    // Lace follows the noise's middle level, and thickens to solid foam right behind the body.
+    float stirred = u_churn * wake.b * (1.0 - wake.g);
+    float lace = 0.5 * stirred * stirred - abs(bubbles) - 0.012;
+    float cover = max(smooth_sign(arms, 0.01), saturate(lace / max(fwidth(bubbles), 1e-3) + 0.5));
+    float milk = MILKINESS * wake.b * saturate((1.0 - wake.r) * 3.0);
+    return lay_over(color, u_wake_color, max(cover * saturate(wake.b * 5.0), milk));
 }

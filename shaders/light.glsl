@@ -59,10 +59,12 @@ float sunlight()
 #endif
 }
 
-// How much of the sun a surface takes. The root stands in for the sRGB curve.
+// How much of the sun a surface takes. The bow stands in for the sRGB curve above ambient light.
 float lambert_exposure(vec3 normal)
 {
-    return sqrt(saturate(dot(normal, u_to_sun)));
+    const float BOW = 0.4;
+    float facing = saturate(dot(normal, u_to_sun));
+    return facing + BOW * facing * (1.0 - facing);
 }
 
 // Two flat bands, with enough of a slope left to tell one facet from the next.

@@ -10,6 +10,8 @@ attribute vec4 a_wake_and_floor_uvs;
 
 uniform HIGHP float u_level;
 
+const float NEARLY_ONE = 0.999999; // the far plane itself may be clipped
+
 void main()
 {
     v_position = vec3(a_place.x, u_level, a_place.y);
@@ -20,4 +22,7 @@ void main()
     v_wake_and_floor_uvs = a_wake_and_floor_uvs;
     place_shadow(v_position, vec3(0.0, 1.0, 0.0));
     gl_Position = u_to_clip * vec4(v_position, 1.0);
+#ifdef BEHIND_ALL
+    gl_Position.z = gl_Position.w * NEARLY_ONE;
+#endif
 }

@@ -105,9 +105,10 @@ static void finish(struct tp_frame *frame)
 }
 
 const struct tp_effect tp_water_effect = {
-    .passes = TP_PASSES(&tp_slice_pass, &tp_field_pass, &tp_moving_slice_pass,
-                        &tp_moving_field_pass, &tp_wake_pass, &tp_floor_pass, &tp_backdrop_pass,
-                        &tp_surface_pass, &tp_water_canvas_output, &tp_water_map_output),
+    .passes =
+        TP_PASSES(&tp_slice_pass, &tp_field_pass, &tp_moving_slice_pass, &tp_moving_field_pass,
+                  &tp_wake_pass, &tp_floor_pass, &tp_abyss_pass, &tp_backdrop_pass,
+                  &tp_surface_pass, &tp_water_canvas_output, &tp_water_map_output),
     .prepare = prepare,
     .arrange = arrange,
     .dress = dress,

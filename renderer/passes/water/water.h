@@ -21,6 +21,7 @@ extern const struct tp_pass tp_field_pass;
 extern const struct tp_pass tp_moving_field_pass;
 extern const struct tp_pass tp_wake_pass;
 extern const struct tp_pass tp_floor_pass;
+extern const struct tp_pass tp_abyss_pass;
 extern const struct tp_pass tp_backdrop_pass;
 extern const struct tp_pass tp_surface_pass;
 extern const struct tp_pass tp_water_canvas_output;
