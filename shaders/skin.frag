@@ -19,12 +19,13 @@ void main()
     vec3 tilt = slime.x * around + slime.y * cross(around, normal);
     vec3 bumped = normalize(normal + LUMPINESS * tilt);
 
-    // Light that has passed through the body comes out low on the side away from the sun.
+    // It is deepest in colour where it is thickest and at its foot, which sets it off from its trail.
+    // Light that has passed through it comes out on the side away from the sun.
     float facing = saturate(dot(normal, view));
     float fresnel = (1.0 - facing) * (1.0 - facing) * (1.0 - joined);
     float glow = saturate(0.35 - 0.6 * dot(normal, u_to_sun)) * (1.0 - joined);
-    float albedo = 1.3 * slime.z * length(around) + 1.5 * fresnel + 0.45 * normal.y * (1.0 - joined) -
-                   0.45 * facing * facing - 0.2 * joined;
+    float body = 0.15 + 0.6 * normal.y + 1.7 * fresnel - 0.5 * facing * facing;
+    float albedo = 1.3 * slime.z * length(around) + mix(body, -0.8, joined);
     float sun = mix(sunlight(), 1.0, 0.35);
     vec3 color = shade_wet(marbled(v_color.rgb, clamp(albedo, -1.0, 1.0)), bumped, view, sun, lamp_mirror(view));
     color += 0.3 * glow * v_color.rgb * u_sun_color;

@@ -51,7 +51,7 @@ vec3 shade_wet(vec3 color, vec3 normal, vec3 view, float sun, vec3 lamp)
     float exposure = 0.15 + 0.15 * facing + 0.7 * smoothstep(0.05, 0.85, facing) * sun;
     vec3 light = light_on(normal, exposure);
     float brightest = max(light.r, max(light.g, light.b));
-    vec3 lit = color * mix(light, vec3(0.25 + 0.75 * brightest), 0.8 * color);
+    vec3 lit = color * mix(light, vec3(0.1 + 0.9 * brightest), 0.8 * color);
 
     float grazing = saturate(0.8 - 0.8 * dot(normal, view));
     grazing *= grazing;
