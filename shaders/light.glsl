@@ -70,7 +70,7 @@ float lambert_exposure(vec3 normal)
 // Two flat bands, with enough of a slope left to tell one facet from the next.
 float toon_exposure(vec3 normal)
 {
-    const float BRIGHT_BAND = 0.45;
+    const float BRIGHT_BAND = 0.58;
     const float BAND_SOFTNESS = 0.015;
     float facing = dot(normal, u_to_sun);
     return 0.5 * smoothstep(0.04, 0.04 + 2.0 * BAND_SOFTNESS, facing) +

@@ -27,18 +27,17 @@ struct Body {
 };
 
 #ifdef VIEW_DEPTH
-Body sound(Shore shore)
+Body sound(Shore shore, float pixel_metres)
 {
     HIGHP vec4 scene = texture(u_depth, gl_FragCoord.xy * u_pixel);
-    HIGHP float surface = depth_of(v_position);
-    HIGHP float depth = unpack_depth(scene.rgb) - surface;
+    HIGHP float depth = unpack_depth(scene.rgb) - depth_of(v_position);
     // Under MSAA, a pixel's centre may lie on something in front. Its depth says nothing of the
-    // water, and as shallows it would get a halo of foam.
-    depth = depth < -fwidth(surface) ? BOTTOMLESS : clamp(depth, 0.0, BOTTOMLESS);
+    // water, and as shallows it would get a halo of foam. A shore is never far in front.
+    depth = depth < -2.0 * pixel_metres ? BOTTOMLESS : clamp(depth, 0.0, BOTTOMLESS);
     return Body(depth, saturate(depth / mix(u_foam_reach.z, u_foam_reach.y, scene.a)));
 }
 #else
-Body sound(Shore shore)
+Body sound(Shore shore, float pixel_metres)
 {
     float depth = BOTTOMLESS;
 #ifdef FLOOR
@@ -93,7 +92,7 @@ void main()
     vec2 footprint = max(fwidth(v_position.xz), 1e-4);
     float pixel_metres = 0.5 * (footprint.x + footprint.y);
     Shore shore = nearest_shore();
-    Body body = sound(shore);
+    Body body = sound(shore, pixel_metres);
     Noise noise = drifting_noise(footprint);
     float sun = sunlight();
 
