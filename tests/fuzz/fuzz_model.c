@@ -1,4 +1,4 @@
-/* The checks that a glTF or GLB file passes before Assimp sees it. */
+/* The checks that a glTF, GLB or OBJ file passes before Assimp sees it. */
 #include "renderer/world/model/import.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -13,7 +13,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
                                .format = size && data[0] == 'g' ? "glb" : "gltf",
                                .is_gltf = true,
                                .model = &model};
-    if (!tp_gltf_check(&import, &error))
+    if (!tp_obj_check(&import, &error) || !tp_gltf_check(&import, &error))
         tp_require_clear(&error);
     tp_strings_finish(&model.ignored);
     tp_loader_finish(&loader);
