@@ -6,6 +6,7 @@
 uniform float u_edge_opacity;
 
 const float LUMPINESS = 0.5; // against paint's
+const float RIM_LIGHT = 0.42;
 
 void main()
 {
@@ -29,6 +30,7 @@ void main()
     float sun = mix(sunlight(), 1.0, 0.35);
     vec3 color = shade_wet(marbled(v_color.rgb, clamp(albedo, -1.0, 1.0)), bumped, view, sun, lamp_mirror(view));
     color += 0.3 * glow * v_color.rgb * u_sun_color;
+    color += RIM_LIGHT * fresnel * u_slime_look.x * light_on(normal, 1.0) * (1.0 - color);
 
     float opacity = mix(1.0, u_edge_opacity, fresnel);
     color = seen_under_water(saturate(color), v_position, normal, sun);

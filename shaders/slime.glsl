@@ -48,10 +48,10 @@ vec3 shade_wet(vec3 color, vec3 normal, vec3 view, float sun, vec3 lamp)
     const float SUN_GLINT = 0.075; // radians
     const float LAMP_GLINT = 0.13;
     float facing = dot(normal, u_to_sun);
-    float exposure = 0.15 + 0.15 * facing + 0.7 * smoothstep(0.05, 0.85, facing) * sun;
+    float exposure = 0.15 * saturate(1.0 + facing) + 0.85 * smoothstep(0.03, 0.8, facing) * sun;
     vec3 light = light_on(normal, exposure);
     float brightest = max(light.r, max(light.g, light.b));
-    vec3 lit = color * mix(light, vec3(0.1 + 0.9 * brightest), 0.8 * color);
+    vec3 lit = color * mix(light, vec3(0.2 + 0.8 * brightest), 0.8 * color);
 
     float grazing = saturate(0.8 - 0.8 * dot(normal, view));
     grazing *= grazing;
