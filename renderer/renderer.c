@@ -2,19 +2,15 @@
 #include "renderer/gpu/timer.h"
 #include "renderer/job.h"
 
-enum {
-    CACHE_BYTES = 384 << 20
-};
-
 struct tp_renderer *tp_renderer_create(const char *device_id, const char *asset_folder,
-                                       struct tp_error *error)
+                                       size_t cache_bytes, struct tp_error *error)
 {
     struct tp_renderer *renderer = TP_NEW(struct tp_renderer);
-    if (!tp_gpu_init(&renderer->gpu, device_id, error)) {
+    if (!tp_gpu_init(&renderer->gpu, device_id, cache_bytes, error)) {
         free(renderer);
         return NULL;
     }
-    renderer->cache = tp_cache_create(CACHE_BYTES);
+    renderer->cache = tp_cache_create(cache_bytes);
     renderer->asset_folder = tp_format("%s", asset_folder);
     return renderer;
 }

@@ -22,6 +22,8 @@ static const struct tp_option options[] = {
      AT(workers), 1, 64},
     {"worker-memory", "MIB", "The memory that one worker may allocate (6144)", TP_OPTION_INTEGER,
      AT(worker_mib), 256, 1 << 20},
+    {"cache-size", "MIB", "The size of each of a worker's two caches (384)", TP_OPTION_INTEGER,
+     AT(cache_mib), 1, 1 << 20},
     {"store-size", "MIB", "The size past which stored files are evicted (4096)", TP_OPTION_INTEGER,
      AT(store_mib), 1, 1 << 24},
     {"token-file", "FILE", "Ask clients for the bearer token in this file", TP_OPTION_TEXT,
@@ -52,6 +54,7 @@ bool tp_settings_parse(struct tp_settings *settings, int count, char **words,
         .workers = 2,
         .store_mib = 4096,
         .worker_mib = 6144,
+        .cache_mib = 384,
     };
     struct tp_strings operands = {0};
     struct tp_command_line line = {.count = count, .words = words, .options = options};

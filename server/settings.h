@@ -17,6 +17,7 @@ struct tp_settings {
     int workers;
     int store_mib;
     int worker_mib;
+    int cache_mib;
     bool no_token;
     bool quiet_checks;
     bool is_private;

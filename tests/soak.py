@@ -1,6 +1,7 @@
 """Sends a daemon a long mix of good, bad and abandoned requests, and fails if it grows.
 
-Caches and the store fill during the first half, so the second half is what must stay flat."""
+The caches and the store are small enough to fill and evict in the first half, so the second half
+is what must stay flat."""
 import argparse
 import json
 import os
@@ -15,6 +16,7 @@ from .e2e.support import TIERS, Daemon, encode
 CLIENTS = 4
 ROUNDS = 10
 STORE_MIB = 4
+CACHE_MIB = 8
 # How far each figure's peak in the second half may pass its peak in the first: a share, or an
 # amount, whichever is larger. Pooled targets and the allocator's free lists come and go.
 ALLOWED_GROWTH = {"daemon KiB": (0.1, 1024), "daemon files": (0, 0), "daemon threads": (0, 0),
@@ -108,7 +110,8 @@ def main():
     rounds = []
     print(*(f"{name:>14}" for name in ["requests", *ALLOWED_GROWTH]))
     with (tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(CLIENTS) as clients,
-          Daemon(folder, "--device", "llvmpipe", "--store-size", STORE_MIB) as daemon):
+          Daemon(folder, "--device", "llvmpipe", "--store-size", STORE_MIB,
+                 "--cache-size", CACHE_MIB) as daemon):
         for start in range(0, step * ROUNDS, step):
             list(clients.map(lambda seed: act(daemon, seed), range(start, start + step)))
             rounds.append(measure(daemon))

@@ -5,7 +5,6 @@
 #include "renderer/gpu/target.h"
 
 enum {
-    CACHE_BYTES = 384 << 20,
     DESKTOP_PROGRAM_POINT_SIZE = 0x8642,
 };
 
@@ -56,7 +55,8 @@ static void probe(struct tp_capabilities *can, const struct tp_device *device)
         can->max_size = renderbuffer_size;
 }
 
-bool tp_gpu_init(struct tp_gpu *gpu, const char *device_id, struct tp_error *error)
+bool tp_gpu_init(struct tp_gpu *gpu, const char *device_id, size_t cache_bytes,
+                 struct tp_error *error)
 {
     *gpu = (struct tp_gpu){0};
     if (!tp_device_open(&gpu->device, device_id, error))
@@ -65,7 +65,7 @@ bool tp_gpu_init(struct tp_gpu *gpu, const char *device_id, struct tp_error *err
     probe(&gpu->capabilities, &gpu->device);
     tp_gl.Disable(GL_DITHER);
     tp_gl.GenBuffers(TP_COUNT(gpu->stream_buffers), gpu->stream_buffers);
-    gpu->cache = tp_cache_create(CACHE_BYTES);
+    gpu->cache = tp_cache_create(cache_bytes);
     return true;
 }
 

@@ -45,7 +45,8 @@ struct tp_gpu {
     struct tp_error error;
 };
 
-bool tp_gpu_init(struct tp_gpu *gpu, const char *device_id, struct tp_error *error);
+bool tp_gpu_init(struct tp_gpu *gpu, const char *device_id, size_t cache_bytes,
+                 struct tp_error *error);
 void tp_gpu_finish(struct tp_gpu *gpu);
 
 /* Fails with TP_FAULT_NO_DEVICE, and says what the device lacks. */

@@ -295,6 +295,7 @@ static cJSON *create_orders(const struct tp_settings *settings, const struct tp_
     tp_json_add_text(orders, "assets", tp_store_asset_folder(store));
     tp_json_add_text(orders, "shader_cache", shader_cache);
     cJSON_AddNumberToObject(orders, "memory_mib", settings->worker_mib);
+    cJSON_AddNumberToObject(orders, "cache_mib", settings->cache_mib);
     cJSON *paths = cJSON_AddArrayToObject(orders, "driver_paths");
     TP_EACH (path, settings->driver_paths)
         cJSON_AddItemToArray(paths, tp_json_create_text(*path));

@@ -73,9 +73,11 @@ int tp_worker_main(void)
     if (!tp_message_receive(TP_WORKER_SOCKET, &orders, &error))
         return EXIT_FAILURE;
     const char *device = cJSON_GetStringValue(tp_json_member(orders.json, "device"));
+    const char *assets = tp_json_text(orders.json, "assets");
+    size_t cache_bytes = (size_t)tp_json_integer(orders.json, "cache_mib") << 20;
     struct tp_renderer *renderer = NULL;
     if (tp_confine(orders.json, &error))
-        renderer = tp_renderer_create(device, tp_json_text(orders.json, "assets"), &error);
+        renderer = tp_renderer_create(device, assets, cache_bytes, &error);
 
     cJSON *reply = renderer ? introduce(renderer, !device) : tp_error_to_problem(&error);
     struct tp_buffer image = {0};

@@ -10,7 +10,7 @@ import pytest
 
 from .service import (SMALL, begin, children, is_running, metric, post_scene, read_reply,
                       refused_start, samples, status_of, wait_until, workers)
-from .support import BUILD, TIERS, Daemon, decode
+from .support import BUILD, TIERS, Daemon, decode, encode
 
 SCENE_LIMIT = 16 << 20
 
@@ -159,6 +159,20 @@ def test_workers_are_confined_and_still_fill_the_shader_cache(tmp_path):
         with open(f"/proc/{worker}/limits") as limits:
             assert re.search(r"Max core file size +0 +0 ", limits.read())
     assert any(path.is_file() and path.name != "index" for path in (tmp_path / "cache").rglob("*"))
+
+
+def test_caches_keep_to_their_size_and_eviction_changes_no_pixel(tmp_path):
+    def render_texture(daemon, level):
+        digest = daemon.upload(encode([[[level, 0, 0]] * 256] * 256))
+        return daemon.post({"size": [16, 16], "assets": {"skin.png": digest}, "objects": [
+            {"shape": "box", "material": {"texture": "skin.png"}}]}, tier="low").body
+
+    with Daemon(tmp_path, "--cache-size", 4) as small:
+        frames = [render_texture(small, level) for level in range(0, 256, 8)]
+        assert len(set(frames)) == len(frames)
+        for cache in "world", "gpu":
+            assert 0 < metric(small, "cache_bytes", cache=cache) <= 4 << 20
+        assert render_texture(small, 0) == frames[0]
 
 
 def test_metrics_count_requests_passes_and_caches(tmp_path):
