@@ -36,7 +36,7 @@ static bool prepare(struct tp_farm *farm, struct tp_error *error)
     if (options->server)
         farm->server = base_url(options->server);
     else
-        farm->daemon = tp_private_daemon_start(error);
+        farm->daemon = tp_private_daemon_start(options->request_timeout, error);
     if (!farm->server && !farm->daemon)
         return false;
     if (options->token_file) {

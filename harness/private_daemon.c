@@ -24,13 +24,16 @@ struct tp_private_daemon {
     bool waited;
 };
 
-static bool spawn(struct tp_private_daemon *daemon, int input, int output, struct tp_error *error)
+static bool spawn(struct tp_private_daemon *daemon, int input, int output, double timeout,
+                  struct tp_error *error)
 {
     char *self = realpath("/proc/self/exe", NULL);
     if (!self)
         return TP_FAIL(error, TP_FAULT_UNAVAILABLE, "cannot find this program's folder: %m");
     char *program = tp_path_beside(self, "tidepoold");
-    const char *const *arguments = TP_NAMES(program, "--private", "--listen", "127.0.0.1:0");
+    char *seconds = tp_format("%g", timeout);
+    const char *const *arguments =
+        TP_NAMES(program, "--private", "--listen", "127.0.0.1:0", "--timeout", seconds);
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
@@ -39,12 +42,13 @@ static bool spawn(struct tp_private_daemon *daemon, int input, int output, struc
     errno = posix_spawn(&daemon->pid, program, &actions, NULL, (char *const *)arguments, environ);
     bool started = !errno || TP_FAIL(error, TP_FAULT_UNAVAILABLE, "cannot start %s: %m", program);
     posix_spawn_file_actions_destroy(&actions);
+    free(seconds);
     free(program);
     free(self);
     return started;
 }
 
-struct tp_private_daemon *tp_private_daemon_start(struct tp_error *error)
+struct tp_private_daemon *tp_private_daemon_start(double timeout, struct tp_error *error)
 {
     int input[2];
     int output[2];
@@ -58,7 +62,7 @@ struct tp_private_daemon *tp_private_daemon_start(struct tp_error *error)
                                          .output = fdopen(output[0], "r"),
                                          .log = log,
                                          .lock = PTHREAD_MUTEX_INITIALIZER};
-    bool started = spawn(daemon, input[0], output[1], error);
+    bool started = spawn(daemon, input[0], output[1], timeout, error);
     close(input[0]);
     close(output[1]);
     if (started)

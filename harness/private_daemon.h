@@ -6,8 +6,9 @@
 
 struct tp_private_daemon;
 
-/* Starts the tidepoold that lies beside this program, and does not wait for it. */
-struct tp_private_daemon *tp_private_daemon_start(struct tp_error *error);
+/* Starts the tidepoold that lies beside this program, and does not wait for it. `timeout` is the
+ * seconds that a request may take. */
+struct tp_private_daemon *tp_private_daemon_start(double timeout, struct tp_error *error);
 /* Waits until it listens. Any thread may call. */
 const char *tp_private_daemon_url(struct tp_private_daemon *daemon, struct tp_error *error);
 void tp_private_daemon_stop(struct tp_private_daemon *daemon);

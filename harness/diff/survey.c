@@ -44,10 +44,11 @@ TP_VECTORIZED static void find_steps(const uint8_t *golden, const uint8_t *actua
         int green = abs(a[1] - b[1]);
         int blue = abs(a[2] - b[2]);
         int alpha = abs(a[3] - b[3]);
-        int largest = MAX(MAX(red, green), MAX(blue, alpha));
-        int shows = (a[3] | b[3]) != 0;
-        steps->different[x] = largest > 0;
-        steps->changed[x] = (largest > rounding) & shows;
+        int color = MAX(red, MAX(green, blue));
+        /* Straight alpha magnifies the rounding of a faint pixel's colour, which hardly shows. */
+        int shown = color * MAX(a[3], b[3]);
+        steps->different[x] = (color | alpha) != 0;
+        steps->changed[x] = (shown > rounding * UINT8_MAX) | (alpha > rounding);
         steps->alpha[x] = alpha > rounding ? alpha : 0;
     }
 }

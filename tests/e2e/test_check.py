@@ -277,6 +277,21 @@ def test_a_golden_from_another_driver_names_both_and_the_numbers_agree(suite):
     assert verdict["flip"] == frame["verdict"]["flip"]
 
 
+@pytest.mark.parametrize("device, driver", [
+    ("softpipe", "softpipe"), ("zink", "zink"), ("osmesa", "Profile) Mesa")])
+def test_each_software_device_passes_on_llvmpipes_golden(suite, device, driver):
+    suite.start(pond=POND)
+    suite.check("--device", device)
+    frame = suite.frames["low/pond"]
+    assert driver in frame["device"]["renderer"] + frame["device"]["version"]
+    assert frame["golden"]["device"]["id"] == "llvmpipe" and not frame["golden"]["same_driver"]
+
+
+def test_a_tier_that_the_device_cannot_meet_is_no_pass(suite):
+    suite.write("a", {**GREY, "check": {"tiers": ["high"]}})
+    assert "cannot meet the tier high" in suite.check("--device", "softpipe", code=3)
+
+
 def spoiling(levels):
     """Adds each of `levels` in turn to the red of a render."""
     def intercept(request):

@@ -115,6 +115,11 @@ def test_colour_that_neither_image_shows_is_no_change(diff):
     assert verdict["pass"] and not verdict["identical"]
 
 
+@pytest.mark.parametrize("alpha, passes", [(8, True), (128, False)])
+def test_colour_counts_by_how_opaque_the_pixel_is(diff, alpha, passes):
+    assert diff(flat((100, 0, 0, alpha)), flat((120, 0, 0, alpha)))["pass"] == passes
+
+
 def test_grey_128_against_grey_148_fails(diff, limits):
     assert diff(grey(128), grey(148), *limits)["failed"] == ["local", "mean"]
 

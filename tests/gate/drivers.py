@@ -18,6 +18,7 @@ DRIVERS = [
      {"MESA_GLES_VERSION_OVERRIDE": "2.0"}),
 ]
 OTHER_MESA = "other-mesa"
+FRAME_SECONDS = 900  # softpipe interprets its shaders
 
 
 def other_mesa(prefix):
@@ -39,7 +40,7 @@ def measure(name, arguments, variables):
     """Prints one driver's outcome, and says whether it raised no alarm."""
     try:
         frames = check(BUILD / "drivers" / name, *arguments, "--jobs", 2,
-                       env={**os.environ, **variables})
+                       "--request-timeout", FRAME_SECONDS, env={**os.environ, **variables})
     except Broken as reason:
         print(f"{name}: could not run: {reason}")
         return False

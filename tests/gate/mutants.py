@@ -55,7 +55,7 @@ WATER = [
          "1.2 * u_deviation * deviations"),
     Edit("slice-growth", "high", "grow.frag", "u_growth.x - metres", "0.8 * u_growth.x - metres"),
     Edit("distance-scale", "high", "field.frag", "length(v_data.xy)", "1.1 * length(v_data.xy)"),
-    Edit("floor-depth", "mid", "floor.frag", "- v_position.y)", "- v_position.y + 0.05)"),
+    Edit("floor-depth", "mid", "floor.frag", "- v_position.y)", "- v_position.y + 0.15)"),
     Constant("caustics", "low", "underwater.glsl", "SECOND_CAUSTIC_SCALE", 1.05),
     Edit("underwater-haze", "high", "underwater.glsl", "clarity * clarity", "clarity"),
     Field("foam-width", "low", "pond", "/water/0/foam/width", times(1.3, default=0.25)),
