@@ -6,5 +6,6 @@ uniform HIGHP vec2 u_floor; // the water's level, and 1 / the greatest depth sto
 
 void main()
 {
-    frag_color = vec4(spread((u_floor.x - v_position.y) * u_floor.y, 3.0).rgb, 1.0);
+    HIGHP float depth = (u_floor.x - v_position.y) * u_floor.y;
+    frag_color = vec4(spread(depth, 3.0).rgb, step(0.0, depth));
 }

@@ -25,13 +25,20 @@ static bool key(const struct tp_step *step, struct tp_hasher *hasher)
     return tp_key_shore(step, hasher);
 }
 
-/* Looks down from the surface at `view`, with X across the map and Z up it. */
+/* In metres. */
+static float blur_of(const struct tp_pool *pool)
+{
+    return fmaxf(pool->water->depth_blur, least_blur * pool->floor.texel);
+}
+
+/* Looks down at `view`, with X across the map and Z up it. It starts a little above the surface, or
+ * the dry part of a beach that is only a sheet would be a bottomless hole. */
 static mat4s look_down(const struct tp_pool *pool, struct tp_rect view)
 {
     float level = pool->water->position.y;
     mat4s swap_y_and_z = {{{1, 0, 0, 0}, {0, 0, 1, 0}, {0, 1, 0, 0}, {0, 0, 0, 1}}};
-    return glms_mat4_mul(glms_ortho(view.min.x, view.max.x, view.min.y, view.max.y, -level,
-                                    pool->floor_range - level),
+    return glms_mat4_mul(glms_ortho(view.min.x, view.max.x, view.min.y, view.max.y,
+                                    -level - blur_of(pool), pool->floor_range - level),
                          swap_y_and_z);
 }
 
@@ -76,7 +83,7 @@ static void draw_floor(struct tp_step *step)
             draw_cell(step, &axes[0].knots[column], &axes[1].knots[row]);
     }
 
-    float deviation = fmaxf(pool->water->depth_blur / pool->floor.texel, least_blur);
+    float deviation = blur_of(pool) / pool->floor.texel;
     struct tp_draw draw;
     tp_draw_blur(&draw, "blur.frag", sharp, 0, deviation);
     tp_target_bind(across);
