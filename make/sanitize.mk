@@ -2,7 +2,9 @@
 # own. Unoptimised, since the build takes longer than the tests.
 SANITIZERS = -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all \
 	-fno-omit-frame-pointer
-SANITIZE_TESTS ?= tests/e2e/test_scene_input.py tests/e2e/test_models.py
+# Bad input of each kind, every effect at random, the daemon's queue and store, and the CLI's gate.
+SANITIZE_TESTS ?= $(patsubst %,tests/e2e/test_%.py,random_scenes limits models scene_input access \
+	queueing store approve compare sweep_formats)
 FUZZERS ?= $(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c))
 FUZZ_SECONDS ?= 30
 

@@ -38,12 +38,13 @@ def begin_upload(daemon, data):
 
 
 @pytest.mark.parametrize("size", [0, 1, 3 << 20])
-def test_a_file_comes_back_as_it_was_put(daemon, size):
+def test_a_file_comes_back_as_it_was_put(tmp_path, size):
     data = noise("round trip", size)
-    assert daemon.request("HEAD", route(data)).status == 404
-    assert [daemon.request("PUT", route(data), data).status for _ in range(2)] == [201, 200]
-    assert daemon.request("HEAD", route(data)).headers["Content-Length"] == str(size)
-    assert daemon.request("GET", "/v1/assets/" + sha256(data).upper()).body == data
+    with Daemon(tmp_path) as daemon:  # other tests store the empty file too
+        assert daemon.request("HEAD", route(data)).status == 404
+        assert [daemon.request("PUT", route(data), data).status for _ in range(2)] == [201, 200]
+        assert daemon.request("HEAD", route(data)).headers["Content-Length"] == str(size)
+        assert daemon.request("GET", "/v1/assets/" + sha256(data).upper()).body == data
 
 
 def test_a_body_with_another_hash_neither_lands_nor_replaces(daemon):
