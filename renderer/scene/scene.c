@@ -101,7 +101,9 @@ static bool check_post(void *object, struct tp_error *error)
 
 #define TP_OWNER struct tp_post
 static const struct tp_field post_fields[] = {
-    TP_FIELD(name, NULL, "The name that it is timed under. By default `post-1`, `post-2`..."),
+    TP_FIELD(name, NULL,
+             "The name that it is timed under. By default `post-1`, `post-2`... A built-in pass's "
+             "name gets `post-` in front."),
     TP_FIELD(source, NULL, "GLSL that defines `mainImage`."),
     TP_FIELD(file, NULL, "In place of `source`: a file that holds it."),
     {0},

@@ -3,18 +3,18 @@ import os
 import statistics
 import subprocess
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
 from ..e2e.support import BUILD, encode
-from .support import Result, Skipped
+from .support import Result, Skipped, process_ms
 
 SIZE = (1920, 1080)
 RUNS = 15
 MEMORY_LIMIT_MB = 64
+STATUSES = (0, 1, 22)  # odiff exits with 22 for a difference
 
 
 def add_options(parser):
@@ -31,15 +31,6 @@ def photograph():
         smooth = np.asarray(Image.fromarray(coarse).resize(SIZE, Image.Resampling.BICUBIC))
         pixels += (smooth - 128.0) * grain ** 0.5 / 32
     return pixels.clip(0, 235).astype(np.uint8)
-
-
-def milliseconds(command):
-    start = time.perf_counter()
-    finished = subprocess.run(command, capture_output=True)
-    elapsed = 1000 * (time.perf_counter() - start)
-    # odiff exits with 22 for a difference.
-    assert finished.returncode in (0, 1, 22), finished.stderr
-    return elapsed
 
 
 def peak_megabytes(command):
@@ -65,7 +56,7 @@ def run(options):
             if not options.odiff or not Path(options.odiff).is_file():
                 yield Skipped(f"{name}, time over odiff's", "odiff is absent; give --odiff PATH")
                 continue
-            rounds = [[milliseconds(command) for command in commands] for _ in range(RUNS)]
+            rounds = [[process_ms(command, STATUSES) for command in commands] for _ in range(RUNS)]
             ours, theirs = map(statistics.median, zip(*rounds))
             yield Result(f"{name}, time over odiff's", ours / theirs, limit,
                          f"{ours:.0f} ms against {theirs:.0f} ms; medians of {RUNS} runs in turn")

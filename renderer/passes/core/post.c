@@ -48,9 +48,17 @@ static size_t count_posts(const struct tp_frame *frame)
     return frame->scene->post.count;
 }
 
+/* Timings go by name, so one that a built-in pass has gets a prefix. */
 static const char *label(const struct tp_step *step)
 {
-    return step->frame->scene->post.items[step->index].name;
+    const char *name = step->frame->scene->post.items[step->index].name;
+    TP_EACH_EFFECT (effect, passes) {
+        for (const struct tp_pass *const *pass = (*effect)->passes; *pass; pass++) {
+            if (!(*pass)->label && strcmp((*pass)->name, name) == 0)
+                return tp_arena_adopt(&step->frame->arena, tp_format("post-%s", name));
+        }
+    }
+    return name;
 }
 
 static struct tp_target_spec describe(const struct tp_step *step)
