@@ -184,7 +184,7 @@ def test_triplanar_corners_are_no_brighter_than_faces(daemon, tier):
 
 @pytest.mark.parametrize("facing", AXES)
 def test_a_lump_is_a_lump_on_each_side_of_a_box(daemon, facing):
-    """The albedo is the height, so the side of a crest that is towards the sun must be the lit one."""
+    """The albedo is the height, so it tells which slopes face the sun."""
     across = np.roll(facing, 1)
     scene = flooded(daemon, [solid(scale=4)], {},
                     camera={"position": list(np.multiply(facing, 9)), "ortho_height": 3,
@@ -219,6 +219,15 @@ def test_an_artists_normals_and_splat_replace_the_generated_ones(daemon):
 def test_a_colour_with_no_hue_gets_a_warning(daemon, kind, color):
     warning, = daemon.record({**painted([sheet()]), kind: [{"color": color}]})["warnings"]
     assert warning.startswith(f"/{kind}/0/color") and "grey" in warning
+
+
+@pytest.mark.parametrize("objects, cause", [
+    ([sheet(paintable=False)], "/strokes: no object is `paintable`"),
+    ([sheet(position=[0, 0, -2])], "/strokes: none has painted yet"),
+    ([sheet(scale=2000)], "/objects/0: its paint map has 0.5 texels a metre")])
+def test_a_stroke_that_leaves_no_mark_gets_a_warning(daemon, objects, cause):
+    warning, = daemon.record(painted(objects, dab()))["warnings"]
+    assert warning.startswith(cause)
 
 
 def test_maps_go_to_objects_that_are_hit_and_stay_within_the_budget(daemon):

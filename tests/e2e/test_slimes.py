@@ -130,10 +130,41 @@ def test_playing_forward_draws_only_the_new_paint(daemon):
     assert repeat["cached"] and not repeat["triangles"]
 
 
-def test_the_seed_changes_the_outcome(daemon):
-    first, second = (coverage(daemon, {**PLAYGROUND, "seed": seed}, tier="low", time=2)
-                     for seed in (3, 4))
-    assert first != second
+EDITS = {
+    "": {"seed": 9, "gravity": 5},
+    "paint": {"saturation": 0.5, "brightness": 0.5, "thickness": 3, "gloss": 0, "bump": 3,
+              "marbling": 1, "scale": 1},
+    "objects/0": {"position": [0, -0.3, 0], "paintable": False, "bob": {"height": 0.3}},
+    "strokes/0": {"time": 9, "tool": "clean", "position": [2, 0, 0], "duration": 9, "spacing": 2,
+                  "radius": 0.4, "color": "#00ff00", "direction": [0, 1, 0], "brush": "round",
+                  "seed": 5, "path": [{"position": [0, 0, 2], "radius": 0.3}]},
+    "slimes/0": {"time": 0.5, "position": [0, 2, 0], "radius": 0.4, "color": "#ffff00", "seed": 5,
+                 "heading": 45, "speed": 0.3, "turn_interval": 0.3, "jump_interval": 0,
+                 "jump_height": 0.1, "roam": 0.1, "trail": 0, "stretch": 2, "reach": 2,
+                 "edge_opacity": 0, "flow": 0.3, "eyes": False},
+    "guns/0": {"kind": "water", "position": [2, 2, 2], "target": [-1, 0, 0], "rate": 3, "speed": 6,
+               "spread": 20, "radius": 0.9, "shot_radius": 0.2, "color": "#00ffff", "seed": 5,
+               "visible": False, "splash": False, "fire": [{"end": 1}],
+               "keyframes": [{"target": [1, 0, -1]}]},
+}
+
+
+@pytest.mark.parametrize("place", EDITS)
+def test_no_cache_hides_an_edit(daemon, place):
+    text = json.dumps({
+        "size": [64, 64], "time": 2, "camera": {"position": [0, 5, 6]}, "paint": {},
+        "objects": [{"shape": "plane", "scale": 8, "paintable": True}],
+        "strokes": [{"position": [-2, 0, -2], "radius": 1, "path": [{"position": [1, 0, -2]}]}],
+        "slimes": [{"radius": 0.8, "heading": 0, "speed": 0.6, "jump_interval": 0.6,
+                    "turn_interval": 0, "position": [-1, 0.8, -1]}],
+        "guns": [{"position": [1.5, 2, 1], "target": [1.5, 0, 0]}]})
+    before = daemon.render(json.loads(text), tier="low")
+    for name, value in EDITS[place].items():
+        owner = scene = json.loads(text)
+        for step in filter(None, place.split("/")):
+            owner = owner[int(step) if step.isdigit() else step]
+        owner[name] = value
+        assert (daemon.render(scene, tier="low") != before).any(), name
 
 
 def test_time_past_the_limit_is_refused_only_where_there_is_a_simulation(daemon):

@@ -6,6 +6,8 @@ enum {
     PAINTED_LEVEL = 128 /* of the mask: where paint.glsl draws the edge */
 };
 
+static const float FINEST_BRUSH = 1.5F; /* texels of radius, under which a dab may leave no mark */
+
 /* A canvas on the device. */
 struct sheet {
     struct tp_target *target;
@@ -132,9 +134,19 @@ static void draw_stamps(const struct tp_frame *frame, struct tp_canvas *canvas, 
     canvas->stamps = (struct tp_stamps){0};
 }
 
-static void warn_of_shortage(struct tp_frame *frame, const struct tp_registry *registry)
+/* Each cause gets one warning, however many bodies it touches. */
+static void warn_of_lost_paint(struct tp_frame *frame, const struct tp_registry *registry)
 {
     struct tp_strings *warnings = &frame->loader->warnings;
+    if (registry->strokes_taken && !registry->canvases.count)
+        tp_strings_add(warnings, "/strokes: none has painted yet; a stroke needs a `paintable` surface within its `radius`");
+    TP_EACH (canvas, registry->canvases) {
+        if (canvas->least_radius * canvas->atlas->density >= FINEST_BRUSH)
+            continue;
+        tp_strings_add(warnings, "%s: its paint map has %.2g texels a metre, too few for a brush of radius %g; split the object, or raise `paint.resolution` or the tier's `map_size`",
+            frame->world.bodies.items[canvas->body].pointer, (double)canvas->atlas->density, (double)canvas->least_radius);
+        break;
+    }
     if (registry->refused) {
         tp_strings_add(warnings, "/paint/memory_mb: %d MB is spent, so %zu objects take no paint",
                        frame->scene->paint.memory_mb, registry->refused);
@@ -177,7 +189,7 @@ static void draw_paint(struct tp_step *step)
     painter->sound = !frame->gpu->failed;
     tp_shader_mask_merge(&painter->shaders, &frame->gpu->tally.shaders);
     frame->gpu->tally.shaders = painter->shaders;
-    warn_of_shortage(frame, registry);
+    warn_of_lost_paint(frame, registry);
     TP_EACH (sheet, painter->sheets)
         tp_step_digest(step, sheet->target);
 }

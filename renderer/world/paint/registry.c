@@ -84,7 +84,7 @@ struct delivery {
 static void enrol(const struct delivery *delivery, const struct tp_body *body)
 {
     struct tp_registry *registry = delivery->registry;
-    struct tp_canvas canvas = {.body = (size_t)(body - delivery->world->bodies.items),
+    struct tp_canvas canvas = {.body = (size_t)(body - delivery->world->bodies.items), .least_radius = INFINITY,
                                .charts = tp_charts_of(delivery->space->cache, body)};
     canvas.size = choose_size(registry, canvas.charts, delivery->world->scene->paint.resolution);
     registry->unhit--;
@@ -112,10 +112,12 @@ static void deliver(void *context, struct tp_solid *solid)
     if (*place < 0)
         return;
     struct tp_canvas *canvas = &delivery->registry->canvases.items[*place];
-    delivery->stamps -= canvas->stamps.count;
+    size_t before = canvas->stamps.count;
     tp_stamps_add(&canvas->stamps,
                   &(struct tp_stamping){dab, canvas->charts, canvas->atlas, &solid->matrix});
-    delivery->stamps += canvas->stamps.count;
+    delivery->stamps += canvas->stamps.count - before;
+    if (canvas->stamps.count > before)
+        canvas->least_radius = glm_min(canvas->least_radius, dab->radius);
 }
 
 /* Strokes go first where times are equal. */
