@@ -224,7 +224,7 @@ def test_a_colour_with_no_hue_gets_a_warning(daemon, kind, color):
 @pytest.mark.parametrize("objects, cause", [
     ([sheet(paintable=False)], "/strokes: no object is `paintable`"),
     ([sheet(position=[0, 0, -2])], "/strokes: none has painted yet"),
-    ([sheet(scale=2000)], "/objects/0: its paint map has 0.5 texels a metre")])
+    ([sheet(scale=2000)], "/objects/0: its paint map has 0.51 texels a metre")])
 def test_a_stroke_that_leaves_no_mark_gets_a_warning(daemon, objects, cause):
     warning, = daemon.record(painted(objects, dab()))["warnings"]
     assert warning.startswith(cause)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from .stage import SIDE, at, front, with_files
-from .support import BUILD, ROOT, Daemon, encode
+from .support import BUILD, ROOT, TIERS, Daemon, encode
 from .test_paint import coverage, dab, hues, painted, radii, sheet, wet
 
 WEIGHTLESS = 0.01
@@ -111,9 +111,14 @@ def test_animation_is_as_smooth_after_ten_minutes_in_mediump(daemon):
     assert abs(np.array(early) - late).mean() < 0.1
 
 
-def test_a_frame_is_the_same_fresh_played_or_scrubbed(daemon, tmp_path, tier):
-    with Daemon(tmp_path) as other:
-        fresh = other.record(PLAYGROUND, tier=tier, time=3.21)
+@pytest.fixture(scope="module", name="fresh_frames")
+def render_fresh_frames(tmp_path_factory):
+    with Daemon(tmp_path_factory.mktemp("fresh")) as other:
+        return {tier: other.record(PLAYGROUND, tier=tier, time=3.21) for tier in TIERS}
+
+
+def test_a_frame_is_the_same_fresh_played_or_scrubbed(daemon, fresh_frames, tier):
+    fresh = fresh_frames[tier]
     assert all(fresh["coverage"].values())
     for route in ((0.5, 1, 1.99, 2, 3.2), (5,), (0, 4, 1)):
         for time in route:

@@ -139,12 +139,16 @@ static void warn_of_lost_paint(struct tp_frame *frame, const struct tp_registry 
 {
     struct tp_strings *warnings = &frame->loader->warnings;
     if (registry->strokes_taken && !registry->canvases.count)
-        tp_strings_add(warnings, "/strokes: none has painted yet; a stroke needs a `paintable` surface within its `radius`");
+        tp_strings_add(warnings, "/strokes: none has painted yet; a stroke needs a `paintable` "
+                                 "surface within its `radius`");
     TP_EACH (canvas, registry->canvases) {
         if (canvas->least_radius * canvas->atlas->density >= FINEST_BRUSH)
             continue;
-        tp_strings_add(warnings, "%s: its paint map has %.2g texels a metre, too few for a brush of radius %g; split the object, or raise `paint.resolution` or the tier's `map_size`",
-            frame->world.bodies.items[canvas->body].pointer, (double)canvas->atlas->density, (double)canvas->least_radius);
+        tp_strings_add(warnings,
+                       "%s: its paint map has %.2g texels a metre, too few for a brush of radius "
+                       "%g; split the object, or raise `paint.resolution` or the tier's `map_size`",
+                       frame->world.bodies.items[canvas->body].pointer,
+                       (double)canvas->atlas->density, (double)canvas->least_radius);
         break;
     }
     if (registry->refused) {

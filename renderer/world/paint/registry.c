@@ -84,7 +84,8 @@ struct delivery {
 static void enrol(const struct delivery *delivery, const struct tp_body *body)
 {
     struct tp_registry *registry = delivery->registry;
-    struct tp_canvas canvas = {.body = (size_t)(body - delivery->world->bodies.items), .least_radius = INFINITY,
+    struct tp_canvas canvas = {.body = (size_t)(body - delivery->world->bodies.items),
+                               .least_radius = INFINITY,
                                .charts = tp_charts_of(delivery->space->cache, body)};
     canvas.size = choose_size(registry, canvas.charts, delivery->world->scene->paint.resolution);
     registry->unhit--;

@@ -13,7 +13,7 @@ enum {
 struct tp_canvas {
     size_t body; /* in the world's list */
     int size;
-    float least_radius; /* of the dabs that have fallen on it */
+    float least_radius;             /* of the dabs that have fallen on it */
     const struct tp_charts *charts; /* these two belong to the cache: see tp_registry_refresh */
     const struct tp_paint_atlas *atlas;
     struct tp_stamps stamps; /* waiting to be drawn; the drawer empties the list */
