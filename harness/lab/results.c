@@ -28,6 +28,8 @@ static bool check_format(const cJSON *json, struct tp_error *error)
 {
     if (strcmp(tp_json_text(json, "format"), format_name) != 0)
         return TP_REJECT(error, "these are not the results of `tidepool sweep`");
+    if (!cJSON_IsNumber(tp_json_member(json, "version")))
+        return TP_REJECT(error, "/version: expected a number");
     double version = tp_json_number(json, "version");
     if (version != TP_SWEEP_VERSION) {
         return TP_REJECT(error, "sweep results of version %g; tidepool %s reads version %d",

@@ -86,9 +86,10 @@ class Board(ThreadingHTTPServer):
         self.profiles.append((scene, query))
         if refusal := self.on_profile(len(self.profiles)):
             return refusal
-        scale = self.slowdown * int(query.get("width", 1280)) * int(query.get("height", 720))
+        pixels = int(query.get("width", 1280)) * int(query.get("height", 720))
+        scale = self.slowdown * pixels / (1280 * 720)
         passes = [{"name": name, "cached": False, "draws": 1, "triangles": 2,
-                   "samples_ms": [ms * scale / (1280 * 720) * (1 + self.noise * self.random.random())
+                   "samples_ms": [ms * scale * (1 + self.noise * self.random.random())
                                   for _ in range(int(query["frames"]))]}
                   for name, ms in scene.get("costs", {"clear": 1}).items()]
         device = query.get("device", "mali")

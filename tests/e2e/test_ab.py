@@ -54,7 +54,7 @@ def test_running_out_of_time_is_inconclusive_and_passes_with_a_warning(board, tm
     ({"scene": 4}, "faster", {"water": "faster"}),
     ({"scene": 4, "sea": 6}, "same", {"sea": "same", "water": "same"}),
 ])
-def test_added_and_removed_passes_are_judged_by_the_frame(board, tmp_path, costs, verdict, expected):
+def test_added_or_removed_pass_is_judged_by_the_frame(board, tmp_path, costs, verdict, expected):
     result = ab(board, *sides(tmp_path, costs), expect=int(verdict == "slower"))[0]
     assert result["verdict"] == verdict
     assert {each["name"]: each["verdict"] for each in result["passes"]
