@@ -11,6 +11,7 @@ import {workOf} from "./scene/editor.js";
 /** @typedef {import("./scene/editor.js").Work} Work */
 
 export const SHOWPIECE = "island";
+const EMPTY_SCENE = {version: 1, camera: {position: [0, 6, 12], target: [0, 0, 0]}};
 const SAVE_MS = 500;
 
 const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
@@ -63,7 +64,7 @@ export class Session {
   /** A gallery scene, with its files uploaded. @param {string} name @returns {Promise<Work>} */
   async galleryWork(name) {
     const {gallery, files} = this.app;
-    const scene = name ? gallery.scenes[name] : {};
+    const scene = name ? gallery.scenes[name] : EMPTY_SCENE;
     if (!scene) throw new Error(`the gallery has no scene "${name}"`);
     const paths = stringsIn(scene).filter((path) => Object.hasOwn(gallery.files, path));
     await Promise.all(paths.map((path) => files.offer(gallery.files[path])));

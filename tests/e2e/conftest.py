@@ -3,17 +3,18 @@ from pathlib import Path
 
 import pytest
 
-from .browser import page
+from .browser import LAB_HOST, page
 from .lab import board
+from .studio import studio
 from .support import TIERS, Daemon
 
-__all__ = ["board", "page"]
+__all__ = ["board", "page", "studio"]
 
 
 @pytest.fixture(scope="session")
 def daemon(tmp_path_factory):
     """A daemon for the tests that leave it as they found it."""
-    with Daemon(tmp_path_factory.mktemp("daemon")) as running:
+    with Daemon(tmp_path_factory.mktemp("daemon"), "--allow-host", LAB_HOST) as running:
         yield running
 
 

@@ -1,12 +1,14 @@
 """An artist's hands on the preview page, for its tests, its benchmark and its screenshot."""
 import base64
 import json
+import zipfile
 
 import numpy as np
+import pytest
 from selenium.webdriver import ActionChains, Keys
 
 from .browser import LAB_HOST
-from .support import decode, encode
+from .support import decode, encode, tidepool
 
 RED, GREEN, YELLOW = [255, 0, 0], [0, 255, 0], [255, 255, 0]
 # Seen from straight ahead, the red box covers the middle of the picture.
@@ -130,6 +132,14 @@ class Studio:
 
     def select(self, pointer):
         self.page.click(f'[data-item="{pointer}"]')
+        self.page.until(lambda: self.app("return app.scout.extent !== undefined"))
+
+    def paint(self, *points, tool="paint"):
+        """Drags a brush, and waits until the daemon has placed all of the stroke."""
+        self.page.click(f'[data-tool="{tool}"]')
+        self.drag(*points)
+        self.page.until(lambda: not self.app("return app.brush.waiting.length"))
+        self.page.click('[data-tool="select"]')
 
     def add(self, kind):
         before = self.scene
@@ -150,6 +160,16 @@ class Studio:
         self.page.until(path.exists, path.name)
         return path
 
+    def render_download(self, daemon, archive):
+        """Downloads the scene, unpacks it beside the archive, and renders it with the CLI."""
+        with zipfile.ZipFile(self.download("#download-scene", archive)) as files:
+            files.extractall(archive.parent)
+        scene = archive.parent / archive.stem / f"{archive.stem}.json"
+        picture = archive.with_suffix(".png")
+        rendered = tidepool("render", scene, "-o", picture, "--server", daemon.url)
+        assert rendered.returncode == 0, rendered.stderr
+        return decode(picture.read_bytes())
+
     def share(self):
         self.page.click("#share")
         self.page.find("#link-dialog[open]")
@@ -162,3 +182,13 @@ class Studio:
 
     def shows(self, selector, text):
         self.page.until(lambda: text in self.page.text(selector), f"{text!r} in {selector}")
+
+
+@pytest.fixture
+def studio(page, daemon):
+    """The page, open on BOXES, with no drafts from earlier tests."""
+    page.command("Storage.clearDataForOrigin", origin=lab_address(daemon.url),
+                 storageTypes="local_storage")
+    opened = Studio(page)
+    opened.open(daemon, BOXES)
+    return opened

@@ -73,4 +73,4 @@ export function onDrag(handle, start) {
 }
 
 /** "shallow_color" as "Shallow color". @param {string} name */
-export const titleOf = (name) => name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
+export const titleOf = (name) => name.charAt(0).toUpperCase() + name.slice(1).replace(/[_-]/g, " ");

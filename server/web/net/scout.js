@@ -40,7 +40,7 @@ export class Scout {
   async locate() {
     const {work, selection} = this.editor;
     this.seen = null;
-    if (isItem(selection)) this.note(work, selection, await this.probe(work, {select: selection}));
+    this.note(work, selection, isItem(selection) && await this.probe(work, {select: selection}));
   }
 
   /** @param {import("../scene/editor.js").Work} work @param {object} query */

@@ -11,14 +11,14 @@ const ORIGIN = [0, 0, 0];
 const WATER_SIZE = 20;
 const GROUND_SHAPES = ["terrain", "plane"];
 // Shares of the picture's height. A model in other units than metres falls outside, and is fitted.
-const MODEL_SHARES = {least: 0.03, fitted: 0.3, most: 1};
+const MODEL_SHARES = {least: 0.03, fitted: 0.3, most: 0.7};
 
 /** @param {Vector} position @param {...number} offset */
 const beside = (position, ...offset) => add(position, offset).map(tidy);
 
 /** The scene's lists, in the outliner's order, with their icons. */
 export const LISTS =
-  {water: "waves", slimes: "slime", guns: "target", post: "layers", objects: "cube"};
+  {water: "waves", slimes: "slime", guns: "target", post: "layers", objects: "box"};
 
 /** @param {string} pointer */
 export const isItem = (pointer) => /\/\d+$/.test(pointer);

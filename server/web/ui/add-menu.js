@@ -1,10 +1,10 @@
 // The menu that adds shapes, water, slimes, guns and post passes where the camera is looking.
 
 import {byId, element, icon, titleOf} from "../base/dom.js";
-import {add, scale, tidy} from "../base/vector.js";
+import {add, isPoint, scale, tidy} from "../base/vector.js";
 import {LISTS, addItem, labelOf, withPaintable} from "../scene/items.js";
 
-/** @typedef {{spot: import("../net/scout.js").Hit, camera, time: number}} Site */
+/** @typedef {{spot: import("../net/scout.js").Hit, ground: object, camera, time: number}} Site */
 
 const GROUND_SCALES = {plane: [6, 1, 6], terrain: [12, 3, 12]};
 const TINT = `void mainImage(out vec4 color, in vec2 pixel) {
@@ -22,9 +22,17 @@ function createGun({spot, camera}) {
   return {position: position.map(tidy), target: spot.position.map(tidy)};
 }
 
+/** Water fills a terrain up to its shore, or else lies just over the spot. @param {Site} site */
+function createWater({spot, ground}) {
+  if (ground.shape === "terrain" && isPoint(ground.scale)) {
+    return {position: ground.position, size: [ground.scale[0], ground.scale[2]].map(Math.abs)};
+  }
+  return {position: add(spot.position, [0, 0.2, 0]).map(tidy), size: [8, 8]};
+}
+
 /** @param {string} shape */
 const shapeEntry = (shape) => ({
-  label: titleOf(shape), list: "objects",
+  label: titleOf(shape), icon: shape, list: "objects",
   create: (site) => ({
     name: shape, shape,
     ...shape in GROUND_SCALES ? {position: off(site, 0.01), scale: GROUND_SCALES[shape]} :
@@ -35,10 +43,7 @@ const shapeEntry = (shape) => ({
 
 /** One that `paints` makes the object that it meets paintable, or it would leave no mark. */
 const EFFECTS = {
-  water: {
-    label: "Water", list: "water",
-    create: ({spot}) => ({position: add(spot.position, [0, 0.2, 0]).map(tidy), size: [8, 8]}),
-  },
+  water: {label: "Water", list: "water", create: createWater},
   slime: {
     label: "Slime", list: "slimes", paints: true,
     create: (site) => ({time: Math.max(0, site.time), position: off(site, 0.5), roam: 2}),
@@ -60,14 +65,15 @@ async function addEntry({editor, frames, scout, notices}, {list, create, paints}
     editor.commit({...editor.work, scene}, gesture);
     notices.say(`${labelOf(editor.get(spot.pointer), spot.pointer, "object")} is now paintable.`);
   }
-  addItem(editor, `/${list}`, create({spot, camera: frames.camera, time: editor.time}), gesture);
+  const site = {spot, ground: editor.get(spot.pointer), camera: frames.camera, time: editor.time};
+  addItem(editor, `/${list}`, create(site), gesture);
 }
 
 /** @param {{editor, schema, frames, scout, importer, notices}} app */
 export function mountAddMenu(app) {
   const button = (name, label, image, onclick) =>
     element("button", {"data-add": name, onclick}, icon(image), label);
-  const adder = ([name, entry]) => button(name, entry.label, LISTS[entry.list],
+  const adder = ([name, entry]) => button(name, entry.label, entry.icon ?? LISTS[entry.list],
     () => app.notices.guard(() => addEntry(app, entry)));
   const shapes = app.schema.fieldAt("/objects/0/shape").choices;
   byId("add-menu").append(

@@ -6,10 +6,9 @@ import {clamp, distance, dot, length, mix, subtract, tidy} from "../base/vector.
 import {labelOf, withPaintable} from "../scene/items.js";
 
 const HINTS = {
-  select: "Drag to orbit · Shift-drag or two fingers to pan · Scroll or pinch to zoom · " +
-    "Click to select",
-  paint: "Drag to paint, from this moment on · Alt-drag to orbit · Two fingers to pan and zoom",
-  clean: "Drag to wash, from this moment on · Alt-drag to orbit · Two fingers to pan and zoom",
+  select: "Click to select · Drag to orbit, or to move what is selected",
+  paint: "Drag to paint, from this moment on",
+  clean: "Drag to wash, from this moment on",
 };
 const PICK_SPACING = 0.015; // of the picture
 const MAX_PICKS = 64; // in one request
@@ -28,6 +27,8 @@ export class Brush {
   constructor(app) {
     this.app = app;
     this.changed = new Signal();
+    /** @type {Array<{line: object, point: number[]}>} the points that are still to be picked */
+    this.waiting = [];
     this.buttons = [...document.querySelectorAll("[data-tool]")];
     for (const button of this.buttons) button.onclick = () => this.choose(button.dataset.tool);
     byId("stage").addEventListener("pointermove", (event) => this.showCursor(event));
@@ -64,7 +65,7 @@ export class Brush {
       button.setAttribute("aria-pressed", button.dataset.tool === tool);
     }
     byId("viewport").dataset.using = tool;
-    byId("hint").textContent = HINTS[tool];
+    byId("tool-hint").textContent = HINTS[tool];
     this.changed.send();
   }
 
@@ -82,22 +83,13 @@ export class Brush {
 
   /** @param {number[]} start @returns {import("./gestures.js").Drag} */
   start(start) {
-    const {scout, notices} = this.app;
-    const line = {gesture: Symbol("stroke"), tool: this.tool, last: null};
-    const waiting = [];
+    const {tool, color, radius} = this;
+    const line = {gesture: Symbol("stroke"), tool, color, radius, last: null};
     let queued = start;
     let latest = start;
-    // Each request takes all the points that gathered during the last, so a slow device keeps up.
-    const drain = async () => {
-      while (waiting.length) {
-        const hits = await scout.surfaces(waiting.slice(0, MAX_PICKS));
-        hits.forEach((hit) => this.dab(line, hit));
-        waiting.splice(0, hits.length);
-      }
-    };
     const queue = (point) => {
       queued = point;
-      if (waiting.push(point) === 1) notices.guard(drain);
+      if (this.waiting.push({line, point}) === 1) this.drain();
     };
     queue(start);
     return {
@@ -112,26 +104,36 @@ export class Brush {
     };
   }
 
+  /** Each request takes the points that gathered during the last, so a slow device keeps up. */
+  async drain() {
+    const {scout, notices} = this.app;
+    while (this.waiting.length) {
+      const batch = this.waiting.slice(0, MAX_PICKS);
+      const hits = await notices.guard(() => scout.surfaces(batch.map(({point}) => point)));
+      this.waiting.splice(0, batch.length);
+      hits?.forEach((hit, i) => this.dab(batch[i].line, hit));
+    }
+  }
+
   /** Extends a drag's line to a hit. @param {object} line @param {?object} hit */
   dab(line, hit) {
     const {editor, notices} = this.app;
-    const {last} = line;
+    const {last, tool, color, radius} = line;
     line.last = null;
     if (!hit) return;
     const scene = withPaintable(editor.scene, hit.pointer);
     if (scene !== editor.scene) {
-      if (line.tool === "clean") return;
+      if (tool === "clean") return;
       notices.say(`${labelOf(editor.get(hit.pointer), hit.pointer, "object")} is now paintable.`);
     }
     const strokes = [...editor.items("/strokes")];
     const position = hit.position.map(tidy);
-    if (strokes.at(-1) === line.stroke && isJoined(last, hit, this.radius)) {
+    if (strokes.at(-1) === line.stroke && isJoined(last, hit, radius)) {
       line.stroke = {...strokes.pop(), path: [...line.stroke.path ?? [], {position}]};
     } else {
       // With a seed of its own, a stroke keeps its splats when its object is moved.
-      const look =
-        line.tool === "paint" ? {color: this.color, seed: strokes.length} : {brush: "round"};
-      line.stroke = {time: editor.time, tool: line.tool, position, radius: this.radius, ...look};
+      const look = tool === "paint" ? {color, seed: strokes.length} : {brush: "round"};
+      line.stroke = {time: editor.time, tool, position, radius, ...look};
     }
     line.last = hit;
     editor.commit({...editor.work, scene: {...scene, strokes: [...strokes, line.stroke]}},

@@ -30,7 +30,7 @@ export class Gallery {
     const scenes = Object.entries(this.gallery.scenes)
       .sort(([a], [b]) => (b === SHOWPIECE) - (a === SHOWPIECE));
     this.waiting = scenes.map(([name, scene]) => {
-      const {node, picture} = card(titleOf(name.replaceAll("-", " ")), scene.description,
+      const {node, picture} = card(titleOf(name), scene.description,
         () => this.notices.guard(() => this.session.openGallery(name)));
       node.dataset.scene = name;
       byId("examples").append(node);

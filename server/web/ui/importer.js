@@ -65,8 +65,11 @@ async function unpacked({path, file}) {
   if (entries.reduce((sum, {size}) => sum + size, 0) > MAX_FILE_BYTES) {
     throw new Error(`${path} unpacks to over ${MAX_FILE_BYTES >> 20} MiB. Drop its files.`);
   }
-  return Promise.all(entries.map(async (entry) =>
-    ({path: entry.path, file: new File([await entry.read().catch(damaged)], entry.path)})));
+  // Each archive gets a folder, since many hold the same names, such as scene.gltf.
+  return Promise.all(entries.map(async (entry) => ({
+    path: `${stemOf(path)}/${entry.path}`,
+    file: new File([await entry.read().catch(damaged)], entry.path),
+  })));
 }
 
 export class Importer {
@@ -172,8 +175,10 @@ export class Importer {
   async placeModel(model, {point, gesture}) {
     const {editor, frames, scout, notices} = this.app;
     const spot = await scout.spot(point);
-    // One that can't be read yet, for want of a side file, is added as it is. The banner says why.
-    const extent = await scout.measure({model}).catch(() => null);
+    const extent = await scout.measure({model}).catch((error) => {
+      // One that only lacks a side file is added as it is, and the banner asks for the file.
+      if (!error.problem?.lacking) throw error;
+    });
     const {camera} = frames;
     const pose = extent && camera ?
       poseOn(spot, extent, camera.heightAt(camera.depthOf(spot.position))) :

@@ -5,6 +5,7 @@ import {childOf, isWithin, keysOf, parentOf} from "../base/pointer.js";
 import {LISTS, duplicateSelection, isItem, labelOf} from "../scene/items.js";
 import {CONTROLS} from "./controls.js";
 import {kindOfFile} from "./importer.js";
+import {frameSelection, setField} from "./mover.js";
 import {sentence} from "./notices.js";
 import {SETTINGS} from "./outliner.js";
 
@@ -43,8 +44,8 @@ function explain({name, help, fallback}) {
     ...(help + usual).split("`").map((run, i) => i % 2 ? element("code", {}, run) : run));
 }
 
-/** Plain fields, then groups, then lists. @param {Field} field */
-const rankOf = ({kind}) => ["group", "list"].indexOf(kind);
+/** Plain fields, then the material, other groups and lists. @param {Field} field */
+const rankOf = ({name, kind}) => name === "material" ? 0 : {group: 1, list: 2}[kind] ?? -1;
 
 export class Inspector {
   /** @param {{editor, schema, problems, importer, rig}} app */
@@ -61,6 +62,7 @@ export class Inspector {
     }
     this.panel.addEventListener("focusout", () => setTimeout(() => this.refresh(true)));
     byId("duplicate").onclick = () => duplicateSelection(this.editor, app.rig.camera);
+    byId("frame-selection").onclick = () => frameSelection(app);
     byId("remove").onclick = () => this.editor.remove(this.editor.selection);
     for (const type of ["pointerover", "focusin"]) {
       this.panel.addEventListener(type, ({target}) => {
@@ -78,6 +80,8 @@ export class Inspector {
     this.panel.replaceChildren(this.body.node);
     explain(this.field);
     byId("duplicate").hidden = byId("remove").hidden = !isItem(selection);
+    byId("frame-selection").hidden =
+      !isItem(selection) || !this.schema.fieldAt(`${selection}/position`);
     this.refresh(true);
   }
 
@@ -119,7 +123,7 @@ export class Inspector {
     const kind = {model: "model", file: "shader"}[field.name] ?? "image";
     const control = CONTROLS[field.name === "seed" ? "seed" : field.kind](field, {
       label,
-      set: (value) => editor.set(pointer, value, pointer),
+      set: (value) => setField(this.app, pointer, value),
       paths: () => Object.keys(editor.work.files).filter((path) => kindOfFile(path) === kind),
       browse: () => this.app.importer.browse({pointer, kind}),
     });

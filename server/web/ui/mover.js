@@ -1,11 +1,12 @@
 // Moves the selection, for the gizmo, a drag and the keyboard. The paint on it goes along.
 
 import {isObject, withValue} from "../base/pointer.js";
-import {isPoint, subtract} from "../base/vector.js";
+import {distance, isPoint, mix, subtract} from "../base/vector.js";
 import {isItem, moved, movedStroke, outermost, positionOf} from "../scene/items.js";
 
 // Seen from lower than this, a small drag on the level would throw an object to the horizon.
 const FLATTEST_VIEW = 0.1;
+const FRAMING_MARGIN = 1.3;
 
 /** The selection's position, if it has a place in the world of its own. @returns {?number[]} */
 export function selectedPosition({editor, schema}) {
@@ -15,6 +16,26 @@ export function selectedPosition({editor, schema}) {
     schema.fieldAt(`${selection}/position`);
   const position = placed && positionOf(item, editor.time);
   return isPoint(position) ? position : null;
+}
+
+/** Looks at the selection, from near enough to fill the picture. @param {{rig, scout}} app */
+export function frameSelection(app) {
+  const {extent} = app.scout;
+  const centre = extent ? mix(extent.min, extent.max, 0.5) : selectedPosition(app);
+  const height = extent && FRAMING_MARGIN * distance(extent.min, extent.max);
+  if (!centre) return;
+  app.rig.move((camera) =>
+    camera.lookAt(centre).zoom(height ? height / camera.heightAt(camera.range) : 1));
+}
+
+/** Sets a field. Where that moves a painted object, its paint goes along. */
+export function setField(app, pointer, value) {
+  const {editor, scout} = app;
+  const {selection} = editor;
+  const painted = pointer === `${selection}/position` && scout.extent?.strokes.length;
+  const from = painted && !editor.get(selection).keyframes && selectedPosition(app);
+  if (from && isPoint(value)) startMove(app, pointer)(subtract(value, from));
+  else editor.set(pointer, value, pointer);
 }
 
 /**

@@ -23,7 +23,8 @@ function linesOf(editor, list, noun, image, depth = 0) {
     const children = editor.items(`${pointer}/children`).length;
     const coverage = item?.paintable ? "paintable" : "";
     return [
-      {pointer, depth, label: labelOf(item, pointer, noun), icon: children ? "group" : image,
+      {pointer, depth, label: labelOf(item, pointer, noun),
+        icon: children ? "group" : item?.shape ?? image,
         note: item?.visible === false ? "hidden" : String(children || coverage)},
       ...open ? linesOf(editor, `${pointer}/children`, noun, image, depth + 1) : [],
     ];

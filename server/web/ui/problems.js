@@ -1,7 +1,9 @@
 // What is wrong with the scene. A banner says it over the last good frame, and leads to the field.
 
-import {byId} from "../base/dom.js";
+import {byId, titleOf} from "../base/dom.js";
+import {childOf, keysOf} from "../base/pointer.js";
 import {Signal} from "../base/signal.js";
+import {isItem, labelOf} from "../scene/items.js";
 import {sentence} from "./notices.js";
 
 /** @typedef {{detail: string, pointer?: string, line?: number, source?: string}} Problem */
@@ -9,9 +11,22 @@ import {sentence} from "./notices.js";
 // The first of these that has a problem is the one shown.
 const SOURCES = ["text", "file", "render"];
 
+/** A field by the names that the page shows: "boat › Material › Color". @param {string} pointer */
+function placeOf({editor, schema}, pointer) {
+  const names = [];
+  keysOf(pointer).reduce((parent, key) => {
+    const inner = childOf(parent, key);
+    const {kind, table} = schema.fieldAt(parent) ?? {};
+    if (!isItem(inner)) names.push(titleOf(key));
+    else if (kind === "list") names.splice(-1, 1, labelOf(editor.get(inner), inner, table));
+    return inner;
+  }, "");
+  return names.join(" › ");
+}
+
 export class Problems {
-  /** @param {{frames, session, editor}} app */
-  constructor({frames, session, editor}) {
+  /** @param {{frames, session, editor, schema}} app */
+  constructor({frames, session, editor, schema}) {
     this.bySource = {};
     /** @type {?Problem} */
     this.current = null;
@@ -22,7 +37,7 @@ export class Problems {
     session.live.listen((live) => this.report("file", live?.problem));
     byId("problem-show").onclick = () => this.sought.send(this.current);
     byId("problem-undo").onclick = () => editor.undo();
-    this.editor = editor;
+    Object.assign(this, {editor, schema});
   }
 
   /** @param {"text"|"file"|"render"} source @param {?Problem} problem */
@@ -38,8 +53,7 @@ export class Problems {
     const problem = this.current;
     byId("problem").hidden = !problem;
     if (!problem) return;
-    const place = problem.pointer?.slice(1).replaceAll("/", " › ") ??
-      (problem.line && `Line ${problem.line}`);
+    const place = placeOf(this, problem.pointer ?? "") || problem.line && `Line ${problem.line}`;
     byId("problem-place").textContent = place || "Can't render";
     byId("problem-detail").textContent = sentence(problem.detail);
     byId("problem-show").hidden = !place || problem.source === "file";

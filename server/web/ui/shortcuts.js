@@ -1,15 +1,14 @@
 // The keyboard. The same table fills the help dialog.
 
 import {byId, element} from "../base/dom.js";
-import {add, distance, mix, scale} from "../base/vector.js";
+import {add, scale} from "../base/vector.js";
 import {duplicateSelection, isItem} from "../scene/items.js";
-import {selectedPosition, startMove} from "./mover.js";
+import {frameSelection, selectedPosition, startMove} from "./mover.js";
 
 const ARROWS = {ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1]};
 const ARROW_STEP = 0.03; // of the picture
 const NUDGE_METRES = 0.1;
 const ZOOM_STEP = 1.15;
-const FRAMING_MARGIN = 1.4;
 const TYPED_IN = "textarea, input:not([type=range], [type=checkbox], [type=color])";
 const PRESSED_BY_SPACE = "button, summary, input";
 
@@ -22,16 +21,6 @@ function nudge(app, [x, y]) {
   const axis = Math.abs(way[0]) > Math.abs(way[2]) ? 0 : 2;
   const offset = way.map((part, i) => i === axis ? Math.sign(part) * NUDGE_METRES : 0);
   startMove(app, "nudge")(offset);
-}
-
-/** Looks at the selection, from near enough to fill the picture. */
-function frameSelection(app) {
-  const {extent} = app.scout;
-  const centre = extent ? mix(extent.min, extent.max, 0.5) : selectedPosition(app);
-  const height = extent && FRAMING_MARGIN * distance(extent.min, extent.max);
-  if (!centre) return;
-  app.rig.move((camera) =>
-    camera.lookAt(centre).zoom(height ? height / camera.heightAt(camera.range) : 1));
 }
 
 /** @returns {Array<{keys: string[], label?: string, help: string, run: (key: string) => void}>} */

@@ -2,6 +2,7 @@
 
 import {byId, element, onDrag} from "../base/dom.js";
 import {clamp} from "../base/vector.js";
+import {LISTS} from "../scene/items.js";
 
 const WIPE_STEP = 0.05;
 
@@ -59,5 +60,6 @@ export function mountViewport({frames, editor}) {
   frames.rested.listen((rested) => byId("stage").setAttribute("aria-busy", !rested));
   editor.changed.listen((reason) => {
     if (reason === "open") picture.dataset.frame = "none";
+    byId("nothing").hidden = Object.keys(LISTS).some((list) => editor.items(`/${list}`).length);
   });
 }

@@ -1,0 +1,130 @@
+"""What goes into the preview page and comes out of it: drops, downloads and kept work."""
+import hashlib
+import json
+import struct
+import zipfile
+
+import numpy as np
+import pytest
+
+from .studio import BOXES, GREEN, YELLOW, count, flat_png
+from .support import ROOT, decode, tidepool
+
+
+def write_sign(folder, unit=1):
+    """A yellow glTF triangle, with its buffer beside it and its texture in a folder."""
+    (folder / "sign.bin").write_bytes(struct.pack("15f", -2, 0, 1, 2, 0, 1, 0, 2, 1, *[0] * 6))
+    (folder / "sign.gltf").write_text(json.dumps({
+        "asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "scene": 0,
+        "nodes": [{"mesh": 0, "scale": [unit] * 3}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "TEXCOORD_0": 1},
+                                    "material": 0}]}],
+        "extensionsUsed": ["KHR_materials_unlit"],
+        "materials": [{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}},
+                       "extensions": {"KHR_materials_unlit": {}}}],
+        "textures": [{"source": 0}], "images": [{"uri": "maps/face.png"}],
+        "buffers": [{"uri": "sign.bin", "byteLength": 60}],
+        "bufferViews": [{"buffer": 0, "byteLength": 60}],
+        "accessors": [
+            {"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3",
+             "min": [-2, 0, 1], "max": [2, 2, 1]},
+            {"bufferView": 0, "byteOffset": 36, "componentType": 5126, "count": 3, "type": "VEC2"}],
+    }))
+    return folder / "sign.gltf", folder / "sign.bin", flat_png(folder / "maps/face.png", YELLOW)
+
+
+def test_a_glb_and_a_texture_land_where_they_are_dropped(studio, page, tmp_path):
+    studio.drop(flat_png(tmp_path / "Größe #1.PNG", YELLOW), at=(0.79, 0.5))
+    studio.until(lambda scene: "texture" in scene["objects"][1]["material"])
+    assert count(studio.pixels(), YELLOW) > 100 and count(studio.pixels(), GREEN) == 0
+    before = studio.pixels()
+    studio.drop(ROOT / "scenes/models/duck.glb", at=(0.5, 0.35))
+    studio.until(lambda scene: len(scene["objects"]) == 3)
+    assert studio.app("return app.scout.extent.min[1]") == pytest.approx(1, abs=0.002)
+    assert not np.array_equal(studio.pixels(), before)
+    page.click("#undo")
+    assert np.array_equal(studio.pixels(), before)
+    (tmp_path / "notes.txt").write_text("hello")
+    studio.drop(tmp_path / "notes.txt")
+    studio.shows("#toasts", "notes.txt is not a model")
+
+
+def test_a_zipped_model_in_other_units_is_fitted_and_a_broken_one_is_refused(studio, tmp_path):
+    studio.page.expect_error("/v1/render.* 400")
+    with zipfile.ZipFile(tmp_path / "Shop.ZIP", "w", zipfile.ZIP_DEFLATED) as archive:
+        for path in write_sign(tmp_path, unit=100):
+            archive.write(path, path.relative_to(tmp_path))
+        archive.writestr("__MACOSX/._sign.gltf", "resource fork")
+    studio.drop(tmp_path / "Shop.ZIP", at=(0.5, 0.35))
+    studio.until(lambda scene: len(scene["objects"]) == 3)
+    scene = studio.scene
+    assert scene["objects"][2]["scale"] < 0.01 and 50 < count(studio.pixels(), YELLOW) < 1000
+    for name, words in [("cut.zip", "cut.zip can't be unpacked"), ("cut.glb", "cut.glb: ")]:
+        (tmp_path / name).write_bytes((tmp_path / "Shop.ZIP").read_bytes()[:200])
+        studio.drop(tmp_path / name)
+        studio.shows("#toasts", words)
+    assert studio.scene == scene
+
+
+def test_a_gltf_asks_for_its_side_files_and_downloads_to_the_same_pixels(studio, daemon, tmp_path):
+    page = studio.page
+    page.expect_error("/v1/render.* 409")
+    model, buffer, texture = write_sign(tmp_path)
+    studio.drop(model, buffer, flat_png(tmp_path / "unused.png", GREEN))
+    studio.shows("#problem", "maps/face.png")
+    studio.drop(texture)
+    page.until(lambda: count(studio.pixels(), YELLOW) > 100)
+    assert studio.scene["objects"][:2] == BOXES["objects"]
+
+    picture = decode(studio.download("#download-picture", tmp_path / "boxes-high.png").read_bytes())
+    assert np.array_equal(studio.render_download(daemon, tmp_path / "boxes.zip"), picture)
+    with zipfile.ZipFile(tmp_path / "boxes.zip") as archive:
+        assert sorted(archive.namelist()) == [
+            "boxes/boxes.json", "boxes/maps/face.png", "boxes/sign.bin", "boxes/sign.gltf"]
+    assert np.array_equal(studio.pixels(), picture)
+    (tmp_path / "golden/high").mkdir(parents=True)
+    (tmp_path / "boxes-high.png").rename(tmp_path / "golden/high/boxes.png")
+    checked = tidepool("check", "--scenes", tmp_path / "boxes", "--golden", tmp_path / "golden",
+                       "--out", tmp_path / "out", "--tier", "high")
+    assert checked.returncode == 0, checked.stdout + checked.stderr
+
+    for dropped in ("boxes", "boxes.zip"):
+        studio.app("app.session.open({work: {name: 'a', scene: {size: [8, 8]}, files: {}}})")
+        studio.drop(tmp_path / dropped)
+        studio.until(lambda scene: "objects" in scene)
+        assert np.array_equal(studio.pixels(), picture)
+
+
+def test_a_scene_saved_on_windows_opens_and_its_text_stays_text(studio, page, tmp_path):
+    name = "<img src=x onerror=alert(1)>"
+    scene = {**BOXES, "objects": [{"name": name}]}
+    path = tmp_path / "Saved.JSON"
+    path.write_bytes(json.dumps(scene, indent=2).replace("\n", "\r\n").encode("utf-8-sig"))
+    studio.drop(path)
+    studio.until(lambda shown: shown == scene)
+    assert page.text('[data-item="/objects/0"]') == name
+
+
+def test_a_reload_or_a_look_at_another_scene_loses_no_work(studio, page, tmp_path):
+    studio.drop(flat_png(tmp_path / "yellow.png", YELLOW))
+    studio.until(lambda scene: scene != BOXES)
+    page.click('#tiers [value="low"]')
+    scene, picture = studio.scene, studio.pixels()
+    page.click("#json-tab")
+    studio.type("#json", '{"half": ')
+    studio.reload()
+    assert page.find("#json").get_property("value") == '{"half": '
+    assert studio.scene == scene and np.array_equal(studio.pixels(), picture)
+    page.click("#new-scene")
+    page.until(lambda: "objects" not in studio.scene)
+    page.click("#drafts button")
+    studio.until(lambda shown: shown == scene)
+
+
+def test_the_pages_own_sha256_agrees_with_hashlib_at_every_padding(studio):
+    sizes = [0, 1, 55, 56, 63, 64, 119, 120, (1 << 20) + 3]
+    digests = studio.page.run("""return import("./web/base/hash.js").then(({sha256}) => Promise.all(
+        arguments[0].map((length) => sha256(new Blob([Uint8Array.from({length}, (_, i) => i)])))))
+        """, sizes)
+    assert digests == [hashlib.sha256(np.arange(size).astype(np.uint8)).hexdigest()
+                       for size in sizes]
