@@ -60,7 +60,7 @@ def run(options):
         studio = Studio(Page())
         studio.visit(f"{daemon.url}/#scene=pond")
         studio.page.click('#tiers [value="mid"]')
-        studio.page.until(lambda: not studio.page.all(".card img:not([src])"))
+        studio.rest()
         orbit(studio)
         rounds = [(orbit(studio), pass_total(studio)) for _ in range(ROUNDS)]
         studio.page.open("about:blank")

@@ -55,6 +55,11 @@ class Studio:
     def visit(self, address):
         self.page.open("about:blank")
         self.page.open(address)
+        self.arrive()
+
+    def arrive(self):
+        """Waits for the first picture. Thumbnails would cost more than most tests do."""
+        self.page.until(lambda: self.app("return app.thumbnails?.waiting.splice(0) && true"))
         self.rest()
 
     def open(self, daemon, scene, url=None):
@@ -72,7 +77,7 @@ class Studio:
 
     def reload(self):
         self.page.driver.refresh()
-        self.rest()
+        self.arrive()
 
     def until(self, condition):
         """Waits for something to be true of the scene, and then for its picture."""

@@ -22,7 +22,8 @@ def camera_range(scene):
 
 def test_the_page_opens_on_the_showpiece_with_a_thumbnail_of_every_gallery_scene(page, daemon):
     studio = Studio(page)
-    studio.visit(lab_address(daemon.url))
+    page.open(lab_address(daemon.url))
+    studio.rest()
     assert page.run("return isSecureContext") is False
     assert page.find("#name").get_property("value") == "island"
     assert studio.pixels().std() > 20
@@ -277,7 +278,8 @@ def test_tiers_targets_and_timings_are_those_of_the_daemon(studio, page, daemon)
     studio.drag(MIDDLE, (-3, 0.5), within="#wipe")
     assert int(page.find("#wipe").get_attribute("aria-valuenow")) < 45
     record = daemon.record(BOXES, tier="low")
-    assert len(page.all(".meter")) == 2 and f"of {record['budget_ms']:.1f} ms" in page.text(".meter")
+    assert len(page.all(".meter")) == 2
+    assert f"of {record['budget_ms']:.1f} ms" in page.text(".meter")
     assert "opaque" in page.text("#legend")
 
     studio.choose("#rival", "")

@@ -106,7 +106,7 @@ def test_the_page_asks_for_the_token_and_carries_on_after_a_restart_on_an_empty_
         page.find("#token-dialog[open] #token").send_keys("wrong", Keys.ENTER)
         page.until(page.find("#token-refused").is_displayed)
         page.find("#token").send_keys(" open-sesame ", Keys.ENTER)
-        studio.rest()
+        studio.arrive()
         drop_texture(studio, tmp_path)
         studio.reload()
         before = studio.pixels()

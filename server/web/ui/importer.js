@@ -85,7 +85,8 @@ export class Importer {
       app.notices.guard(() => this.take(picked, aim));
     };
     const showVeil = (shown) => (byId("drop-veil").hidden = !shown);
-    document.ondragover = (event) => {
+    // Without both, a drop just as the element under it changes would open the file in a new tab.
+    document.ondragenter = document.ondragover = (event) => {
       if (!event.dataTransfer.types.includes("Files")) return;
       event.preventDefault();
       showVeil(true);
