@@ -23,11 +23,12 @@ sanitized-tests: all $(UNIT_TESTS)
 		! grep -rh '' $(BUILD)/reports && exit $$status
 
 fuzz: ## Run each of the FUZZERS for FUZZ_SECONDS
-	@$(MAKE) BUILD=$(BUILD)/fuzz CC=clang WARNINGS= \
+	@$(MAKE) BUILD=$(BUILD)/fuzz CC=clang WARNINGS=-Werror \
 		CFLAGS='-O1 -g $(SANITIZERS) -fsanitize=fuzzer-no-link' $(FUZZERS:%=fuzz-%)
 
 # An archive, so that each fuzzer links only what it calls.
-$(BUILD)/libprograms.a: $(call objects,harness/*/*.c harness/*.c server/worker/message.c)
+$(BUILD)/libprograms.a: $(call objects,harness/*/*.c harness/*.c server/worker/message.c) \
+		$(BUILD)/obj/report_page.o $(BUILD)/obj/sweep_page.o
 	@rm -f $@
 	@$(AR) qcs $@ $(filter-out %/main.o,$^)
 

@@ -7,7 +7,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct tp_error error = {0};
     struct tp_buffer reports = {0};
-    cJSON *results = tp_check_results_parse((struct tp_bytes){data, size}, &error);
+    cJSON *results = tp_results_parse((struct tp_bytes){data, size}, &error);
     if (results) {
         tp_junit_format(results, &reports);
         tp_markdown_format(results, &reports);
