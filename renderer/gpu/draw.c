@@ -83,7 +83,7 @@ static void set_value(const struct tp_draw *draw, const struct tp_program_input 
     }
     if (types[kind].set_vector)
         types[kind].set_vector(input->location, length, values);
-    else
+    else if (types[kind].set_matrix)
         types[kind].set_matrix(input->location, length, false, values);
 }
 
