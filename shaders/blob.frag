@@ -1,6 +1,6 @@
 // Glossy things in one colour: guns, blobs of paint and, with ERODING, the spheres of a splash.
 #include "slime.glsl"
-#include "surface.glsl"
+#include "prop.glsl"
 #include "underwater.glsl"
 
 const float FEATHER = 0.04;
@@ -20,7 +20,7 @@ float uneroded(vec3 normal, vec3 view)
 
 void main()
 {
-    vec3 normal = surface_normal();
+    vec3 normal = prop_normal();
     float opacity = 1.0;
     float sun = sunlight();
     vec3 view = view_from(v_position);

@@ -1,6 +1,6 @@
 // A slime's body. The slime texture runs down it, and it thins towards its silhouette.
 #include "slime.glsl"
-#include "surface.glsl"
+#include "prop.glsl"
 #include "underwater.glsl"
 
 uniform float u_edge_opacity;
@@ -10,7 +10,7 @@ const float RIM_LIGHT = 0.42;
 
 void main()
 {
-    vec3 normal = surface_normal();
+    vec3 normal = prop_normal();
     vec3 view = view_from(v_position);
     float joined = v_color.a;
 

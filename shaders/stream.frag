@@ -1,6 +1,6 @@
 // A jet of water: two layers of caustics race along it, both bent by the slime texture.
 #include "slime.glsl"
-#include "surface.glsl"
+#include "prop.glsl"
 
 uniform sampler2D u_stream_caustics;
 uniform HIGHP vec3 u_stream_scroll; // in tiles: the two layers, and the warp
@@ -17,7 +17,7 @@ void main()
     float coarse = texture(u_stream_caustics, uv * COARSE_SCALE - vec2(0.0, u_stream_scroll.x)).r;
     float fine = texture(u_stream_caustics, uv * FINE_SCALE - vec2(0.0, u_stream_scroll.y)).r;
 
-    vec3 normal = surface_normal();
+    vec3 normal = prop_normal();
     vec3 view = view_from(v_position);
     float edge = 1.0 - saturate(dot(normal, view));
     float foam = smoothstep(0.55, 0.85, coarse + 0.5 * fine + 0.45 * edge * edge);

@@ -286,3 +286,15 @@ def test_the_low_tier_paints_the_same_on_a_true_gles_2(daemon, tmp_path):
         record = old.record(scene, tier="low")
     assert "OpenGL ES 2.0" in record["device"]["version"]
     assert abs(record["pixels"] - daemon.render(scene, tier="low")).max() <= 1
+
+
+def test_a_model_of_more_patches_than_its_map_holds_still_takes_paint(daemon):
+    corners = np.mgrid[-2:2:0.1, -2:2:0.1, 0:1].reshape(3, -1, 1).T.reshape(-1, 1, 3)
+    points = (corners + [(0, 0, 0), (0.09, 0, 0), (0, 0.09, 0)]).reshape(-1, 3)
+    gltf = Gltf()
+    gltf.primitive.update(attributes={"POSITION": gltf.add(points)},
+                          indices=gltf.add(range(len(points)), "<u4"))
+    scene = painted([{"name": "confetti", "model": "m.glb", "paintable": True}], dab(radius=9))
+    record = daemon.record(with_files(daemon, scene, {"m.glb": gltf.binary()}), tier="low")
+    assert record["coverage"]["confetti"] == pytest.approx(1, abs=1e-3)
+    assert "no room for 290 small patches" in record["warnings"][-1]

@@ -147,16 +147,13 @@ void tp_props_draw(struct tp_step *step, enum tp_prop_kind kind,
                                   const struct tp_prop *prop))
 {
     struct tp_frame *frame = step->frame;
-    mat3s unchanged = glms_mat3_identity();
     TP_EACH (prop, frame->paint->props) {
         if (prop->kind != kind)
             continue;
         struct stand_in stand_in;
         struct tp_draw draw;
         start_draw(&draw, frame->gpu, prop, &stand_in);
-        tp_draw_define(&draw, "VERTEX_COLORS", true);
-        tp_draw_define(&draw, "TEXTURED", true);
-        TP_UNIFORM(&draw, "u_uv_transform", unchanged);
+        draw.program.vertex = "prop.vert";
         tp_draw_camera(&draw, frame);
         tp_draw_light(&draw, step);
         tp_draw_slime_material(&draw, frame);

@@ -44,11 +44,11 @@ static void choose_islands(struct tp_paint_atlas *atlas, const struct tp_charts 
     }
     TP_SORT(ranks, highest_first);
     size_t room = (size_t)(atlas->size * atlas->size / TEXELS_PER_ISLAND);
-    for (; ranks.count > room; ranks.count--)
-        atlas->homeless += !ranks.items[ranks.count - 1].island.back;
-
-    TP_EACH (rank, ranks)
+    TP_EACH (rank, ranks) {
+        atlas->homeless += (size_t)(rank - ranks.items) >= room && !rank->island.back;
         rank->score = size_of(charts, &rank->island).y;
+    }
+    ranks.count = ranks.count < room ? ranks.count : room;
     TP_SORT(ranks, highest_first);
     TP_EACH (rank, ranks)
         TP_PUSH(atlas->islands, rank->island);
@@ -171,7 +171,8 @@ static void try_host(void *context, uint32_t item)
 /* Points all the corners of each homeless face at one spot of its host. */
 static void lodge(struct tp_paint_atlas *atlas, const struct tp_charts *charts)
 {
-    const struct tp_island **fronts = tp_alloc(charts->list.count, sizeof(*fronts));
+    const struct tp_island **fronts =
+        tp_alloc(charts->list.count, sizeof(const struct tp_island *));
     TP_EACH (island, atlas->islands) {
         if (!island->back)
             fronts[island->chart] = island;

@@ -1,0 +1,13 @@
+// What prop.vert hands to its fragment shaders.
+
+varying HIGHP vec3 v_position;
+varying mediump vec3 v_normal;
+varying HIGHP vec2 v_uv;
+varying mediump vec4 v_color;
+
+#ifdef FRAGMENT_STAGE
+vec3 prop_normal()
+{
+    return v_normal * inversesqrt(max(dot(v_normal, v_normal), 1e-4));
+}
+#endif
