@@ -42,6 +42,8 @@ static void choose_islands(struct tp_paint_atlas *atlas, const struct tp_charts 
         for (int side = 0; side <= chart->two_sided; side++)
             TP_PUSH(ranks, (struct ranked){chart->area, {.chart = i, .back = side}});
     }
+    if (!ranks.items)
+        return;
     TP_SORT(ranks, highest_first);
     size_t room = (size_t)(atlas->size * atlas->size / TEXELS_PER_ISLAND);
     TP_EACH (rank, ranks) {
