@@ -95,7 +95,8 @@ def test_a_random_scene_renders_or_is_refused_with_its_place(daemon, start):
     for seed in SEEDS:
         dice = Dice(schema, seed)
         scene = with_files(daemon, dice.vary(schema, start) if start else dice.draw(schema), files)
-        reply = daemon.post({"tiers": SMALL_MAPS, **scene}, width=32, height=24, tier=TIERS[seed % 3])
+        reply = daemon.post({"tiers": SMALL_MAPS, **scene}, width=32, height=24,
+                            tier=TIERS[seed % 3])
         rendered += reply.status == 200
         if reply.status != 200:
             assert reply.status in (400, 413), (seed, reply.body, scene)
