@@ -65,12 +65,12 @@ enum tp_field_type {
 
 struct tp_field {
     const char *name;
-    enum tp_field_type type;
     size_t offset;
     const char *fallback; /* the default, as JSON; NULL leaves the member zero */
     const char *help;
     double min; /* of each number; for a list, of its length */
     double max;
+    enum tp_field_type type;
     bool uniform; /* one number may stand for all of a vector's */
     bool nests;   /* a list's `max` is for all the lists that nest, together */
     size_t given; /* 1 + the offset of a bool that records the field's presence, or 0 */
