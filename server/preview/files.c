@@ -9,7 +9,7 @@
 
 /* The page holds a token, so it runs only its own code, talks only to us, and can't be framed. */
 #define CONTENT_POLICY \
-    "default-src 'self'; img-src 'self' blob:; base-uri 'none'; frame-ancestors 'none'"
+    "default-src 'self'; img-src 'self' blob: data:; base-uri 'none'; frame-ancestors 'none'"
 
 static const struct {
     const char *extension;

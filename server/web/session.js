@@ -5,7 +5,7 @@ import {withValue} from "./base/pointer.js";
 import {Signal} from "./base/signal.js";
 import {stringsIn} from "./net/files.js";
 import {followChannel, openLink} from "./net/links.js";
-import {listDrafts, loadDraft, removeDraft, saveDraft} from "./scene/drafts.js";
+import {listDrafts, loadDraft, pruneDrafts, removeDraft, saveDraft} from "./scene/drafts.js";
 import {workOf} from "./scene/editor.js";
 
 /** @typedef {import("./scene/editor.js").Work} Work */
@@ -28,7 +28,7 @@ export class Session {
     this.live = new Signal();
     app.editor.changed.listen(() => this.saveSoon());
     app.editor.viewed.listen(() => this.saveSoon());
-    addEventListener("pagehide", () => this.save());
+    addEventListener("pagehide", () => this.flush());
     addEventListener("hashchange", () => this.start());
   }
 
@@ -36,11 +36,12 @@ export class Session {
   async start() {
     const {gallery, notices, files} = this.app;
     const address = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
-    this.save();
+    this.flush();
     const opened = await notices.guard(() => this.openAddress(address));
     if (!opened && !this.draft.id) {
       await this.openGallery(SHOWPIECE in gallery.scenes ? SHOWPIECE : "");
     }
+    pruneDrafts();
     await files.tidy(new Set(listDrafts().flatMap(({work}) => stringsIn(work))));
   }
 
@@ -80,7 +81,7 @@ export class Session {
   /** @param {Partial<import("./scene/drafts.js").Draft>} draft needs no more than `work` */
   open({work, view, ...draft}) {
     const {editor} = this.app;
-    this.save();
+    this.flush();
     if (this.draft.id && !this.draft.edited) removeDraft(this.draft.id);
     this.draft = {id: randomName(), edited: false, ...draft};
     this.original = work;
@@ -128,6 +129,11 @@ export class Session {
 
   saveSoon() {
     this.timer ??= setTimeout(() => this.save(), SAVE_MS);
+  }
+
+  /** Saves only what has changed, so that an idle tab never overwrites another's work. */
+  flush() {
+    if (this.timer) this.save();
   }
 
   save() {

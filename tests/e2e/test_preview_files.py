@@ -103,6 +103,12 @@ def test_a_scene_saved_on_windows_opens_and_its_text_stays_text(studio, page, tm
     studio.drop(path)
     studio.until(lambda shown: shown == scene)
     assert page.text('[data-item="/objects/0"]') == name
+    for data, words in [("{}".encode("utf-16"), "not UTF-8"), (b"", "no text"),
+                        (b"{\n// A note.\n}", "line 2: JSON has no comments")]:
+        path.write_bytes(data)
+        studio.drop(path)
+        studio.shows("#toasts", words)
+    assert studio.scene == scene
 
 
 def test_a_reload_or_a_look_at_another_scene_loses_no_work(studio, page, tmp_path):

@@ -122,7 +122,8 @@ def test_the_page_asks_for_the_token_and_carries_on_after_a_restart_on_an_empty_
 def test_a_fleet_offers_every_device_finds_a_link_and_survives_a_machine(page, tmp_path):
     page.expect_error("status of 404|" + OUTAGE)
     studio = Studio(page)
-    with Fleet(tmp_path, LLVMPIPE, ["--device", "llvmpipe,softpipe"]) as fleet:
+    with Fleet(tmp_path, LLVMPIPE, ["--device", "llvmpipe,softpipe"],
+               devices=("llvmpipe", "softpipe")) as fleet:
         studio.open(fleet, BOXES, fleet.url)
         assert [option.text for option in page.all("#device option")] == ["llvmpipe", "softpipe"]
         drop_texture(studio, tmp_path)
@@ -132,6 +133,10 @@ def test_a_fleet_offers_every_device_finds_a_link_and_survives_a_machine(page, t
         studio.become_stranger(fleet.url)
         studio.visit(link.partition("&at=")[0])
         assert studio.scene == scene and np.array_equal(studio.pixels(), picture)
+        studio.choose("#device", "softpipe")
+        assert count(studio.pixels(), YELLOW) > 500 and "softpipe" in page.text("#caption")
+        studio.choose("#device", "llvmpipe")
+        studio.rest()
         machine = studio.app("return app.frames.last.records[0].machine")
         next(each for each in fleet.machines
              if machine.endswith(":" + each.url.rpartition(":")[2])).process.kill()
@@ -184,10 +189,10 @@ def test_saving_a_texture_a_model_or_a_shader_in_any_way_updates_the_channel(dae
             wanted = {"toy.glb": daemon.upload(model)}
             channel.until(lambda state: state.get("scene", {}).get("assets") == wanted)
 
-        shader = shaders / "surface.frag"
+        shader = shaders / "object.frag"
         source = shader.read_bytes()
         save_by_rename(shader, source + b"\nnot glsl\n")
-        channel.complains("surface.frag")
+        channel.complains("object.frag")
         shader.write_bytes(source + b"\n// Mended.\n")
         mended = daemon.upload(shader.read_bytes())
         channel.until(lambda state: mended in state.get("scene", {}).get("shaders", {}).values())

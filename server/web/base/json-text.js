@@ -30,8 +30,9 @@ class Scanner {
     this.lines = new Map();
   }
 
-  /** @param {string} detail @param {number} [line] */
-  fail(detail, line = this.line) {
+  /** @param {string} expectation @param {number} [line] */
+  fail(expectation, line = this.line) {
+    const detail = this.text[this.offset] === "/" ? "JSON has no comments" : expectation;
     throw Object.assign(new SyntaxError(detail), {problem: {detail, line}});
   }
 
@@ -85,6 +86,7 @@ class Scanner {
 export function parseScene(text) {
   const scanner = new Scanner(text);
   scanner.take(SPACE);
+  if (scanner.offset === text.length) scanner.fail("there is no text; an empty scene is {}");
   scanner.value("", 0);
   if (scanner.offset < text.length) scanner.fail("more text follows the end of the scene");
   const scene = JSON.parse(text);

@@ -48,7 +48,7 @@ export class Daemon {
     localStorage.setItem(TOKEN_KEY, this.token);
   }
 
-  /** @returns {Promise<{headers: Headers, status: number, body: Blob}|{problem: object}>} */
+  /** @returns {Promise<{body: ArrayBuffer}|{problem: object}>} */
   async attempt(path, {affinity = this.affinity, ...options}) {
     const headers =
       {...options.headers, "Tidepool-Affinity": affinity, "Tidepool-Priority": "interactive"};
@@ -56,7 +56,7 @@ export class Daemon {
     try {
       const response = await fetch(path, {...options, headers});
       if (!response.ok) return {problem: await problemOf(response)};
-      return {headers: response.headers, status: response.status, body: await response.blob()};
+      return {body: await response.arrayBuffer()};
     } catch (error) {
       options.signal?.throwIfAborted();
       return {problem: {code: "unavailable", detail: "the daemon does not answer"}};
@@ -66,15 +66,15 @@ export class Daemon {
   /**
    * Makes a request, and waits out a restart or a full queue. Throws a Refusal otherwise.
    * @param {string} path @param {RequestInit & {affinity?: string}} [options]
-   * @returns {Promise<{headers: Headers, status: number, body: Blob}>}
+   * @returns {Promise<ArrayBuffer>}
    */
   async call(path, options = {}) {
     for (let tries = 0; ; tries++) {
       const {token} = this;
-      const {problem, ...reply} = await this.attempt(path, options);
+      const {problem, body} = await this.attempt(path, options);
       const passing = PASSING_FAULTS.includes(problem?.code);
       this.waiting.send(passing ? problem.detail : "");
-      if (!problem) return reply;
+      if (!problem) return body;
       if (passing) await sleep(RETRY_MS[tries] ?? RETRY_MS.at(-1));
       else if (problem.code === "unauthorized") await this.renewToken(token);
       else throw new Refusal(problem);
@@ -83,8 +83,8 @@ export class Daemon {
 
   /** The same, for a reply in JSON. @param {string} path @param {RequestInit} [options] */
   async json(path, options) {
-    const {body} = await this.call(path, {...options, headers: {Accept: "application/json"}});
-    return JSON.parse(await body.text());
+    const headers = {...options?.headers, Accept: "application/json"};
+    return JSON.parse(new TextDecoder().decode(await this.call(path, {...options, headers})));
   }
 
   /**
@@ -95,8 +95,8 @@ export class Daemon {
     const machines = new Map();
     for (let repeats = 0; repeats < SURVEY_REPEATS && machines.size < MAX_MACHINES;) {
       const affinity = randomName();
-      const {body} = await this.call("v1/devices", {affinity, headers: {"Tidepool-Survey": "1"}});
-      const {machine, devices} = JSON.parse(await body.text());
+      const {machine, devices} =
+        await this.json("v1/devices", {affinity, headers: {"Tidepool-Survey": "1"}});
       repeats = machines.has(machine) ? repeats + 1 : 0;
       machines.set(machine, {affinity, devices});
     }

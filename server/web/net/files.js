@@ -35,10 +35,11 @@ export function stringsIn(value) {
  * @param {string} path @param {Object<string, string>} files @returns {string|undefined}
  */
 export function findFile(path, files) {
-  const parts = path.toLowerCase().split(/[/\\]/);
+  const folded = (name) => name.normalize().toLowerCase();
+  const parts = folded(path).split(/[/\\]/);
   const endings = parts.map((_, skipped) => `/${parts.slice(skipped).join("/")}`);
   const matches = endings.flatMap((ending) =>
-    Object.keys(files).filter((name) => `/${name.toLowerCase()}`.endsWith(ending)));
+    Object.keys(files).filter((name) => `/${folded(name)}`.endsWith(ending)));
   return files[matches[0]];
 }
 
@@ -96,7 +97,7 @@ export class Files {
     if (kept) return kept;
     const path = Object.keys(this.gallery).find((name) => this.gallery[name] === digest);
     const address = path ? `v1/gallery/${encodePath(path)}` : `v1/assets/${encodePath(digest)}`;
-    return this.keep(digest, (await this.daemon.call(address)).body);
+    return this.keep(digest, new Blob([await this.daemon.call(address)]));
   }
 
   /** @param {string} digest */

@@ -35,6 +35,16 @@ export function imageOf(record) {
   return new Blob([bytes]);
 }
 
+/** A Blob would pass through the browser's other processes, which costs more than the decoding. */
+function bitmapOf(record) {
+  const image = new Image();
+  return new Promise((resolve, reject) => {
+    image.onload = () => resolve(createImageBitmap(image));
+    image.onerror = () => reject(new Error("the daemon's picture can't be read"));
+    image.src = `data:;base64,${record.image}`;
+  });
+}
+
 export class Frames {
   /** @param {{daemon, files, editor}} app */
   constructor({daemon, files, editor}) {
@@ -93,7 +103,7 @@ export class Frames {
     this.wanted = kind;
     this.full?.abort();
     clearTimeout(this.restTimer);
-    this.rested.send(false);
+    this.setResting(false);
     // Changes made in one go, such as a scene and then its tier, become one request.
     queueMicrotask(() => this.pump());
   }
@@ -123,7 +133,7 @@ export class Frames {
     const signal = this.full?.signal;
     const records = await Promise.all([tier, rival].filter(Boolean)
       .map((name) => this.render(work, {...query, tier: name, output}, signal)));
-    const bitmaps = await Promise.all(records.map((record) => createImageBitmap(imageOf(record))));
+    const bitmaps = await Promise.all(records.map(bitmapOf));
     return {work, select, draft, records, bitmaps};
   }
 
@@ -139,6 +149,11 @@ export class Frames {
     const cold = frame.records?.some(({passes}) => passes.some((pass) => pass.cold));
     this.retimed = !frame.draft && cold && !this.retimed;
     if (frame.draft || this.retimed) this.restTimer = setTimeout(() => this.want("full"), REST_MS);
-    else this.rested.send(true);
+    else this.setResting(true);
+  }
+
+  /** @param {boolean} resting */
+  setResting(resting) {
+    if (resting !== this.resting) this.rested.send(this.resting = resting);
   }
 }

@@ -2,6 +2,7 @@
 
 const PREFIX = "tidepool.draft.";
 const DRAFT_VERSION = 1;
+const UNEDITED_KEPT_MS = 7 * 24 * 3600 * 1000;
 
 /**
  * @typedef {object} Draft
@@ -39,4 +40,10 @@ export function listDrafts() {
     .map((key) => JSON.parse(localStorage.getItem(key)))
     .filter((draft) => draft.version === DRAFT_VERSION)
     .sort((a, b) => b.saved - a.saved);
+}
+
+/** Each visit leaves a draft for a reload to find. Those that hold no work don't stay for ever. */
+export function pruneDrafts() {
+  listDrafts().filter(({edited, saved}) => !edited && saved < Date.now() - UNEDITED_KEPT_MS)
+    .forEach(({id}) => removeDraft(id));
 }

@@ -32,7 +32,7 @@ export class Editor {
     this.gesture = null;
     this.selection = "";
     this.view = {tier: "high", rival: "", device: "", output: "color"};
-    /** @type {Signal<"open"|"edit"|"time"|"files">} */
+    /** @type {Signal<"open"|"edit"|"camera"|"time"|"files">} "camera" goes on with a move of it */
     this.changed = new Signal();
     this.selected = new Signal();
     this.viewed = new Signal();
@@ -63,6 +63,11 @@ export class Editor {
     return Array.isArray(list) ? list : [];
   }
 
+  /** Hears of changes to what is in the scene, but not of each step of a moving view. */
+  onContent(listener) {
+    this.changed.listen((reason) => reason !== "time" && reason !== "camera" && listener());
+  }
+
   /** Starts on other work, with a new history. @param {Work} work */
   open(work) {
     this.past = [];
@@ -88,12 +93,11 @@ export class Editor {
    * @param {*} [gesture] changes in a row with the same one, such as a drag, are undone together
    */
   commit(work, gesture) {
-    if (!gesture || gesture !== this.gesture) {
-      this.past = [...this.past.slice(1 - MAX_HISTORY), this.work];
-    }
+    const continued = gesture && gesture === this.gesture;
+    if (!continued) this.past = [...this.past.slice(1 - MAX_HISTORY), this.work];
     this.gesture = gesture;
     this.future = [];
-    this.show(work, "edit");
+    this.show(work, continued && gesture === "camera" ? "camera" : "edit");
   }
 
   endGesture() {

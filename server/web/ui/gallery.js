@@ -88,7 +88,7 @@ export class Gallery {
   /** @param {import("../scene/drafts.js").Draft} draft */
   draftCard({id, work}) {
     const made = card(work.name, "Your scene, kept in this browser", () => {
-      this.session.save();
+      this.session.flush();
       this.session.open(loadDraft(id));
     });
     made.node.append(iconButton("trash", `Delete ${work.name}`, () => {

@@ -151,8 +151,10 @@ export class Importer {
   async openScene({path, file}, hashes) {
     let scene;
     try {
-      ({scene} = parseScene(await file.text()));
+      const text = new TextDecoder("utf-8", {fatal: true}).decode(await file.arrayBuffer());
+      ({scene} = parseScene(text));
     } catch (error) {
+      if (!error.problem) throw new Error(`${path} is not UTF-8 text. Save it as UTF-8.`);
       throw new Error(`${path}, line ${error.problem.line}: ${error.message}`);
     }
     const named = stringsIn(scene).filter(kindOfFile).map((name) => [name, findFile(name, hashes)]);

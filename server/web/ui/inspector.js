@@ -54,7 +54,10 @@ export class Inspector {
     this.panel = byId("fields");
     this.opened = new Set(["material", "material/pattern"]);
     this.editor.selected.listen(() => this.build());
-    this.editor.changed.listen((reason) => reason !== "time" && this.refresh());
+    this.editor.changed.listen((reason) => {
+      const watched = reason === "camera" ? this.editor.selection === "/camera" : reason !== "time";
+      if (watched) this.refresh();
+    });
     app.problems.changed.listen(() => this.markProblem());
     // Each visit to a control, or drag of one, is a step of the history.
     for (const type of ["focusin", "pointerdown"]) {

@@ -73,7 +73,7 @@ export function mountOutliner(app) {
     chosen?.scrollIntoView({block: "nearest"});
   };
   editor.selected.listen(draw);
-  editor.changed.listen((reason) => reason !== "time" && draw());
+  editor.onContent(draw);
 
   box.onclick = ({target}) => {
     const option = target.closest("[data-item]");

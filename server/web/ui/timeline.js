@@ -27,9 +27,9 @@ export class Timeline {
     byId("play").onclick = () => this.toggle();
     byId("rewind").onclick = () => this.seek(0);
     editor.changed.listen((reason) => {
+      if (reason === "camera") return;
       if (reason === "open") this.pause();
-      const edited = reason === "edit" && editor.gesture !== "camera";
-      if (reason === "open" || edited) this.survey(reason);
+      if (reason !== "time") this.survey(reason);
       this.scrubber.value = editor.time;
       if (document.activeElement !== byId("time")) byId("time").value = editor.time.toFixed(2);
     });

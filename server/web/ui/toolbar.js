@@ -56,7 +56,7 @@ function mountView({editor, frames, tiers, devices}) {
     byId(key).onchange = ({target}) => editor.setView({[key]: target.value});
   }
   editor.viewed.listen(draw);
-  editor.changed.listen(draw);
+  editor.onContent(draw);
   frames.shown.listen(({records}) => {
     answering = records[0].device.id;
     outputs = records[0].outputs.filter((name) => records.at(-1).outputs.includes(name));
@@ -72,8 +72,7 @@ export function mountToolbar(app) {
   byId("undo").onclick = () => editor.undo();
   byId("redo").onclick = () => editor.redo();
   byId("help").onclick = () => byId("help-dialog").showModal();
-  editor.changed.listen((reason) => {
-    if (reason === "time") return;
+  editor.onContent(() => {
     name.value = editor.work.name;
     document.title = `${editor.work.name} · tidepool`;
     byId("undo").disabled = !editor.past.length;

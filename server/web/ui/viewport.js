@@ -43,7 +43,8 @@ export function mountViewport({frames, editor}) {
       canvases[i].getContext("bitmaprenderer").transferFromImageBitmap(bitmap);
     });
     picture.style.setProperty("--aspect", editor.size[0] / editor.size[1]);
-    picture.dataset.frame = draft ? "draft" : "full";
+    const kind = draft ? "draft" : "full";
+    if (picture.dataset.frame !== kind) picture.dataset.frame = kind;
     canvases[1].hidden = wipe.hidden = !rival;
     if (rival) {
       byId("wipe-left").textContent = record.tier;
@@ -60,6 +61,8 @@ export function mountViewport({frames, editor}) {
   frames.rested.listen((rested) => byId("stage").setAttribute("aria-busy", !rested));
   editor.changed.listen((reason) => {
     if (reason === "open") picture.dataset.frame = "none";
+  });
+  editor.onContent(() => {
     byId("nothing").hidden = Object.keys(LISTS).some((list) => editor.items(`/${list}`).length);
   });
 }
