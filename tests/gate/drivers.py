@@ -28,7 +28,9 @@ def other_mesa(prefix):
         sys.exit(f"{prefix} holds no Mesa with an EGL vendor file")
     return (OTHER_MESA, ["--device", "llvmpipe"],
             {"__EGL_VENDOR_LIBRARY_FILENAMES": str(vendor),
-             "LD_LIBRARY_PATH": str(prefix.resolve() / "lib")})
+             "LD_LIBRARY_PATH": str(prefix.resolve() / "lib"),
+             # Mesa 22 shrinks the cache's index under a running Mesa 26, which dies of SIGBUS.
+             "MESA_SHADER_CACHE_DIR": str(BUILD / "drivers/shader-cache")})
 
 
 def worst(frames, rule):
