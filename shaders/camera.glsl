@@ -18,10 +18,15 @@ HIGHP float depth_of(HIGHP vec3 position)
     return dot(u_depth_plane.xyz, position) + u_depth_plane.w;
 }
 
-// Three digits in base 255. Never filter them.
-HIGHP vec3 pack_depth(HIGHP float depth)
+// 0 at the near plane and 1 at the far one, and linear between.
+HIGHP float depth_share(HIGHP vec3 position)
 {
-    HIGHP float share = clamp((depth - u_depth_range.x) / u_depth_range.y, 0.0, 1.0);
+    return (depth_of(position) - u_depth_range.x) / u_depth_range.y;
+}
+
+// Three digits in base 255. Never filter them.
+HIGHP vec3 pack_depth(HIGHP float share)
+{
     HIGHP float high = floor(share * 255.0);
     HIGHP float rest = (share * 255.0 - high) * 255.0;
     return vec3(high / 255.0, floor(rest) / 255.0, fract(rest));

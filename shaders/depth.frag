@@ -5,5 +5,5 @@
 void main()
 {
     surface_color();
-    frag_color = vec4(pack_depth(depth_of(v_position)), surface_normal().y);
+    frag_color = vec4(pack_depth(v_depth_share), surface_normal().y);
 }

@@ -1,5 +1,6 @@
 // Smooths edges from the picture alone, by blurring along them.
 #include "camera.glsl"
+#include "common.glsl"
 
 uniform sampler2D u_source;
 varying HIGHP vec2 v_uv;
@@ -20,11 +21,11 @@ void main()
                         dot(at(vec2(-0.5, 0.5)), BRIGHTNESS), dot(at(vec2(0.5, 0.5)), BRIGHTNESS));
     vec2 along = vec2(corners.x + corners.y - corners.z - corners.w,
                       corners.y + corners.w - corners.x - corners.z);
-    vec2 size = abs(along);
-    float contrast = max(size.x, size.y);
+    vec2 size = vec2(magnitude(along.x), magnitude(along.y));
+    float contrast = larger(size.x, size.y);
 
     // An edge near an axis has long steps, and needs a long blur. A faint one gets none.
-    vec2 reach = along / max(min(size.x, size.y) * 2.5, max(contrast, 1e-3) / LONGEST_BLUR);
-    reach *= smoothstep(FAINTEST_EDGE, 3.0 * FAINTEST_EDGE, contrast);
+    vec2 reach = along / larger(smaller(size.x, size.y) * 2.5, (contrast + 1e-3) / LONGEST_BLUR);
+    reach *= ease(FAINTEST_EDGE, 3.0 * FAINTEST_EDGE, contrast);
     frag_color = 0.5 * (at(reach * 0.75) + at(reach * -0.75));
 }

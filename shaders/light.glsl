@@ -1,16 +1,21 @@
 // The sun, its shadows and the ambient light. Colours are sRGB throughout, as artists pick them.
 #include "common.glsl"
 
-uniform mediump vec3 u_to_sun;
-uniform mediump vec3 u_sun_color;
-uniform mediump vec3 u_ambient_above;
-uniform mediump vec3 u_ambient_below;
+uniform TIERP vec3 u_to_sun;
+uniform TIERP vec3 u_sun_color;
+uniform TIERP vec3 u_ambient_above;
+uniform TIERP vec3 u_ambient_below;
 
 #ifdef SHADOWS
 uniform HIGHP mat4 u_to_light;
 uniform HIGHP vec2 u_shadow_texel; // in metres, and in the map
 varying HIGHP vec3 v_shadow;
 #endif
+
+vec3 ambient_on(vec3 normal)
+{
+    return mix(u_ambient_below, u_ambient_above, normal.y * 0.5 + 0.5);
+}
 
 #ifdef VERTEX_STAGE
 
@@ -53,7 +58,7 @@ float sunlight()
     return 0.25 * (shadow_tap(TAP) + shadow_tap(-TAP) + shadow_tap(vec2(-TAP.y, TAP.x)) +
                    shadow_tap(vec2(TAP.y, -TAP.x)));
 #elif defined(SHADOWS)
-    return smoothstep(0.3, 0.7, shadow_tap(vec2(0.0)));
+    return ease(0.3, 0.7, shadow_tap(vec2(0.0)));
 #else
     return 1.0;
 #endif
@@ -73,16 +78,20 @@ float toon_exposure(vec3 normal)
     const float BRIGHT_BAND = 0.58;
     const float BAND_SOFTNESS = 0.015;
     float facing = dot(normal, u_to_sun);
-    return 0.5 * smoothstep(0.04, 0.04 + 2.0 * BAND_SOFTNESS, facing) +
-           0.25 * smoothstep(BRIGHT_BAND - BAND_SOFTNESS, BRIGHT_BAND + BAND_SOFTNESS, facing) +
+    return 0.5 * ease(0.04, 0.04 + 2.0 * BAND_SOFTNESS, facing) +
+           0.25 * ease(BRIGHT_BAND - BAND_SOFTNESS, BRIGHT_BAND + BAND_SOFTNESS, facing) +
            0.25 * saturate(facing * 1.25);
 }
 
 // The sun fills what the ambient light leaves, so that a white sun shows a surface's own colour.
+vec3 with_sun(vec3 ambient, float exposure)
+{
+    return ambient + saturate(1.0 - ambient) * u_sun_color * exposure;
+}
+
 vec3 light_on(vec3 normal, float exposure)
 {
-    vec3 ambient = mix(u_ambient_below, u_ambient_above, normal.y * 0.5 + 0.5);
-    return ambient + saturate(1.0 - ambient) * u_sun_color * exposure;
+    return with_sun(ambient_on(normal), exposure);
 }
 
 #endif

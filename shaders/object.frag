@@ -13,12 +13,19 @@ void main()
     vec4 color = surface_color();
     vec3 normal = surface_normal();
     float sun = sunlight();
-#if defined(TOON)
-    color.rgb *= light_on(normal, toon_exposure(normal) * sun);
-#elif !defined(UNLIT)
-    color.rgb *= light_on(normal, lambert_exposure(normal) * sun);
+#ifdef DOUBLE_SIDED
+    vec3 ambient = ambient_on(normal);
+#else
+    vec3 ambient = v_ambient;
 #endif
+#if defined(TOON)
+    color.rgb *= with_sun(ambient, toon_exposure(normal) * sun);
+#elif !defined(UNLIT)
+    color.rgb *= with_sun(ambient, lambert_exposure(normal) * sun);
+#endif
+#ifdef EMISSIVE
     color.rgb += u_emission;
+#endif
 #ifdef PAINTED
     color = painted(color, v_position, normal, sun);
 #endif

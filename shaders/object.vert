@@ -24,6 +24,8 @@ void main()
     normal /= max(length(normal), 1e-20);
     v_normal = normal;
     v_position = (u_to_world * vec4(a_position, 1.0)).xyz;
+    v_depth_share = depth_share(v_position);
+    v_ambient = ambient_on(normal);
 #ifdef TEXTURED
     v_uv = (u_uv_transform * vec3(a_uv, 1.0)).xy;
 #endif

@@ -22,15 +22,16 @@
 #define HIGHP mediump
 #endif
 
-#ifdef FRAGMENT_STAGE
-// Samplers would default to lowp.
+// The tier's own precision: the default in fragment shaders, and for what both stages declare.
 #ifdef HIGH_PRECISION
-precision HIGHP float;
-precision HIGHP sampler2D;
+#define TIERP highp
 #else
-precision mediump float;
-precision mediump sampler2D;
+#define TIERP mediump
 #endif
+
+#ifdef FRAGMENT_STAGE
+precision TIERP float;
+precision TIERP sampler2D; // it would default to lowp
 #if __VERSION__ >= 300
 out vec4 frag_color;
 #else

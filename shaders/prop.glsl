@@ -1,9 +1,9 @@
 // What prop.vert hands to its fragment shaders.
 
 varying HIGHP vec3 v_position;
-varying mediump vec3 v_normal;
+varying TIERP vec3 v_normal;
 varying HIGHP vec2 v_uv;
-varying mediump vec4 v_color;
+varying TIERP vec4 v_color;
 
 #ifdef FRAGMENT_STAGE
 vec3 prop_normal()

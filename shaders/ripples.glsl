@@ -19,7 +19,7 @@ vec4 with_ripples(vec4 color, Shore shore, float footprint)
     float bent = reaches * (1.0 + bend.x * u_ripple_noise.y * 4.0);
     float wave = cos(TAU * (bent * u_rings.x - u_rings.y)) - marble * marble * u_ripple_noise.x;
     float thinning = saturate((reaches - THINNING_START) / (1.0 - THINNING_START));
-    float ring_pixels = u_reach / max(u_rings.x * footprint, 1e-3);
+    float ring_pixels = u_reach / (u_rings.x * footprint + 1e-3);
     float rings = smooth_sign(wave - mix(u_rings.z, 1.02, thinning * thinning), 0.0) *
                   saturate(ring_pixels * 0.3 - 0.6) * saturate((1.0 - reaches) * 20.0);
 
@@ -30,5 +30,5 @@ vec4 with_ripples(vec4 color, Shore shore, float footprint)
     float open = smooth_sign(vein, 0.0) * saturate(reaches * 4.0 - 3.0) *
                  saturate(u_ripple_noise.z * 20.0) *
                  saturate(1.5 - footprint * u_marble_tiling.z * 150.0);
-    return lay_over(color, u_ripple_color, max(max(rings, outline), open * 0.5));
+    return lay_over(color, u_ripple_color, larger(larger(rings, outline), open * 0.5));
 }

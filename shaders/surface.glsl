@@ -1,12 +1,15 @@
 // What object.vert hands to its fragment shaders, and a surface's own colour.
+#include "common.glsl"
 
 varying HIGHP vec3 v_position;
-varying mediump vec3 v_normal;
+varying HIGHP float v_depth_share; // see depth_share
+varying TIERP vec3 v_normal;
+varying TIERP vec3 v_ambient; // on the front
 #ifdef TEXTURED
 varying HIGHP vec2 v_uv;
 #endif
 #ifdef VERTEX_COLORS
-varying mediump vec4 v_color;
+varying TIERP vec4 v_color;
 #endif
 
 #ifdef FRAGMENT_STAGE
@@ -33,7 +36,7 @@ vec4 surface_color()
 
 vec3 surface_normal()
 {
-    vec3 normal = v_normal * inversesqrt(max(dot(v_normal, v_normal), 1e-4));
+    vec3 normal = v_normal * inversesqrt(larger(dot(v_normal, v_normal), 1e-4));
 #ifdef DOUBLE_SIDED
     return gl_FrontFacing ? normal : -normal;
 #else

@@ -21,7 +21,7 @@ vec3 seen_under_water(vec3 color, HIGHP vec3 position, vec3 normal, float sun)
     HIGHP vec2 uv = place * u_caustic_scales.x;
     float first = texture(u_caustics, uv + u_caustic_scroll.xy).r;
     float second = texture(u_caustics, uv.yx * SECOND_CAUSTIC_SCALE + u_caustic_scroll.zw).r;
-    float net = smoothstep(0.35, 1.0, 0.8 * first + 0.55 * second);
+    float net = ease(0.35, 1.0, 0.8 * first + 0.55 * second);
     float strength = saturate(depth * 6.0) * saturate(1.0 - depth * u_caustic_scales.y);
     color += u_caustic_color.rgb * (u_caustic_color.a * net * strength * sun * saturate(normal.y));
 #endif

@@ -30,7 +30,7 @@ struct Body {
 Body sound(Shore shore, float pixel_metres)
 {
     HIGHP vec4 scene = texture(u_depth, gl_FragCoord.xy * u_pixel);
-    HIGHP float depth = unpack_depth(scene.rgb) - depth_of(v_position);
+    HIGHP float depth = unpack_depth(scene.rgb) - v_depth;
     // Under MSAA, a pixel's centre may lie on something in front. Its depth says nothing of the
     // water, and as shallows it would get a halo of foam. A shore is never far in front.
     depth = depth < -2.0 * pixel_metres ? BOTTOMLESS : clamp(depth, 0.0, BOTTOMLESS);
@@ -56,7 +56,7 @@ vec4 with_waves(vec4 color, Noise noise, float footprint, float sun)
     slope += (noise.value - 0.5) * 1.3;
     float lean = dot(slope, normalize(u_to_sun.xz + 1e-2) * -0.7);
     color.rgb *= 1.0 + 0.3 * lean * u_waves.z;
-    color = lay_over(color, vec4(1.0), smoothstep(0.3, 1.3, lean) * 0.3 * u_waves.z);
+    color = lay_over(color, vec4(1.0), ease(0.3, 1.3, lean) * 0.3 * u_waves.z);
 
     vec3 normal = normalize(vec3(-slope.x, 6.0, -slope.y));
     vec3 halfway = normalize(normalize(to_eye(v_position)) + u_to_sun);
@@ -99,11 +99,11 @@ void main()
     vec4 color = mix(u_shallow_color, u_deep_color, saturate(body.depth / u_max_depth));
     color.rgb *= color.a;
 #ifdef FAR
-    HIGHP float range = mix(depth_of(v_position), length(to_eye(v_position)), u_eye.w);
+    HIGHP float range = mix(v_depth, length(to_eye(v_position)), u_eye.w);
     color = lay_over(color, u_far_color, smoothstep(u_far.x, u_far.y, range));
 #endif
 #ifdef WAVES
-    color = with_waves(color, noise, max(footprint.x, footprint.y), sun);
+    color = with_waves(color, noise, larger(footprint.x, footprint.y), sun);
 #endif
 #ifdef RIPPLES
     color = with_ripples(color, shore, pixel_metres);
@@ -116,7 +116,9 @@ void main()
 #elif defined(SPRAY)
     color = with_foam(color, noise, 1.0);
 #endif
+#ifdef SHADOWS
     color.rgb *= mix(vec3(1.0), saturate(u_ambient_above), u_shadow_strength * (1.0 - sun));
+#endif
 #ifdef REFRACTION
     color = over_backdrop(color, saturate(min(body.depth, shore.metres) * 3.0));
 #endif

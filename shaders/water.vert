@@ -9,6 +9,8 @@ attribute vec4 a_field_uvs;
 attribute vec4 a_wake_and_floor_uvs;
 
 uniform HIGHP float u_level;
+uniform HIGHP vec4 u_noise_tiling; // tiles a metre, and the scroll
+uniform HIGHP vec3 u_distortion;   // see foam.glsl
 
 const float NEARLY_ONE = 0.999999; // the far plane itself may be clipped
 
@@ -18,6 +20,9 @@ void main()
 #ifdef WAVES
     v_position.y += swell(a_place.xy).x * u_waves.x * a_place.z;
 #endif
+    v_depth = depth_of(v_position);
+    v_noise_uvs.xy = a_place.xy * u_noise_tiling.xy + u_noise_tiling.zw;
+    v_noise_uvs.zw = a_place.xy * u_distortion.x;
     v_field_uvs = a_field_uvs;
     v_wake_and_floor_uvs = a_wake_and_floor_uvs;
     place_shadow(v_position, vec3(0.0, 1.0, 0.0));

@@ -79,7 +79,8 @@ static void shade_item(struct tp_step *step, const struct tp_item *item)
     tp_draw_light(&draw, step);
     tp_draw_define(&draw, "TOON", surface->shading == TP_SHADING_TOON);
     tp_draw_define(&draw, "UNLIT", surface->shading == TP_SHADING_UNLIT);
-    TP_UNIFORM(&draw, "u_emission", surface->emission);
+    if (tp_draw_define(&draw, "EMISSIVE", glms_vec3_max(scaled(surface->emission, 1)) > 0))
+        TP_UNIFORM(&draw, "u_emission", surface->emission);
     TP_EACH_EFFECT (effect, dress)
         (*effect)->dress(step, item->body, item->part, &draw);
 
