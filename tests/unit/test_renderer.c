@@ -92,7 +92,7 @@ static struct tp_digest render(struct tp_renderer *renderer, const char *text, c
 static void refused_scenes_leave_nothing_behind_in_the_next_frame(void **state)
 {
     struct tp_error error;
-    struct tp_renderer *renderer = tp_renderer_create("llvmpipe", *state, &error);
+    struct tp_renderer *renderer = tp_renderer_create("llvmpipe", *state, 64 << 20, &error);
     assert_non_null(renderer);
     cJSON *assets = store_files(*state);
     struct tp_digest first = render(renderer, every_effect, assets, NULL);
