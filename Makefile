@@ -11,7 +11,7 @@ WARNINGS += -Wno-missing-field-initializers
 # Fused multiply-adds would make geometry depend on the compiler and the processor.
 PROJECT_FLAGS = -std=gnu11 -D_GNU_SOURCE -I. -pthread -ffp-contract=off -fno-math-errno \
 	-ftree-vectorize
-LIBRARIES = -Wl,--as-needed -lmicrohttpd -lcurl -lassimp -lEGL -lpng -ljpeg -lisal -lcjson \
+LIBRARIES = -Wl,--as-needed -lmicrohttpd -lcurl -lassimp -lEGL -lpng -ljpeg -lisal -lz -lcjson \
 	-lnettle -lm -pthread
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(1)))

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "harness/diff/parallel.h"
 #include "renderer/base/file.h"
+#include "renderer/base/parallel.h"
 
 struct job {
     const struct tp_pair *folders;

@@ -2,8 +2,8 @@
 
 #include <sys/stat.h>
 
-#include "harness/diff/parallel.h"
 #include "renderer/base/file.h"
+#include "renderer/base/parallel.h"
 
 struct side {
     const char *path;

@@ -6,7 +6,7 @@
 #include "harness/diff/flip.h"
 #include "harness/diff/heat.h"
 #include "harness/diff/lanes.h"
-#include "harness/diff/parallel.h"
+#include "renderer/base/parallel.h"
 
 enum {
     TILE = TP_FLIP_TILE

@@ -1,18 +1,21 @@
-/* PNG for replies: one fixed row filter, deflated by ISA-L a band at a time so that the filtered
- * rows never leave the CPU's cache. */
+/* PNG for replies: one fixed row filter, deflated by ISA-L. Strips of the image go to different
+ * cores, and each is filtered a band at a time so that its rows never leave the CPU's cache. */
 #include <arpa/inet.h>
 #include <string.h>
 #include <sys/param.h>
 
 #include <isa-l/crc.h>
 #include <isa-l/igzip_lib.h>
+#include <zlib.h>
 
+#include "renderer/base/parallel.h"
 #include "renderer/image/image.h"
 
 enum {
     FILTER_UP = 2,
     COLOR_TYPE_RGBA = 6,
     BAND_ROWS = 16,
+    STRIP_ROWS = 12 * BAND_ROWS,
     OUTPUT_CHUNK = 1 << 17
 };
 
@@ -62,30 +65,65 @@ static bool drain(struct isal_zstream *stream, struct tp_buffer *file)
     return true;
 }
 
-static bool deflate_rows(const struct tp_image *image, struct tp_buffer *file)
+/* Deflate blocks that end on a byte, so that strips can be joined. */
+struct strip {
+    const struct tp_image *image;
+    struct tp_buffer blocks;
+    size_t raw_size;
+    uint32_t checksum;
+    bool deflated;
+};
+
+static void deflate_strip(void *strips, int index)
 {
+    struct strip *strip = (struct strip *)strips + index;
+    const struct tp_image *image = strip->image;
     size_t stride = 1 + 4 * (size_t)image->width;
     uint8_t *band = tp_alloc(BAND_ROWS, stride);
     struct isal_zstream *stream = TP_NEW(struct isal_zstream);
     isal_deflate_init(stream);
-    stream->gzip_flag = IGZIP_ZLIB;
     stream->level = 1;
     stream->level_buf_size = ISAL_DEF_LVL1_DEFAULT;
     stream->level_buf = tp_alloc(stream->level_buf_size, 1);
 
-    bool deflated = true;
-    for (int top = 0; deflated && top < image->height; top += BAND_ROWS) {
-        int rows = MIN(BAND_ROWS, image->height - top);
+    int end = MIN((index + 1) * STRIP_ROWS, image->height);
+    for (int top = index * STRIP_ROWS; strip->deflated && top < end; top += BAND_ROWS) {
+        int rows = MIN(BAND_ROWS, end - top);
         for (int row = 0; row < rows; row++)
             filter_row(image, top + row, band + (size_t)row * stride);
         stream->next_in = band;
         stream->avail_in = (uint32_t)((size_t)rows * stride);
         stream->end_of_stream = top + rows == image->height;
-        deflated = drain(stream, file);
+        stream->flush = top + rows == end && !stream->end_of_stream ? SYNC_FLUSH : NO_FLUSH;
+        strip->checksum = isal_adler32(strip->checksum, band, stream->avail_in);
+        strip->raw_size += stream->avail_in;
+        strip->deflated = drain(stream, &strip->blocks);
     }
     free(stream->level_buf);
     free(stream);
     free(band);
+}
+
+static bool deflate_rows(const struct tp_image *image, struct tp_buffer *file)
+{
+    static const uint8_t zlib_header[] = {0x78, 0x01};
+    int count = howmany(image->height, STRIP_ROWS);
+    struct strip *strips = tp_alloc((size_t)count, sizeof(*strips));
+    for (int i = 0; i < count; i++)
+        strips[i] = (struct strip){image, .checksum = 1, .deflated = true};
+    tp_parallel_for(count, 0, deflate_strip, strips);
+
+    tp_buffer_append(file, zlib_header, sizeof(zlib_header));
+    uLong checksum = 1;
+    bool deflated = true;
+    for (struct strip *strip = strips; strip < strips + count; strip++) {
+        tp_buffer_append(file, strip->blocks.data, strip->blocks.size);
+        checksum = adler32_combine(checksum, strip->checksum, (z_off_t)strip->raw_size);
+        deflated &= strip->deflated;
+        tp_buffer_finish(&strip->blocks);
+    }
+    put_u32(tp_buffer_extend(file, 4), checksum);
+    free(strips);
     return deflated;
 }
 

@@ -1,4 +1,4 @@
-#include "harness/diff/parallel.h"
+#include "renderer/base/parallel.h"
 
 #include <pthread.h>
 #include <sched.h>
