@@ -20,10 +20,13 @@ LAB_HOST = "lab.test"
 def chromium():
     """The one browser of this process, since starting one takes seconds."""
     options = webdriver.ChromeOptions()
-    # The sandbox refuses to run as root, which is how containers run tests.
+    # The sandbox refuses to run as root, which is how containers run tests. Most of the other flags
+    # save Chromium from starting a process for each page.
     for flag in ("headless=new", "no-sandbox", "disable-gpu", "disable-dev-shm-usage",
                  "disable-background-networking", "disable-component-update",
-                 "disable-features=BackForwardCache",
+                 "disable-site-isolation-trials", "renderer-process-limit=1",
+                 "disable-features=BackForwardCache,SpareRendererForSitePerProcess,RenderDocument,"
+                 "ProactivelySwapBrowsingInstance,WebUIOmniboxPopup,WebUIOmniboxAimPopup",
                  f"host-resolver-rules=MAP {LAB_HOST} 127.0.0.1"):
         options.add_argument("--" + flag)
     options.set_capability("goog:loggingPrefs", {"browser": "SEVERE"})

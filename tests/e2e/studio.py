@@ -53,7 +53,6 @@ class Studio:
         self.page = page
 
     def visit(self, address):
-        self.page.open("about:blank")
         self.page.open(address)
         self.arrive()
 
@@ -66,6 +65,12 @@ class Studio:
         """Opens a scene as a colleague's link would."""
         link = daemon.request("POST", "/v1/links", snapshot(scene)).json["id"]
         self.visit(f"{url or lab_address(daemon.url)}/#link={link}")
+
+    def switch(self, scene):
+        """Opens another scene, without the cost of loading the page."""
+        self.app("app.session.open({work: {name: 'other', scene: JSON.parse(arguments[0]), "
+                 "files: {}}})", json.dumps(scene))
+        self.rest()
 
     def app(self, body, *arguments):
         """Runs a function body with the page's parts as `app`."""

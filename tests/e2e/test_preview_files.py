@@ -89,7 +89,7 @@ def test_a_gltf_asks_for_its_side_files_and_downloads_to_the_same_pixels(studio,
     assert checked.returncode == 0, checked.stdout + checked.stderr
 
     for dropped in ("boxes", "boxes.zip"):
-        studio.app("app.session.open({work: {name: 'a', scene: {size: [8, 8]}, files: {}}})")
+        studio.switch({"size": [8, 8]})
         studio.drop(tmp_path / dropped)
         studio.until(lambda scene: "objects" in scene)
         assert np.array_equal(studio.pixels(), picture)

@@ -46,7 +46,7 @@ def test_a_gallery_scene_that_is_painted_downloads_to_the_same_pixels(studio, da
 
 
 def test_the_mouse_orbits_pans_and_zooms_and_a_full_png_follows_small_jpegs(studio, daemon):
-    studio.open(daemon, {**BOXES, "size": [800, 450]})
+    studio.switch({**BOXES, "size": [800, 450]})
     studio.app("window.seen = []; app.frames.shown.listen(({records: [record]}) =>"
                "seen.push([record.width, record.image.slice(0, 8)]))")
     studio.drag(*steps((0.1, 0.1), (0.3, 0.1)))
@@ -70,8 +70,8 @@ def test_a_burst_of_changes_costs_few_frames_and_ends_on_the_newest(studio, daem
     assert studio.page.run("return frames_shown") <= 5
 
 
-def test_a_camera_that_frames_the_objects_is_taken_over_without_a_jump(studio, daemon):
-    studio.open(daemon, {key: value for key, value in BOXES.items() if key != "camera"})
+def test_a_camera_that_frames_the_objects_is_taken_over_without_a_jump(studio):
+    studio.switch({key: value for key, value in BOXES.items() if key != "camera"})
     before = studio.pixels()
     studio.drag((0.1, 0.1), (0.2, 0.1), (0.1, 0.1))
     assert "position" in studio.scene["camera"]
@@ -110,7 +110,7 @@ def test_the_keyboard_alone_orbits_selects_moves_and_undoes(studio, page):
 def test_the_timeline_scrubs_and_plays(studio, page, daemon):
     rising = {**BOXES["objects"][0], "keyframes": [{"time": 0, "position": [0, 0, 0]},
                                                    {"time": 20, "position": [0, 4, 0]}]}
-    studio.open(daemon, {**BOXES, "objects": [rising]})
+    studio.switch({**BOXES, "objects": [rising]})
     studio.drag(MIDDLE, within="#scrubber")
     assert studio.scene["time"] == pytest.approx(10, abs=0.1)
     assert np.array_equal(studio.pixels(), daemon.render(studio.scene))
@@ -143,11 +143,14 @@ def test_the_inspector_edits_explains_and_resets_fields_and_the_json_keeps_step(
     assert page.find(field("/sun/intensity", "[type=number]")).get_property("value") == "0.25"
 
 
-@pytest.mark.parametrize("kind, key", [("torus", "objects"), ("water", "water"),
-                                       ("slime", "slimes"), ("paint-gun", "guns"),
-                                       ("post", "post")])
-def test_each_kind_of_item_is_added_with_its_fields_duplicated_and_removed(studio, daemon, kind,
-                                                                           key):
+def test_each_kind_of_item_is_added_with_its_fields_duplicated_and_removed(studio, daemon):
+    for kind, key in [("torus", "objects"), ("water", "water"), ("slime", "slimes"),
+                      ("paint-gun", "guns"), ("post", "post")]:
+        studio.switch(BOXES)
+        add_duplicate_and_remove(studio, daemon, kind, key)
+
+
+def add_duplicate_and_remove(studio, daemon, kind, key):
     page = studio.page
     before = studio.pixels()
     known = len(BOXES.get(key, []))
@@ -240,11 +243,11 @@ def test_paint_goes_along_with_its_object_and_with_no_other(studio, page, daemon
     assert daemon.record(studio.scene)["coverage"] == pytest.approx(before, rel=0.05)
 
 
-def test_clicks_go_into_a_group_and_meet_slimes_and_a_gun_is_aimed_by_dragging(studio, daemon):
+def test_clicks_go_into_a_group_and_meet_slimes_and_a_gun_is_aimed_by_dragging(studio):
     red, green = BOXES["objects"]
-    studio.open(daemon, {**BOXES, "objects": [{"name": "pair", "children": [red, green]}],
-                         "slimes": [{"position": [-3, 0, 0]}],
-                         "guns": [{"position": [-2, 2, 0], "target": [0, 1, 0]}]})
+    studio.switch({**BOXES, "objects": [{"name": "pair", "children": [red, green]}],
+                   "slimes": [{"position": [-3, 0, 0]}],
+                   "guns": [{"position": [-2, 2, 0], "target": [0, 1, 0]}]})
     for point, name in [(MIDDLE, "pair"), (MIDDLE, "red"), ((0.23, 0.5), "Slime 1")]:
         studio.drag(point)
         studio.shows("#selection", name)
