@@ -293,3 +293,10 @@ def test_tiers_targets_and_timings_are_those_of_the_daemon(studio, page, daemon)
     assert np.array_equal(studio.pixels(),
                           daemon.render(BOXES, tier="low", output="depth", device="softpipe"))
     assert "softpipe" in page.text("#caption")
+
+    page.expect_error("/v1/render.*output=slice.* 400")
+    studio.choose("#device", "llvmpipe")
+    studio.add("water")
+    studio.choose("#output", "slice")
+    page.click("#undo")
+    assert np.array_equal(studio.pixels(), daemon.render(BOXES, tier="low"))

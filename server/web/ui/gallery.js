@@ -44,7 +44,12 @@ export class Gallery {
       this.idle = rested;
       if (rested) this.notices.guard(() => this.fillIn());
     });
-    this.frames.shown.listen(({draft}) => draft || this.photograph());
+    this.frames.shown.listen(({draft}) => {
+      if (!draft && this.editor.view.output === "color") this.photograph();
+    });
+    // Most mice have no wheel for sideways.
+    byId("gallery").addEventListener("wheel",
+      ({deltaY}) => byId("gallery").scrollBy(deltaY, 0), {passive: true});
   }
 
   /** Renders thumbnails one at a time, and only while the picture needs nothing. */

@@ -57,6 +57,10 @@ function mountView({editor, frames, tiers, devices}) {
   }
   editor.viewed.listen(draw);
   editor.onContent(draw);
+  // An edit can take away the target that is being viewed, as removing the water does its slice.
+  frames.judged.listen((problem) => {
+    if (problem?.detail.startsWith("unknown output")) editor.setView({output: "color"});
+  });
   frames.shown.listen(({records}) => {
     answering = records[0].device.id;
     outputs = records[0].outputs.filter((name) => records.at(-1).outputs.includes(name));
