@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "renderer/base/json.h"
+#include "renderer/world/motion.h"
 #include "renderer/world/query.h"
 
 enum {
@@ -73,12 +74,32 @@ static cJSON *list_strokes(const struct tp_scene *scene, struct tp_space *space,
     return indexes;
 }
 
+/* Adds what a metre along each of the world's axes is to the `position` of the object at `pointer`,
+ * which holds `body` or is it. A group that is squashed flat has no such thing. */
+static void add_steps(cJSON *json, const struct tp_body *body, const char *pointer, double time)
+{
+    const struct tp_node *group = body->node->parent;
+    for (const char *rest = body->pointer + strlen(pointer);
+         group && (rest = strstr(rest, "children")); rest++)
+        group = group->parent;
+    mat3s to_world = group ? glms_mat4_pick3(tp_node_matrix(group, time)) : glms_mat3_identity();
+    if (!isnormal(glms_mat3_det(to_world)))
+        return;
+    mat3s to_group = glms_mat3_inv(to_world);
+    cJSON *steps = cJSON_AddObjectToObject(json, "steps");
+    for (int axis = 0; axis < 3; axis++)
+        add_vector(steps, TP_NAMES("x", "y", "z")[axis], to_group.col[axis]);
+}
+
 static cJSON *select_item(struct tp_frame *frame, struct tp_space *space, const char *pointer)
 {
     struct tp_box bounds = tp_box_empty();
+    const struct tp_body *member = NULL;
     TP_EACH (body, frame->world.bodies) {
-        if (is_within(body->pointer, pointer))
-            tp_box_merge(&bounds, &body->bounds);
+        if (!is_within(body->pointer, pointer))
+            continue;
+        tp_box_merge(&bounds, &body->bounds);
+        member = body;
     }
     TP_EACH_EFFECT (effect, measure)
         (*effect)->measure(frame, pointer, &bounds);
@@ -87,6 +108,8 @@ static cJSON *select_item(struct tp_frame *frame, struct tp_space *space, const 
     cJSON *json = cJSON_CreateObject();
     add_vector(json, "min", bounds.min);
     add_vector(json, "max", bounds.max);
+    if (member)
+        add_steps(json, member, pointer, frame->time);
     cJSON_AddItemToObject(json, "strokes", list_strokes(frame->scene, space, pointer));
     return json;
 }

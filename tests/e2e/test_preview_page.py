@@ -245,20 +245,25 @@ def test_paint_goes_along_with_its_object_and_with_no_other(studio, page, daemon
 
 def test_clicks_go_into_a_group_and_meet_slimes_and_a_gun_is_aimed_by_dragging(studio):
     red, green = BOXES["objects"]
-    studio.switch({**BOXES, "objects": [{"name": "pair", "children": [red, green]}],
-                   "slimes": [{"position": [-3, 0, 0]}],
-                   "guns": [{"position": [-2, 2, 0], "target": [0, 1, 0]}]})
-    for point, name in [(MIDDLE, "pair"), (MIDDLE, "red"), ((0.23, 0.5), "Slime 1")]:
+    pair = {"name": "pair", "rotation": [0, 180, 0], "scale": 0.9, "children": [red, green]}
+    studio.switch({**BOXES, "objects": [pair], "slimes": [{"position": [3, 0, 0]}],
+                   "guns": [{"position": [-2, 2, 0], "target": [0, 0.9, 0]}]})
+    for point, name in [(MIDDLE, "pair"), (MIDDLE, "red"), ((0.77, 0.5), "Slime 1")]:
         studio.drag(point)
         studio.shows("#selection", name)
     studio.page.find("#gizmo:not([hidden])")
     studio.page.click("#frame-selection")
-    assert studio.scene["camera"]["target"] == pytest.approx([-3, 0, 0], abs=0.2)
+    assert studio.scene["camera"]["target"] == pytest.approx([3, 0, 0], abs=0.2)
     studio.page.click("#undo")
     studio.rest()
     studio.select("/guns/0")
     studio.drag(MIDDLE, (0.5, 2), within="#gizmo .aim")
-    studio.until(lambda scene: scene["guns"][0]["target"][2] == 1)
+    studio.until(lambda scene: scene["guns"][0]["target"][2] == 0.9)
+    studio.select("/objects/0")
+    studio.select("/objects/0/children/0")
+    studio.drag(*steps((0.45, 0.59), (0.6, 0.59)))
+    studio.until(lambda scene: scene["objects"][0]["children"][0].get("position", [0])[0] < -1)
+    assert list(studio.pixels()[53, 96, :3]) == RED
 
 
 def test_the_record_says_what_lies_under_points_and_where_a_selection_is(daemon):
@@ -266,7 +271,8 @@ def test_the_record_says_what_lies_under_points_and_where_a_selection_is(daemon)
     record = daemon.record(scene, pick="0.5,0.5,0,0", select="/objects/0")
     assert record["picks"] == [
         {"pointer": "/objects/0", "position": [0, 0.375, 1], "normal": [0, 0, 1]}, None]
-    assert record["selection"] == {"min": [-1] * 3, "max": [1] * 3, "strokes": [1]}
+    assert record["selection"] == {"min": [-1] * 3, "max": [1] * 3, "strokes": [1],
+                                   "steps": {"x": [1, 0, 0], "y": [0, 1, 0], "z": [0, 0, 1]}}
     assert daemon.record(scene, select="/objects/00")["selection"] is None
     for points in ("0.5", "0.5,2", "0.5,x", "", ",".join("0" * 130)):
         reply = daemon.post(scene, pick=points)

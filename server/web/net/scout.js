@@ -7,7 +7,7 @@ import {fit} from "./frames.js";
 
 /** @typedef {import("../base/vector.js").Vector} Vector */
 /** @typedef {{pointer: string, position: Vector, normal: Vector}} Hit */
-/** @typedef {{min: Vector, max: Vector, strokes: number[]}} Extent */
+/** @typedef {{min: Vector, max: Vector, strokes: number[], steps?: object}} Extent */
 
 const PROBE_PIXELS = 160 * 90;
 const MIDDLE_GROUND = [0.5, 0.55];

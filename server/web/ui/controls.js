@@ -15,6 +15,7 @@ import {clamp} from "../base/vector.js";
 
 const WIDEST_SLIDER = 360;
 const SLIDER_REACH = 4;
+const SLIDER_HEADROOM = 1.5;
 const SLIDER_STEPS = 200;
 const SCRUB_PER_PX = {rotation: 0.5, size: 0.05, other: 0.01};
 const OPAQUE = 255;
@@ -50,7 +51,8 @@ function numberInput(label, {range}, accept) {
  */
 function sliderRange({range: {minimum, maximum, type}, fallback}, value) {
   const usual = Math.abs(fallback) || (maximum - minimum > WIDEST_SLIDER ? 2.5 : maximum);
-  const reach = maximum - minimum <= 2 ? Infinity : Math.max(usual * SLIDER_REACH, Math.abs(value));
+  const reach = maximum - minimum <= 2 ? Infinity :
+    Math.max(usual * SLIDER_REACH, Math.abs(value) * SLIDER_HEADROOM);
   const max = Math.min(maximum, reach);
   const fine = 10 ** Math.floor(Math.log10(max / SLIDER_STEPS * 2));
   const step = type === "integer" ? 1 : fine;

@@ -4,7 +4,7 @@ import {byId} from "../base/dom.js";
 import {isWithin} from "../base/pointer.js";
 import {clamp, distance, mix, subtract} from "../base/vector.js";
 import {isGround, isItem, outermost} from "../scene/items.js";
-import {levelDrag} from "./mover.js";
+import {levelDrag, selectedPosition} from "./mover.js";
 import {pointOf} from "./viewport.js";
 
 /**
@@ -118,7 +118,7 @@ export class Gestures {
     let latest = start;
     notices.guard(async () => {
       const hit = await scout.pick(start);
-      const grabbed = hit && outermost(hit.pointer) === editor.selection;
+      const grabbed = hit && isWithin(hit.pointer, editor.selection) && selectedPosition(this.app);
       drag = grabbed ? levelDrag(this.app, start, hit.position) : this.orbit;
       drag.move(latest, start);
     });

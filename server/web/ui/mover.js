@@ -1,19 +1,22 @@
 // Moves the selection, for the gizmo, a drag and the keyboard. The paint on it goes along.
 
 import {isObject, withValue} from "../base/pointer.js";
-import {distance, isPoint, mix, subtract} from "../base/vector.js";
+import {add, distance, isPoint, mix, subtract} from "../base/vector.js";
 import {isItem, moved, movedStroke, outermost, positionOf} from "../scene/items.js";
 
 // Seen from lower than this, a small drag on the level would throw an object to the horizon.
 const FLATTEST_VIEW = 0.1;
 const FRAMING_MARGIN = 1.3;
 
-/** The selection's position, if it has a place in the world of its own. @returns {?number[]} */
-export function selectedPosition({editor, schema}) {
+/** Where the selection is in the world, if it can be moved. @returns {?number[]} */
+export function selectedPosition({editor, schema, scout}) {
   const {selection} = editor;
+  const {extent} = scout;
+  if (selection !== outermost(selection)) {
+    return extent?.steps ? mix(extent.min, extent.max, 0.5) : null;
+  }
   const item = editor.get(selection);
-  const placed = isItem(selection) && selection === outermost(selection) && isObject(item) &&
-    schema.fieldAt(`${selection}/position`);
+  const placed = isItem(selection) && isObject(item) && schema.fieldAt(`${selection}/position`);
   const position = placed && positionOf(item, editor.time);
   return isPoint(position) ? position : null;
 }
@@ -33,7 +36,8 @@ export function setField(app, pointer, value) {
   const {editor, scout} = app;
   const {selection} = editor;
   const painted = pointer === `${selection}/position` && scout.extent?.strokes.length;
-  const from = painted && !editor.get(selection).keyframes && selectedPosition(app);
+  const plain = painted && selection === outermost(selection) && !editor.get(selection).keyframes;
+  const from = plain && selectedPosition(app);
   if (from && isPoint(value)) startMove(app, pointer)(subtract(value, from));
   else editor.set(pointer, value, pointer);
 }
@@ -50,8 +54,12 @@ export function startMove({editor, rig, scout}, gesture = Symbol("move")) {
   const strokes = editor.items("/strokes");
   const carried = new Set(scout.seen?.scene.strokes?.length === strokes.length ?
     scout.extent?.strokes : []);
+  // A group's turn and scale apply to the positions of its parts.
+  const steps = scout.extent?.steps;
+  const inGroup = (offset) => !steps ? offset :
+    [..."xyz"].reduce((sum, axis, i) => add(sum, steps[axis], offset[i]), [0, 0, 0]);
   return (offset) => {
-    const scene = withValue(editor.scene, selection, moved(item, offset));
+    const scene = withValue(editor.scene, selection, moved(item, inGroup(offset)));
     if (carried.size) {
       scene.strokes =
         strokes.map((stroke, i) => carried.has(i) ? movedStroke(stroke, offset) : stroke);
