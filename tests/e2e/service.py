@@ -70,7 +70,9 @@ def frozen(*process_ids):
     """Stops processes for a while. A frozen worker holds its request without using the CPU."""
     for process_id in process_ids:
         os.kill(process_id, signal.SIGSTOP)
-        wait_until(lambda: status_of(process_id)["State"][0] == "T")
+        # The parent hears of a stop only once every thread has stopped.
+        wait_until(lambda: all(status_of(thread).get("State", "T")[0] == "T"
+                               for thread in os.listdir(f"/proc/{process_id}/task")))
     try:
         yield
     finally:

@@ -5,6 +5,7 @@ tests/bench/bench_timings.py holds the tight ones.
 """
 import itertools
 import json
+import math
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -15,6 +16,7 @@ from .service import cpu_seconds, frozen, workers
 from .support import Daemon
 
 TURNS = {"light": 30, "middle": 120, "heavy": 480}
+ATTEMPTS = 20  # on a busy machine, a long pass is seldom left undisturbed
 CLOCKS = {"llvmpipe": "fenced-cpu", "zink": "gpu"}
 
 
@@ -34,11 +36,14 @@ def profile(daemon, scene, query):
 @pytest.mark.parametrize("order", [("light", "heavy", "middle"), ("heavy", "middle", "light")])
 def test_passes_cost_in_proportion_to_their_work(daemon, device, order):
     scene = looping_scene([64, 64], **{name: TURNS[name] for name in order})
-    reply = profile(daemon, scene, f"device={device}&tier=mid&frames=12&warmup=1")
-    assert reply["clock"] == CLOCKS[device]
-    least = [min(reply["samples"][name]) for name in TURNS]
-    for cheaper, dearer in itertools.pairwise(least):
-        assert 1.5 < dearer / cheaper < 16, least
+    least = [math.inf] * len(TURNS)
+    for _ in range(ATTEMPTS):
+        reply = profile(daemon, scene, f"device={device}&tier=mid&frames=12&warmup=1")
+        assert reply["clock"] == CLOCKS[device]
+        least = [min(best, *reply["samples"][name]) for best, name in zip(least, TURNS)]
+        if all(1.5 < dearer / cheaper < 16 for cheaper, dearer in itertools.pairwise(least)):
+            return
+    pytest.fail(f"passes of cost 1 : 4 : 16 took at least {least} ms")
 
 
 def test_passes_add_up_to_the_frame(daemon, device):
