@@ -7,8 +7,8 @@ const float FEATHER = 0.04;
 const float HOLE_SCALE = 0.2; // tiles of noise across a radius
 const float ROUNDNESS = 0.35; // the rim goes first, which leaves drops and not shells
 
-// U is the age from 0 to 1, and V a random number. The threshold starts a feather below any noise and
-// ends above all of it, so a sphere starts whole and ends gone.
+// U is the age from 0 to 1, and V a random number. The threshold starts a feather below any noise
+// and ends above all of it, so a sphere starts whole and ends gone.
 float uneroded(vec3 normal, vec3 view)
 {
     HIGHP vec2 place = (normal.xy + 0.6 * normal.zz) * HOLE_SCALE + v_uv.y * vec2(1.0, 7.0);

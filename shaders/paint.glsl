@@ -29,18 +29,18 @@ const float CONTACT = 0.1; // how far below the edge the mask still shades the b
 vec3 blend_hues(vec4 hues, vec4 weights)
 {
     vec4 sixths = hues * 6.0;
-    return vec3(dot(weights, saturate(abs(sixths - 3.0) - 1.0)),
-                dot(weights, saturate(2.0 - abs(sixths - 2.0))),
-                dot(weights, saturate(2.0 - abs(sixths - 4.0))));
+    return vec3(dot(weights, saturate(magnitude(sixths - 3.0) - 1.0)),
+                dot(weights, saturate(2.0 - magnitude(sixths - 2.0))),
+                dot(weights, saturate(2.0 - magnitude(sixths - 4.0))));
 }
 
 vec4 same_hue(vec4 a, vec4 b)
 {
-    return step(abs(a - b), vec4(0.5 / 255.0));
+    return step(magnitude(a - b), vec4(0.5 / 255.0));
 }
 
-// Hues are never filtered, or two reds would meet in cyan. The four nearest texels vote, each by how
-// far inside its own colour it lies, and bare texels not at all. Alpha is 0 if none has a hue.
+// Hues are never filtered, or two reds would meet in cyan. The four nearest texels vote, each by
+// how far inside its own colour it lies, and bare texels not at all. Alpha is 0 if none has a hue.
 vec4 paint_color(HIGHP vec2 texels, float pixel)
 {
     HIGHP vec2 corner = floor(texels - 0.5) + 0.5;
@@ -57,12 +57,13 @@ vec4 paint_color(HIGHP vec2 texels, float pixel)
                  vec4(a.r, b.r, c.r, d.r) * step(0.5 / 255.0, hues) * 16.0;
     vec4 tallies = votes + votes.yzwx * same_hue(hues, hues.yzwx) +
                    votes.zwxy * same_hue(hues, hues.zwxy) + votes.wxyz * same_hue(hues, hues.wxyz);
-    float best = max(max(tallies.x, tallies.y), max(tallies.z, tallies.w));
+    float best = larger(larger(tallies.x, tallies.y), larger(tallies.z, tallies.w));
     vec4 weights = votes * saturate(1.0 + (tallies - best) / (8.0 * pixel + 0.01));
     float total = dot(weights, vec4(1.0));
-    vec3 pure = blend_hues(hues, weights / max(total, 1e-3));
-    float contest = 1.0 - best / max(dot(votes, vec4(1.0)), 1e-3);
-    float brightness = u_paint_look.y * (1.0 - CREASE * contest * contest * min(u_paint_look.z, 1.0));
+    vec3 pure = blend_hues(hues, weights / larger(total, 1e-3));
+    float contest = 1.0 - best / larger(dot(votes, vec4(1.0)), 1e-3);
+    float crease = CREASE * contest * contest * saturate(u_paint_look.z);
+    float brightness = u_paint_look.y * (1.0 - crease);
     return vec4(brightness * mix(vec3(1.0), pure, u_paint_look.x), step(1e-3, total));
 }
 
@@ -99,7 +100,7 @@ vec3 lamp_within_reach(vec3 normal, vec3 view)
     const float LEAN = 0.42;
     vec3 lamp = lamp_mirror(view);
     vec3 aside = lamp - normal * dot(lamp, normal);
-    return normalize(normal + aside * (LEAN / max(length(aside), LEAN)));
+    return normalize(normal + aside * (LEAN / larger(length(aside), LEAN)));
 }
 
 HIGHP vec2 seen_side(HIGHP vec4 uvs)
@@ -118,13 +119,13 @@ vec4 painted(vec4 bare, HIGHP vec3 position, vec3 normal, float sun)
     HIGHP vec4 around = uv.xyxy + vec4(-1.0, -1.0, 1.0, 1.0) * (SLOPE_TEXELS * u_paint_scales.y);
     vec4 masks = vec4(texture(u_paint_map, around.xy).r, texture(u_paint_map, around.zy).r,
                       texture(u_paint_map, around.xw).r, texture(u_paint_map, around.zw).r);
-    vec2 slope = vec2(masks.y + masks.w - masks.x - masks.z, masks.z + masks.w - masks.x - masks.y) /
-                 (4.0 * SLOPE_TEXELS);
+    vec2 slope = vec2(masks.y + masks.w - masks.x - masks.z,
+                      masks.z + masks.w - masks.x - masks.y) / (4.0 * SLOPE_TEXELS);
     vec2 footprint = fwidth(texels);
-    vec4 color = paint_color(uv * u_paint_scales.x, max(footprint.x, footprint.y));
+    vec4 color = paint_color(uv * u_paint_scales.x, larger(footprint.x, footprint.y));
     float mask = mix(texture(u_paint_map, uv).r, dot(masks, vec4(0.25)), SMOOTHING);
-    float width = abs(dot(slope, dFdx(texels))) + abs(dot(slope, dFdy(texels)));
-    float cover = color.a * saturate((mask - EDGE) / clamp(width, 0.004, 1.0) + 0.5);
+    float width = magnitude(dot(slope, dFdx(texels))) + magnitude(dot(slope, dFdy(texels)));
+    float cover = color.a * saturate((mask - EDGE) / larger(saturate(width), 0.004) + 0.5);
 
     // The rim is a bead: steep at the edge, and level where the field is full.
     float rim = saturate((1.0 - mask) / (1.0 - EDGE));
@@ -134,13 +135,14 @@ vec4 painted(vec4 bare, HIGHP vec3 position, vec3 normal, float sun)
     vec4 slime = triplanar(position * u_paint_scales.z, normal);
     vec3 tilt = slime.xyz - normal * dot(slime.xyz, normal) - rise;
     vec3 wet_normal = normalize(normal + tilt);
-    vec3 albedo = marbled(color.rgb, max(slime.w - 0.55 * rim * rim * rim * min(u_paint_look.z, 1.0), -1.0));
+    float body = saturate(u_paint_look.z);
+    vec3 albedo = marbled(color.rgb, larger(slime.w - 0.55 * rim * rim * rim * body, -1.0));
     vec3 view = view_from(position);
     vec3 wet = shade_wet(albedo, wet_normal, view, sun, lamp_within_reach(normal, view));
 
     float contact = saturate((mask - EDGE) / CONTACT + 1.0);
     float lee = saturate(0.3 + 0.6 * dot(rise, u_to_sun));
-    bare.rgb *= 1.0 - 0.45 * contact * contact * lee * min(u_paint_look.z, 1.0);
+    bare.rgb *= 1.0 - 0.45 * contact * contact * lee * body;
     return mix(bare, vec4(wet, 1.0), cover);
 }
 #endif

@@ -20,15 +20,16 @@ void main()
     vec3 tilt = slime.x * around + slime.y * cross(around, normal);
     vec3 bumped = normalize(normal + LUMPINESS * tilt);
 
-    // It is deepest in colour where it is thickest and at its foot, which sets it off from its trail.
-    // Light that has passed through it comes out on the side away from the sun.
+    // It is deepest in colour where it is thickest and at its foot, which sets it off from its
+    // trail. Light that has passed through it comes out on the side away from the sun.
     float facing = saturate(dot(normal, view));
     float fresnel = (1.0 - facing) * (1.0 - facing) * (1.0 - joined);
     float glow = saturate(0.35 - 0.6 * dot(normal, u_to_sun)) * (1.0 - joined);
     float body = 0.15 + 0.6 * normal.y + 1.7 * fresnel - 0.5 * facing * facing;
     float albedo = 1.3 * slime.z * length(around) + mix(body, -0.8, joined);
     float sun = mix(sunlight(), 1.0, 0.35);
-    vec3 color = shade_wet(marbled(v_color.rgb, clamp(albedo, -1.0, 1.0)), bumped, view, sun, lamp_mirror(view));
+    vec3 color = marbled(v_color.rgb, clamp(albedo, -1.0, 1.0));
+    color = shade_wet(color, bumped, view, sun, lamp_mirror(view));
     color += 0.3 * glow * v_color.rgb * u_sun_color;
     color += RIM_LIGHT * fresnel * u_slime_look.x * light_on(normal, 1.0) * (1.0 - color);
 

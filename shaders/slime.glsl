@@ -12,12 +12,17 @@ vec3 slime_at(HIGHP vec2 uv)
     return (texture(u_slime, uv).rgb * 2.0 - 1.0) * u_slime_look.yyz;
 }
 
+float brightest_of(vec3 color)
+{
+    return larger(color.r, larger(color.g, color.b));
+}
+
 // Hollows are deeper in colour, and crests paler.
 vec3 marbled(vec3 color, float albedo)
 {
     vec3 deep = color * (0.2 + 0.55 * color);
-    vec3 pale = color + (1.0 - color) * (0.2 + 0.4 * color) * max(color.r, max(color.g, color.b));
-    return mix(color, albedo < 0.0 ? deep : pale, abs(albedo));
+    vec3 pale = color + (1.0 - color) * (0.2 + 0.4 * color) * brightest_of(color);
+    return mix(color, albedo < 0.0 ? deep : pale, magnitude(albedo));
 }
 
 vec3 view_from(HIGHP vec3 position)
@@ -33,7 +38,7 @@ float highlight(vec3 normal, vec3 mirror, float size)
     const float HALO = 3.0; // against the glint
     float miss = length(normal - mirror) / size;
     float halo = saturate(1.0 - miss / HALO);
-    return 0.62 * (1.0 - smoothstep(0.55, 1.15, miss)) + 0.55 * halo * halo;
+    return 0.62 * (1.0 - ease(0.55, 1.15, miss)) + 0.55 * halo * halo;
 }
 
 // The normal that mirrors a lamp above the camera, which makes things glisten wherever the sun is.
@@ -48,10 +53,9 @@ vec3 shade_wet(vec3 color, vec3 normal, vec3 view, float sun, vec3 lamp)
     const float SUN_GLINT = 0.075; // radians
     const float LAMP_GLINT = 0.13;
     float facing = dot(normal, u_to_sun);
-    float exposure = 0.15 * saturate(1.0 + facing) + 0.85 * smoothstep(0.03, 0.8, facing) * sun;
+    float exposure = 0.15 * saturate(1.0 + facing) + 0.85 * ease(0.03, 0.8, facing) * sun;
     vec3 light = light_on(normal, exposure);
-    float brightest = max(light.r, max(light.g, light.b));
-    vec3 lit = color * mix(light, vec3(0.2 + 0.8 * brightest), 0.8 * color);
+    vec3 lit = color * mix(light, vec3(0.2 + 0.8 * brightest_of(light)), 0.8 * color);
 
     float grazing = saturate(0.8 - 0.8 * dot(normal, view));
     grazing *= grazing;

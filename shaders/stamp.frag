@@ -1,5 +1,5 @@
-// Paints or cleans the texels whose surface lies in a dab's shape. It runs twice, to subtract and to
-// add, which between them take a maximum or a minimum.
+// Paints or cleans the texels whose surface lies in a dab's shape. It runs twice, to subtract and
+// to add, which between them take a maximum or a minimum.
 //
 // R is the mask, a soft field with its edge at 0.5. G is the hue. B is how near the texel lies to
 // the edge of a hue, which lets paint.glsl place that edge between texels.
@@ -21,7 +21,8 @@ const float HUE_MARGIN = 0.75;   // texels that the hue runs past the mask's edg
 const float HUE_EDGE = 1.5;      // texels from its own edge over which B falls
 const float SCRUB = 0.14;        // cleaning bites this much deeper, so it leaves no outline
 
-// Positive inside. The shape is wrapped over the brush's ball, so it goes round corners unstretched.
+// Positive inside. The shape is wrapped over the brush's ball, so it goes round corners
+// unstretched.
 float distance_in_shape(HIGHP vec3 point)
 {
     HIGHP float radius = length(point);
@@ -39,17 +40,18 @@ void main()
     vec2 lean = (surface.ba - 128.0) / 127.0;
     vec3 normal = vec3(lean, sqrt(saturate(1.0 - dot(lean, lean))));
     HIGHP vec3 travel = v_travel.xyz + vec3(0.0, 0.0, v_travel.w * height);
-    float away = dot(normal, travel * inversesqrt(max(dot(travel, travel), 1e-4)));
+    float away = dot(normal, travel * inversesqrt(larger(dot(travel, travel), 1e-4)));
 
-    float inside = min(distance_in_shape(point), (TURNED_AWAY - away) * TURN_SHARPNESS);
+    float inside = smaller(distance_in_shape(point), (TURNED_AWAY - away) * TURN_SHARPNESS);
     float reached = step(0.5, surface.b) * step(point.z, v_ink.w) * step(away, 2.0 * TURNED_AWAY);
-    float mask = saturate(0.5 + 0.5 * inside / v_ink.y + SCRUB * u_step.x * saturate(2.0 + 2.0 * inside / v_ink.y));
+    float rims = inside / v_ink.y;
+    float mask = saturate(0.5 + 0.5 * rims + SCRUB * u_step.x * saturate(2.0 + 2.0 * rims));
     mask = floor(mask * 255.0 + 0.5) / 255.0;
 
-    float texels = inside / max(v_ink.z, 1e-3) + HUE_MARGIN;
+    float texels = inside / larger(v_ink.z, 1e-3) + HUE_MARGIN;
     float covered = step(0.0, texels);
-    float nearness = saturate(1.0 - abs(texels) / HUE_EDGE);
-    vec2 painting = mix(vec2(covered, max(covered, nearness)), vec2(covered * v_ink.x, nearness),
+    float nearness = saturate(1.0 - magnitude(texels) / HUE_EDGE);
+    vec2 painting = mix(vec2(covered, larger(covered, nearness)), vec2(covered * v_ink.x, nearness),
                         u_step.y);
     vec2 cleaning = vec2(step(1.0, mask) * u_step.y);
     frag_color = reached * vec4(mask, mix(painting, cleaning, u_step.x), 0.0);

@@ -20,7 +20,7 @@ void main()
     vec3 normal = prop_normal();
     vec3 view = view_from(v_position);
     float edge = 1.0 - saturate(dot(normal, view));
-    float foam = smoothstep(0.55, 0.85, coarse + 0.5 * fine + 0.45 * edge * edge);
+    float foam = ease(0.55, 0.85, coarse + 0.5 * fine + 0.45 * edge * edge);
     vec3 water = shade_wet(marbled(v_color.rgb, fine), normal, view, 1.0, lamp_mirror(view));
     frag_color = lay_over(vec4(water, 1.0) * v_color.a, vec4(light_on(normal, 1.0), 1.0), foam);
 }
