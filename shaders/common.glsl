@@ -11,7 +11,6 @@ vec4 saturate(HIGHP vec4 x) { return clamp(x, 0.0, 1.0); }
 float larger(HIGHP float a, HIGHP float b) { return max(a, b); }
 float smaller(HIGHP float a, HIGHP float b) { return min(a, b); }
 float magnitude(HIGHP float x) { return abs(x); }
-vec4 magnitude(HIGHP vec4 x) { return abs(x); }
 
 // smoothstep, by way of the above.
 float ease(float from, float to, float x)

@@ -25,6 +25,8 @@ const float STEEPEST = 2.5;
 const float CREASE = 0.7;   // how much darker paint is where two hues meet
 const float CONTACT = 0.1; // how far below the edge the mask still shades the bare surface
 
+vec4 magnitude(HIGHP vec4 x) { return abs(x); }
+
 // The pure colours of four hues, one in each column.
 vec3 blend_hues(vec4 hues, vec4 weights)
 {

@@ -32,13 +32,16 @@ vec3 view_from(HIGHP vec3 position)
 }
 
 // A hard glint in a soft halo, round the normal that mirrors a light. It is measured by distance,
-// since mediump has no cosines this near 1.
+// since mediump has no cosines this near 1. A glint smaller than a pixel spreads and dims, or it
+// would twinkle.
 float highlight(vec3 normal, vec3 mirror, float size)
 {
     const float HALO = 3.0; // against the glint
     float miss = length(normal - mirror) / size;
     float halo = saturate(1.0 - miss / HALO);
-    return 0.62 * (1.0 - ease(0.55, 1.15, miss)) + 0.55 * halo * halo;
+    float blur = 0.5 * fwidth(miss);
+    return 0.62 * (1.0 - ease(0.55 - blur, 1.15 + blur, miss)) / (1.0 + 0.5 * blur) +
+           0.55 * halo * halo;
 }
 
 // The normal that mirrors a lamp above the camera, which makes things glisten wherever the sun is.
