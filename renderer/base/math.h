@@ -6,7 +6,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include <cglm/struct.h>
+#include <cglm/struct/mat3.h>
+#include <cglm/struct/mat4.h>
+#include <cglm/struct/vec2.h>
 
 #define TP_TAU 6.283185307179586
 #define TP_TAU_F 6.2831853F

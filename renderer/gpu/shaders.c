@@ -1,5 +1,6 @@
 #include "renderer/gpu/shaders.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "renderer/base/embedded.h"

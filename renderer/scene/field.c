@@ -1,5 +1,6 @@
 #include "renderer/scene/field.h"
 
+#include <stdio.h>
 #include <string.h>
 
 enum {

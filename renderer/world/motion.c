@@ -2,6 +2,8 @@
 
 #include <sys/param.h>
 
+#include "renderer/base/transform.h"
+
 enum {
     SWEEP_STEPS = 24,
     BOB_SWEEP_STEPS = 6,

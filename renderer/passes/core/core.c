@@ -1,6 +1,8 @@
 /* Sorts the world's parts into the lists that the passes draw. */
 #include "renderer/passes/core/core.h"
 
+#include "renderer/base/transform.h"
+
 static bool prepare(struct tp_frame *frame, struct tp_error *error)
 {
     frame->objects = tp_arena_alloc(&frame->arena, 1, sizeof(*frame->objects));
