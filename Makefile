@@ -88,7 +88,7 @@ unit: $(UNIT_TESTS) ## Run the unit tests
 	@set -e; for test in $^; do $$test; done
 
 e2e: all ## Run the end-to-end tests
-	TIDEPOOL_BUILD=$(BUILD) $(PYTHON) -m pytest -n $(shell nproc) --dist worksteal
+	TIDEPOOL_BUILD=$(BUILD) $(PYTHON) -m pytest -n $(shell nproc)
 
 check: all ## Compare the scenes with their goldens
 	$(BUILD)/tidepool check --shaders shaders --out $(BUILD)/check
