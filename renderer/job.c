@@ -92,6 +92,8 @@ cJSON *tp_device_to_json(const struct tp_device *device)
     tp_json_add_text(json, "vendor", (const char *)tp_gl.GetString(GL_VENDOR));
     tp_json_add_text(json, "version", (const char *)tp_gl.GetString(GL_VERSION));
     cJSON_AddBoolToObject(json, "software", device->software);
+    if (device->arithmetic[0])
+        tp_json_add_text(json, "arithmetic", device->arithmetic);
     return json;
 }
 

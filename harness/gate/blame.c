@@ -70,7 +70,8 @@ bool tp_provenance_is_stale(const struct tp_provenance *approved,
                             const struct tp_provenance *current)
 {
     struct changes changes = compare(approved, current);
-    bool differs = changes.inputs.count || changes.passes.count;
+    bool differs = changes.inputs.count || changes.passes.count ||
+                   (current->arithmetic && !approved->arithmetic);
     finish(&changes);
     return differs && tp_same_driver(approved, current);
 }

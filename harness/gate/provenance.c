@@ -20,11 +20,13 @@ const char *const tp_fact_kind_names[] = {"scene", "asset", "shader", "pass", NU
 static const struct {
     const char *key;
     size_t offset;
+    bool optional;
 } headings[] = {
     {"image", offsetof(struct tp_provenance, image)},
     {"device", offsetof(struct tp_provenance, device)},
     {"renderer", offsetof(struct tp_provenance, renderer)},
     {"version", offsetof(struct tp_provenance, version)},
+    {"arithmetic", offsetof(struct tp_provenance, arithmetic), .optional = true},
 };
 
 static const char **heading(const struct tp_provenance *provenance, size_t index)
@@ -97,6 +99,8 @@ void tp_provenance_add_record(struct tp_provenance *provenance, const cJSON *rec
     provenance->device = keep(provenance, tp_json_text(device, "id"));
     provenance->renderer = keep(provenance, tp_json_text(device, "renderer"));
     provenance->version = keep(provenance, tp_json_text(device, "version"));
+    if (tp_json_member(device, "arithmetic"))
+        provenance->arithmetic = keep(provenance, tp_json_text(device, "arithmetic"));
     add_files(provenance, TP_FACT_ASSET, tp_json_member(record, "assets"));
     add_files(provenance, TP_FACT_SHADER, tp_json_member(record, "shaders"));
     const cJSON *pass = NULL;
@@ -173,8 +177,10 @@ char *tp_provenance_print(const struct tp_provenance *provenance)
 {
     struct tp_buffer text = {0};
     tp_buffer_printf(&text, FORMAT_NAME " %d\n", FORMAT_VERSION);
-    for (size_t i = 0; i < TP_COUNT(headings); i++)
-        tp_buffer_printf(&text, "%s %s\n", headings[i].key, *heading(provenance, i));
+    for (size_t i = 0; i < TP_COUNT(headings); i++) {
+        if (*heading(provenance, i))
+            tp_buffer_printf(&text, "%s %s\n", headings[i].key, *heading(provenance, i));
+    }
     TP_EACH (fact, provenance->facts)
         tp_buffer_printf(&text, "%s %s %s\n", tp_fact_kind_names[fact->kind], fact->digest,
                          fact->name);
@@ -236,7 +242,7 @@ bool tp_provenance_parse(struct tp_provenance *provenance, struct tp_bytes text,
         }
     }
     for (size_t i = 0; i < TP_COUNT(headings); i++) {
-        if (!*heading(provenance, i))
+        if (!*heading(provenance, i) && !headings[i].optional)
             return TP_REJECT(error, "the \"%s\" line is missing", headings[i].key);
     }
     return true;
@@ -245,7 +251,8 @@ bool tp_provenance_parse(struct tp_provenance *provenance, struct tp_bytes text,
 bool tp_same_driver(const struct tp_provenance *a, const struct tp_provenance *b)
 {
     return a->device && b->device && strcmp(a->device, b->device) == 0 &&
-           strcmp(a->renderer, b->renderer) == 0 && strcmp(a->version, b->version) == 0;
+           strcmp(a->renderer, b->renderer) == 0 && strcmp(a->version, b->version) == 0 &&
+           (!a->arithmetic || !b->arithmetic || strcmp(a->arithmetic, b->arithmetic) == 0);
 }
 
 cJSON *tp_driver_to_json(const struct tp_provenance *provenance)
@@ -254,5 +261,7 @@ cJSON *tp_driver_to_json(const struct tp_provenance *provenance)
     tp_json_add_text(driver, "id", provenance->device);
     tp_json_add_text(driver, "renderer", provenance->renderer);
     tp_json_add_text(driver, "version", provenance->version);
+    if (provenance->arithmetic)
+        tp_json_add_text(driver, "arithmetic", provenance->arithmetic);
     return driver;
 }

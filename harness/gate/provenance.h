@@ -6,6 +6,7 @@
  *     device llvmpipe
  *     renderer llvmpipe (LLVM 15.0.6, 256 bits)
  *     version OpenGL ES 3.2 Mesa 22.3.6
+ *     arithmetic x86_64 fma f16c
  *     scene 9a1b... /water
  *     shader 77e0... water.frag
  *     pass c4d3... water
@@ -37,6 +38,7 @@ struct tp_provenance {
     const char *device;
     const char *renderer;
     const char *version;
+    const char *arithmetic; /* NULL but for a software device */
     TP_ARRAY(struct tp_fact) facts;
     struct tp_arena arena;
 };
@@ -60,5 +62,5 @@ bool tp_provenance_parse(struct tp_provenance *provenance, struct tp_bytes text,
                          struct tp_error *error);
 
 bool tp_same_driver(const struct tp_provenance *a, const struct tp_provenance *b);
-/* {"id", "renderer", "version"} */
+/* {"id", "renderer", "version", "arithmetic" if it is known} */
 cJSON *tp_driver_to_json(const struct tp_provenance *provenance);

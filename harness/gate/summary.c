@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "harness/gate/results.h"
+#include "harness/report/formats.h"
 #include "renderer/base/json.h"
 
 #define LINE_FORMAT "%-8s %s%s%s\n"
@@ -10,8 +11,9 @@
 
 static void print_driver(const char *role, const cJSON *driver)
 {
-    printf(INDENT "%s: %s, %s\n", role, tp_json_text(driver, "renderer"),
-           tp_json_text(driver, "version"));
+    char *text = tp_driver_name(driver);
+    printf(INDENT "%s: %s\n", role, text);
+    free(text);
 }
 
 static void print_frame(const cJSON *frame)

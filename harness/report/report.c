@@ -26,7 +26,9 @@ bool tp_frame_crosses_drivers(const cJSON *frame)
 
 char *tp_driver_name(const cJSON *device)
 {
-    return tp_format("%s, %s", tp_json_text(device, "renderer"), tp_json_text(device, "version"));
+    const char *arithmetic = tp_json_text(device, "arithmetic");
+    return tp_format("%s, %s%s%s", tp_json_text(device, "renderer"),
+                     tp_json_text(device, "version"), arithmetic[0] ? ", " : "", arithmetic);
 }
 
 bool tp_reports_write(const cJSON *results, const char *folder, struct tp_error *error)

@@ -1,11 +1,14 @@
 #include "renderer/base/host.h"
 
+#include <fnmatch.h>
 #include <glob.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
+#include "renderer/base/file.h"
 #include "renderer/base/json.h"
 #include "renderer/base/text.h"
 
@@ -98,4 +101,27 @@ cJSON *tp_host_describe(const char *root)
     for (size_t i = 0; i < TP_COUNT(gauges); i++)
         add_readings(host, root, &gauges[i]);
     return host;
+}
+
+char *tp_host_arithmetic(const char *root)
+{
+    /* Fused multiply-adds, half-float conversions, and half-float arithmetic on x86 and on Arm. */
+    static const char *const features[] = {"fma", "f16c", "avx512_fp16", "asimdhp"};
+    char *path = tp_format("%s/proc/cpuinfo", root);
+    struct tp_buffer info = {0};
+    struct tp_error ignored;
+    tp_file_read(path, &info, &ignored);
+    struct utsname system;
+    uname(&system);
+    struct tp_buffer text = {0};
+    tp_buffer_printf(&text, "%s", system.machine);
+    for (size_t i = 0; i < TP_COUNT(features); i++) {
+        char *word = tp_format("* %s[ \n]*", features[i]);
+        if (fnmatch(word, tp_buffer_text(&info), 0) == 0)
+            tp_buffer_printf(&text, " %s", features[i]);
+        free(word);
+    }
+    tp_buffer_finish(&info);
+    free(path);
+    return text.data;
 }

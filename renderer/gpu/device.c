@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "renderer/base/host.h"
 #include "renderer/gpu/backend.h"
 #include "renderer/gpu/gl.h"
 
@@ -29,6 +30,9 @@ static bool open_software(struct tp_device *device, const struct software_driver
                           struct tp_error *error)
 {
     device->software = true;
+    char *arithmetic = tp_host_arithmetic("");
+    snprintf(device->arithmetic, sizeof(device->arithmetic), "%s", arithmetic);
+    free(arithmetic);
     /* Mesa's own rasterizers charge a pass's work to whichever query ends a batch. */
     device->honest_timers = driver->through_vulkan;
     setenv("GALLIUM_DRIVER", driver->gallium_driver, true);

@@ -11,8 +11,9 @@ void tp_devices_list(struct tp_strings *ids);
 struct tp_device {
     char id[64];
     bool software;
-    bool honest_timers; /* its timer queries can be believed, if it has them */
-    bool desktop_gl;    /* the context is desktop GL, which runs the same shaders */
+    char arithmetic[128]; /* of the processor, which draws a software device's pixels */
+    bool honest_timers;   /* its timer queries can be believed, if it has them */
+    bool desktop_gl;      /* the context is desktop GL, which runs the same shaders */
     void *(*get_function)(const char *name);
     void (*close)(struct tp_device *device);
     void *display;

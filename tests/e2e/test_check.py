@@ -1,8 +1,10 @@
 """`tidepool check`: what it renders, what it concludes, and whom it blames."""
 import base64
 import json
+import platform
 import re
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -285,6 +287,23 @@ def test_each_software_device_passes_on_llvmpipes_golden(suite, device, driver):
     frame = suite.frames["low/pond"]
     assert driver in frame["device"]["renderer"] + frame["device"]["version"]
     assert frame["golden"]["device"]["id"] == "llvmpipe" and not frame["golden"]["same_driver"]
+
+
+def test_a_processor_that_may_round_differently_counts_as_another_driver(suite):
+    suite.start(a=GREY)
+    suite.write("a", {**GREY, "background": "#828282"})
+    suite.check(code=1)
+    text = suite.golden / "low/a.txt"
+    machine, *features = re.search(r"^arithmetic (.*)", text.read_text(), re.M)[1].split()
+    listed = Path("/proc/cpuinfo").read_text().split()
+    assert machine == platform.machine()
+    assert features == [name for name in ("fma", "f16c", "avx512_fp16", "asimdhp")
+                        if name in listed]
+    text.write_text(re.sub(r"arithmetic .*", "arithmetic riscv64", text.read_text()))
+    suite.check()
+    suite.write("a", LIGHTER)
+    printed = suite.check(code=1)
+    assert ", riscv64" in printed and f", {machine}" in printed
 
 
 def test_a_tier_that_the_device_cannot_meet_is_no_pass(suite):

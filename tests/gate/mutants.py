@@ -4,8 +4,7 @@ from .mutation import Constant, Edit, Field, plus, times
 
 CORE = [
     Constant("toon-band", "low", "light.glsl", "BRIGHT_BAND", 1.15),
-    Edit("lambert-curve", "mid", "light.glsl", "sqrt(saturate(dot(normal, u_to_sun)))",
-         "pow(saturate(dot(normal, u_to_sun)), 0.7)"),
+    Constant("lambert-curve", "mid", "light.glsl", "BOW", 2),
     Edit("ambient-ground", "high", "light.glsl", "normal.y * 0.5 + 0.5", "1.0"),
     Constant("shadow-lift", "mid", "light.glsl", "SHADOW_LIFT", 3),
     Constant("shadow-filter", "high", "light.glsl", "TAP", 3),

@@ -11,10 +11,12 @@ from .mutants import MUTANTS
 from .support import SCENES, SHADERS, Broken, check
 
 OUT = BUILD / "mutants"
+# The peak FLIP error of a catch. A frame that fails with less only brushes the effect.
+VISIBLE = 0.1
 
 
 def judge(mutant, baseline, server, scratch):
-    """The first frame that fails with the mutant applied, or None."""
+    """The first frame that fails with the mutant applied, and visibly so, or None."""
     shutil.rmtree(scratch, ignore_errors=True)
     scenes = shutil.copytree(SCENES, scratch / "scenes")
     shaders = shutil.copytree(SHADERS, scratch / "shaders")
@@ -23,7 +25,7 @@ def judge(mutant, baseline, server, scratch):
         if frame["tier"] == mutant.tier and mutant.may_affect(frame):
             [result] = check(OUT / mutant.name, frame["id"], "--server", server,
                              scenes=scenes, shaders=shaders)
-            if not result["pass"]:
+            if not result["pass"] and result["verdict"]["flip"]["max"] >= VISIBLE:
                 return result
     return None
 

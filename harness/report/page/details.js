@@ -15,8 +15,9 @@ const figure = (value) => value.toLocaleString("en", {maximumSignificantDigits: 
 /** @type {(area: Rectangle) => string} */
 const describeArea = (area) => `${area.width}\u00d7${area.height} at (${area.x}, ${area.y})`;
 
-/** @type {(device?: {renderer: string, version: string}) => string | undefined} */
-const describeDriver = (device) => device && `${device.renderer}, ${device.version}`;
+/** @type {(device?: {renderer: string, version: string, arithmetic?: string}) => string | undefined} */
+const describeDriver = (device) =>
+  device && [device.renderer, device.version, device.arithmetic].filter(Boolean).join(", ");
 
 /**
  * @param {HTMLElement} list
