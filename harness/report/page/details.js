@@ -15,7 +15,7 @@ const figure = (value) => value.toLocaleString("en", {maximumSignificantDigits: 
 /** @type {(area: Rectangle) => string} */
 const describeArea = (area) => `${area.width}\u00d7${area.height} at (${area.x}, ${area.y})`;
 
-/** @type {(device?: {renderer: string, version: string, arithmetic?: string}) => string | undefined} */
+/** @type {(device?: Record<string, string>) => string | undefined} */
 const describeDriver = (device) =>
   device && [device.renderer, device.version, device.arithmetic].filter(Boolean).join(", ");
 
