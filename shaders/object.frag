@@ -7,6 +7,7 @@
 #endif
 
 uniform vec3 u_emission;
+uniform HIGHP vec2 u_kept; // the side of a water's surface that this draw covers
 
 void main()
 {
@@ -30,6 +31,10 @@ void main()
     color = painted(color, v_position, normal, sun);
 #endif
     color.rgb = seen_under_water(color.rgb, v_position, normal, sun);
+#ifdef CUT
+    if (u_kept.x * v_position.y + u_kept.y <= 0.0)
+        discard;
+#endif
 #ifdef BLENDED
     frag_color = vec4(saturate(color.rgb) * color.a, color.a);
 #else

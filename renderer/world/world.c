@@ -147,6 +147,9 @@ static bool add_body(struct builder *builder, const struct group *place, struct 
     if (!tp_surface_apply_material(&body, builder->loader, error) ||
         !is_within_limits(builder, &body, error))
         return false;
+    body.see_through = true;
+    for (size_t i = 0; i < body.part_count; i++)
+        body.see_through &= body.parts[i].surface.alpha_mode == TP_ALPHA_BLEND;
     tp_box_merge(&builder->world->bounds, &body.bounds);
     TP_PUSH(builder->world->bodies, body);
     return true;
@@ -232,6 +235,7 @@ bool tp_world_init(struct tp_world *world, const struct tp_scene *scene, double 
         if (!body->moves) {
             TP_HASH(&hasher, body->key);
             TP_HASH(&hasher, body->matrix);
+            TP_HASH(&hasher, body->see_through);
         }
     }
     world->still_key = tp_hasher_end(&hasher);

@@ -43,6 +43,7 @@ struct tp_body {
     struct tp_box bounds; /* likewise */
     bool moves;           /* its pose, or that of a group above it, can change */
     bool paintable;
+    bool see_through; /* all of its parts are blended */
 };
 
 struct tp_world {

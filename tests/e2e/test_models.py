@@ -94,6 +94,14 @@ def test_an_obj_from_another_machine_finds_its_side_files_one_by_one(daemon, nam
     assert set(record["assets"]) == set(available)
 
 
+def test_an_obj_may_leave_out_the_zero_before_a_point(daemon):
+    text = "v -{0}.5 -{0}.5 0\nv {0}.5 -{0}.5 0\nv\t{0}.5 {0}.5 {0}.0\nv 0 1 0\nv 1 1 0\nf 1 2 3\n"
+    short, full = (daemon.render(showing(daemon, {"a.obj": text.format(zero)}))
+                   for zero in ("", "0"))
+    assert area(short) == approx(0.5, abs=0.03)
+    assert np.array_equal(short, full)
+
+
 def test_a_changed_side_file_changes_a_cached_model(daemon):
     for color in (RED, BLUE, RED):
         files = {"a.gltf": Gltf().texture("a.png").text(), "a.png": encode([[color]])}

@@ -193,3 +193,31 @@ def test_an_image_replaces_the_distortion_map(daemon):
 
     shifted = np.roll(frame(distortion=0), (SIDE // 4, -SIDE // 4), axis=(0, 1))
     assert np.abs(frame(distortion=0.25, distortion_texture="map.png") - shifted).mean() < 0.2
+
+
+@pytest.mark.parametrize("height", [-0.3, 0.3])
+def test_a_blended_object_is_under_water_only_below_the_waterline(daemon, tier, height):
+    camera = {"position": [0, 3, 10], "target": [0, 0, 0], "ortho_height": 8}
+    glass = solid(position=[0, height, 0], scale=3,
+                  material={"shading": "unlit", "color": "#ff000080"})
+    scene = pool(glass, camera=camera, shallow_color="#0000ff80", deep_color="#0000ff80")
+    pixels = daemon.render(scene, tier=tier)
+    assert pixels[project(camera, [0, 0.6, 1.5])][:3] == pytest.approx([128, 0, 64], abs=2)
+    assert pixels[project(camera, [0, -0.6, 1.5])][:3] == pytest.approx([64, 0, 128], abs=2)
+
+
+@pytest.mark.parametrize("camera", [HIGH_UP, LOW_DOWN, ABOVE])
+@pytest.mark.parametrize("shape, height", [("plane", 0), ("box", -2)])
+def test_a_top_that_is_flush_with_the_water_stays_dry(daemon, tier, camera, shape, height):
+    tile = solid(shape, position=[0, height, 0], scale=4, rotation=[0, 20, 0])
+    middle = slice(SIDE // 2 - 12, SIDE // 2 + 12)
+    assert not daemon.render(pool(tile, camera=camera), tier=tier)[middle, middle, :3].any()
+
+
+def test_glass_has_foam_at_its_walls_and_water_inside(daemon, tier):
+    daemon.render(pool(solid(scale=3), foam=True), tier=tier)  # its slice must not be reused
+    glass = solid(scale=3, material={"shading": "unlit", "color": "#00000020"})
+    foam = white(daemon.render(pool(glass, foam=True), tier=tier))
+    from_middle = np.maximum(np.abs(X), np.abs(Z))
+    assert foam[np.abs(from_middle - 1.5) < 0.04].all()
+    assert not foam[from_middle < 1.1].any()

@@ -31,21 +31,48 @@ static bool is_behind_water(const struct tp_frame *frame, vec3s point)
     return false;
 }
 
+static const struct tp_water *water_through(const struct tp_frame *frame, const struct tp_box *box)
+{
+    TP_EACH (water, frame->scene->water) {
+        vec3s half = tp_vec3(water->size.x / 2, 0, water->size.y / 2);
+        vec3s low = glms_vec3_sub(glms_vec3_sub(box->min, half), water->position);
+        vec3s high = glms_vec3_sub(glms_vec3_add(box->max, half), water->position);
+        if (glms_vec3_max(low) < 0 && glms_vec3_min(high) > 0)
+            return water;
+    }
+    return NULL;
+}
+
+static void add_item(struct tp_items *list, struct tp_item item)
+{
+    item.index = list->count;
+    TP_PUSH(*list, item);
+}
+
 static void add_part(struct tp_frame *frame, struct tp_item item)
 {
     struct tp_objects_state *state = frame->objects;
     struct tp_box bounds = tp_box_transform(&item.part->mesh->bounds, &item.body->matrix);
     vec3s center = tp_box_center(&bounds);
     float depth = tp_frame_depth_of(frame, center);
-    struct tp_items *list = &state->opaque;
-    /* By its far side, so that a floor comes after what stands on it and hides it. */
-    item.order = depth + glms_vec3_distance(center, bounds.max);
-    if (item.part->surface.alpha_mode == TP_ALPHA_BLEND) {
-        list = is_behind_water(frame, center) ? &state->submerged : &state->transparent;
-        item.order = -depth;
+    if (item.part->surface.alpha_mode != TP_ALPHA_BLEND) {
+        /* By its far side, so that a floor comes after what stands on it and hides it. */
+        item.order = depth + glms_vec3_distance(center, bounds.max);
+        add_item(&state->opaque, item);
+        return;
     }
-    item.index = list->count;
-    TP_PUSH(*list, item);
+    item.order = -depth;
+    const struct tp_water *water = water_through(frame, &bounds);
+    if (!water) {
+        add_item(is_behind_water(frame, center) ? &state->submerged : &state->transparent, item);
+        return;
+    }
+    /* The water goes between the piece on the eye's side of it and the other piece. */
+    float side = frame->view.position.y > water->position.y ? 1 : -1;
+    item.kept = tp_vec2(side, -side * water->position.y);
+    add_item(&state->transparent, item);
+    item.kept = glms_vec2_negate(item.kept);
+    add_item(&state->submerged, item);
 }
 
 static int by_order(const void *left, const void *right)

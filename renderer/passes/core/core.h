@@ -27,6 +27,7 @@ extern const struct tp_pass tp_shadow_output;
 struct tp_item {
     const struct tp_body *body;
     const struct tp_part *part;
+    vec2s kept; /* of a blended part that a water cuts: it is drawn where x * height + y > 0 */
     float order;
     size_t index; /* breaks ties */
 };

@@ -81,6 +81,8 @@ static void shade_item(struct tp_step *step, const struct tp_item *item)
     tp_draw_define(&draw, "UNLIT", surface->shading == TP_SHADING_UNLIT);
     if (tp_draw_define(&draw, "EMISSIVE", glms_vec3_max(scaled(surface->emission, 1)) > 0))
         TP_UNIFORM(&draw, "u_emission", surface->emission);
+    if (tp_draw_define(&draw, "CUT", item->kept.x != 0))
+        TP_UNIFORM(&draw, "u_kept", item->kept);
     TP_EACH_EFFECT (effect, dress)
         (*effect)->dress(step, item->body, item->part, &draw);
 

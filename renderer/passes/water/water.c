@@ -80,9 +80,22 @@ static void add_caustics(struct tp_draw *draw, const struct tp_frame *frame,
     TP_FLOATS(draw, "u_caustic_scales", 1 / caustics->scale, 1 / caustics->depth);
 }
 
+static bool is_flush(const struct tp_frame *frame, const struct tp_body *body)
+{
+    const float tolerance = 1e-4F;
+    TP_EACH (water, frame->scene->water) {
+        if (fabsf(body->bounds.max.y - water->position.y) < tolerance)
+            return true;
+    }
+    return false;
+}
+
 static void dress(struct tp_step *step, const struct tp_body *body, const struct tp_part *part,
                   struct tp_draw *draw)
 {
+    /* A top that lies in a water's plane would fight it for each pixel, so it is made to win. */
+    if (is_flush(step->frame, body))
+        draw->slope_bias = -0.25F;
     const struct tp_pool *pool = pool_over(step->frame, body);
     if (!tp_draw_define(draw, "UNDER_WATER", pool))
         return;

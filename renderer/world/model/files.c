@@ -14,6 +14,7 @@ struct folder {
     char *model_name;
     struct tp_error *error;
     bool failed;
+    struct tp_buffer mended; /* takes the model's place unless it is empty */
 };
 
 struct stream {
@@ -133,7 +134,10 @@ static struct aiFile *open_stream(struct aiFileIO *system, const char *name, con
 {
     struct folder *folder = (struct folder *)system->UserData;
     struct tp_bytes bytes = folder->import->file;
-    if (strcmp(name, folder->model_name) != 0) {
+    if (strcmp(name, folder->model_name) == 0) {
+        if (folder->mended.size)
+            bytes = tp_buffer_bytes(&folder->mended);
+    } else {
         /* After one miss Assimp guesses at other names, which no client should be asked for. */
         folder->failed =
             folder->failed || !tp_import_side_file(folder->import, name, &bytes, folder->error);
@@ -163,7 +167,10 @@ bool tp_import_scene(struct tp_import *import, struct tp_error *error)
     unsigned steps = aiProcess_ValidateDataStructure | aiProcess_Triangulate;
     if (!import->is_gltf)
         steps |= aiProcess_JoinIdenticalVertices;
+    if (strcmp(import->format, "obj") == 0)
+        tp_obj_add_zeros(import->file, &folder.mended);
     import->scene = aiImportFileEx(folder.model_name, steps, &system);
+    tp_buffer_finish(&folder.mended);
     free(folder.model_name);
     if (folder.failed)
         return false;

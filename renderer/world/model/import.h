@@ -27,6 +27,9 @@ struct tp_import {
 /* Refuses what Assimp would misread or choke on, notes what is ignored, and asks for buffers. */
 bool tp_gltf_check(struct tp_import *import, struct tp_error *error);
 
+/* Assimp skips a vertex with a number such as `.5`, and misnumbers the rest. `mended` gets the text
+ * with `0.5` for those, and stays empty if there are none. */
+void tp_obj_add_zeros(struct tp_bytes text, struct tp_buffer *mended);
 /* Refuses an OBJ that is past the limits, before Assimp spends gigabytes on reading it. */
 bool tp_obj_check(const struct tp_import *import, struct tp_error *error);
 /* A line or a point counts as a triangle. */

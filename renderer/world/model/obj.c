@@ -1,5 +1,4 @@
-/* A count of an OBJ's faces. Assimp takes some 300 bytes for each, which the file can state in 8.
- */
+/* What an OBJ's text needs before Assimp reads it. */
 #include <ctype.h>
 
 #include "renderer/world/model/import.h"
@@ -17,6 +16,26 @@ static size_t count_words(const uint8_t **cursor, const uint8_t *end)
     return words;
 }
 
+void tp_obj_add_zeros(struct tp_bytes text, struct tp_buffer *mended)
+{
+    const char *start = text.data;
+    const char *end = start + text.size;
+    const char *copied = start;
+    const char *line = start;
+    for (const char *at = start; at < end; at++) {
+        if (*at == '\n' || *at == '\r' || (at == line && isspace((uint8_t)*at))) {
+            line = at + 1;
+        } else if (*at == '.' && *line == 'v' && isspace((uint8_t)at[-1])) {
+            tp_buffer_append(mended, copied, (size_t)(at - copied));
+            tp_buffer_append(mended, "0", 1);
+            copied = at;
+        }
+    }
+    if (mended->size)
+        tp_buffer_append(mended, copied, (size_t)(end - copied));
+}
+
+/* Assimp takes some 300 bytes for each face, which the file can state in 8. */
 bool tp_obj_check(const struct tp_import *import, struct tp_error *error)
 {
     const uint8_t *cursor = import->file.data;

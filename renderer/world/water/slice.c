@@ -143,7 +143,7 @@ static float turn_between(const struct tp_segment *first, const struct tp_segmen
     return atan2f(glms_vec2_cross(a, b), glms_vec2_dot(a, b));
 }
 
-static void describe_segments(const struct network *network)
+static void describe_segments(const struct network *network, bool see_through)
 {
     vec2s hub = network->segments[0].from;
     float area = 0;
@@ -159,9 +159,10 @@ static void describe_segments(const struct network *network)
             area +=
                 glms_vec2_cross(glms_vec2_sub(segment->from, hub), glms_vec2_sub(segment->to, hub));
     }
-    /* Walls that face inwards, such as a pool's, hold water and not a solid. */
+    /* Walls that face inwards, such as a pool's, hold water and not a solid. Inside glass, a solid
+     * would show as a slab of foam. */
     for (size_t i = 0; i < network->count; i++)
-        network->segments[i].filled &= area > 0;
+        network->segments[i].filled &= area > 0 && !see_through;
 }
 
 void tp_slice_add(struct tp_slice *slice, const struct tp_body *body, const mat4s *matrix,
@@ -183,7 +184,7 @@ void tp_slice_add(struct tp_slice *slice, const struct tp_body *body, const mat4
                               tp_alloc(2 * count, sizeof(size_t))};
     weld(&network, fmaxf(glms_vec3_distance(box.min, box.max) * weld_share, FLT_EPSILON));
     chain(&network);
-    describe_segments(&network);
+    describe_segments(&network, body->see_through);
     struct tp_rect bounds = tp_rect_empty();
     for (size_t i = 0; i < 2 * network.count; i++)
         tp_rect_add(&bounds, end_place(&network, i));
