@@ -73,6 +73,8 @@ static void frame(struct tp_view *view, const struct boxes *subject, float aspec
                                       fabsf(glms_vec3_dot(corner, axes.up)) / slope.y);
         distance = fmaxf(distance, glms_vec3_dot(corner, axes.back) + clearance);
     }
+    /* Or the foot of an orthographic picture would start below the water round the subject. */
+    distance += view->ortho_height / 2 * fabsf(axes.up.y) / axes.back.y;
     view->position = tp_vec3_step(view->target, axes.back, distance);
 }
 

@@ -221,3 +221,8 @@ def test_glass_has_foam_at_its_walls_and_water_inside(daemon, tier):
     from_middle = np.maximum(np.abs(X), np.abs(Z))
     assert foam[np.abs(from_middle - 1.5) < 0.04].all()
     assert not foam[from_middle < 1.1].any()
+
+
+def test_an_automatic_orthographic_camera_does_not_clip_the_sea(daemon):
+    pixels = daemon.render(pool(solid(), camera={"ortho_height": 8}, size=200))
+    assert (pixels[-1, :, 2] == 255).all()
