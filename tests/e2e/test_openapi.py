@@ -85,7 +85,8 @@ def check_reply(document, operation, reply):
 
 def test_the_description_has_exactly_the_routes_of_the_route_tables(document):
     sources = "".join(path.read_text() for path in ROOT.glob("server/*/routes.c"))
-    served = {(method.lower(), path) for method, path in re.findall(r'{"([A-Z]+)", "(/.*?)"', sources)}
+    served = {(method.lower(), path) for method, path
+              in re.findall(r'{"([A-Z]+)", "(/.*?)"', sources)}
     assert served == {(method.replace("head", "get"), re.sub("{.*}", "*", path))
                       for method, path in operations(document)}
 
