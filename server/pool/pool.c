@@ -290,7 +290,10 @@ static cJSON *create_orders(const struct tp_settings *settings, const struct tp_
 {
     /* A private daemon's store is gone at its end, but its compiled shaders should stay. */
     char *cache = tp_user_folder("XDG_CACHE_HOME", ".cache");
-    char *shader_cache = tp_format("%s/shaders", cache ? cache : tp_store_data_folder(store));
+    /* Mesa 22 would load code compiled for another vector width, and corrupt its heap. */
+    const char *width = getenv("LP_NATIVE_VECTOR_WIDTH");
+    char *shader_cache =
+        tp_format("%s/shaders%s", cache ? cache : tp_store_data_folder(store), width ? width : "");
     cJSON *orders = cJSON_CreateObject();
     tp_json_add_text(orders, "assets", tp_store_asset_folder(store));
     tp_json_add_text(orders, "shader_cache", shader_cache);

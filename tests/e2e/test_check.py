@@ -1,6 +1,7 @@
 """`tidepool check`: what it renders, what it concludes, and whom it blames."""
 import base64
 import json
+import os
 import platform
 import re
 import shutil
@@ -9,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from .suite import GREY, POND, Proxy, Suite, problem, solid, tinted
-from .support import ROOT, decode, encode
+from .support import ROOT, decode, encode, tidepool
 
 LIGHTER = {**GREY, "background": "#949494"}
 
@@ -287,6 +288,15 @@ def test_each_software_device_passes_on_llvmpipes_golden(suite, device, driver):
     frame = suite.frames["low/pond"]
     assert driver in frame["device"]["renderer"] + frame["device"]["version"]
     assert frame["golden"]["device"]["id"] == "llvmpipe" and not frame["golden"]["same_driver"]
+
+
+def test_each_vector_width_has_its_own_shader_cache(suite):
+    suite.start(a={**GREY, "objects": [{}]})
+    env = {**os.environ, "XDG_CACHE_HOME": str(suite.folder), "LP_NATIVE_VECTOR_WIDTH": "128"}
+    env.pop("MESA_SHADER_CACHE_DIR", None)
+    assert tidepool("check", "--device", "llvmpipe", cwd=suite.folder, env=env).returncode == 0
+    assert "128 bits" in suite.frames["low/a"]["device"]["renderer"]
+    assert [path.name for path in suite.folder.glob("tidepool/shaders*")] == ["shaders128"]
 
 
 def test_a_processor_that_may_round_differently_counts_as_another_driver(suite):
