@@ -27,7 +27,7 @@ static const struct tp_field same_driver_fields[] = {
 };
 static const struct tp_table same_driver_table = TP_TABLE("same_driver", same_driver_fields, NULL);
 
-/* docs/gate.md says how these were calibrated. */
+/* docs/gate.md measures these against other drivers and against mutants. */
 static const struct tp_field other_driver_fields[] = {
     LIMIT_FIELDS("3", "1", "0.03", "0.001", "0.03"),
     {0},
