@@ -153,6 +153,13 @@ static inline levels least(levels a, levels b)
     return a;
 }
 
+static inline levels greatest(levels a, levels b)
+{
+    for (size_t lane = 0; lane < sizeof(a) / sizeof(a[0]); lane++)
+        a[lane] = MAX(a[lane], b[lane]);
+    return a;
+}
+
 static inline levels choose(levels condition, levels if_true, levels if_false)
 {
     return (if_true & condition) | (if_false & ~condition);
@@ -171,7 +178,7 @@ static inline levels predict(enum filter filter, levels left, levels up, levels 
     /* Paeth's rule, rearranged so that few steps wait for `left`. */
     levels pivot = (3 * corner - up) - left;
     levels low = least(left, up);
-    levels high = (left + up) - low;
+    levels high = greatest(left, up);
     return choose(pivot > low, choose(high > pivot, corner, low), high);
 }
 
@@ -191,6 +198,17 @@ static inline __attribute__((always_inline)) void unfilter_as(enum filter filter
     }
 }
 
+/* Needs no neighbour in its row, so whole bytes will do. */
+static void unfilter_up(struct row row)
+{
+    const uint32_t opaque = row.channels == 3 ? htonl(UINT8_MAX) : 0;
+    for (int x = 0; x < row.width; x++) {
+        byte_lanes sum = load(row.above + 4 * x) + load(row.filtered + row.channels * x);
+        uint32_t pixel = ((pixel_lanes)sum)[0] | opaque;
+        memcpy(row.pixels + 4 * x, &pixel, sizeof(pixel));
+    }
+}
+
 /* Each case is a loop of its own, with no test of the filter inside. */
 static bool unfilter(enum filter filter, struct row row)
 {
@@ -202,7 +220,7 @@ static bool unfilter(enum filter filter, struct row row)
         unfilter_as(FILTER_LEFT, row);
         return true;
     case FILTER_UP:
-        unfilter_as(FILTER_UP, row);
+        unfilter_up(row);
         return true;
     case FILTER_AVERAGE:
         unfilter_as(FILTER_AVERAGE, row);
