@@ -1,5 +1,6 @@
 #include "harness/diff/flip.h"
 
+#include <assert.h>
 #include <pthread.h>
 #include <sys/param.h>
 
@@ -276,6 +277,7 @@ TP_VECTORIZED static void perceive_colors(const struct planes *planes, long coun
 static void perceive(const struct tp_image *image, const struct tp_flip_tile *tile, int height,
                      struct percepts *seen)
 {
+    assert(height > 0 && height <= TILE);
     struct opponents colors;
     struct planes planes;
     read_tile(image, tile, height + 2 * REACH, &colors);

@@ -8,6 +8,8 @@
 #include <isa-l/crc.h>
 #include <isa-l/igzip_lib.h>
 
+#include "renderer/base/vectorized.h"
+
 enum {
     SIGNATURE_SIZE = 8,
     CHUNK_OVERHEAD = 12, /* length, type and CRC */
@@ -126,46 +128,46 @@ static long inflate_into(struct reader *reader, uint8_t *into, size_t size)
     return -1;
 }
 
-static inline byte_lanes load(const uint8_t *pixel)
+TP_LANEWISE byte_lanes load(const uint8_t *pixel)
 {
     uint32_t bits = 0;
     memcpy(&bits, pixel, sizeof(bits));
     return (byte_lanes)(pixel_lanes){bits};
 }
 
-static inline levels widen(byte_lanes bytes)
+TP_LANEWISE levels widen(byte_lanes bytes)
 {
     all_levels all = __builtin_convertvector(bytes, all_levels);
     return __builtin_shufflevector(all, all, 0, 1, 2, 3, 4, 5, 6, 7);
 }
 
-static inline uint32_t narrow(levels pixel)
+TP_LANEWISE uint32_t narrow(levels pixel)
 {
     all_levels all =
         __builtin_shufflevector(pixel, pixel, 0, 1, 2, 3, 4, 5, 6, 7, 0, 1, 2, 3, 4, 5, 6, 7);
     return ((pixel_lanes) __builtin_convertvector(all, byte_lanes))[0];
 }
 
-static inline levels least(levels a, levels b)
+TP_LANEWISE levels least(levels a, levels b)
 {
     for (size_t lane = 0; lane < sizeof(a) / sizeof(a[0]); lane++)
         a[lane] = MIN(a[lane], b[lane]);
     return a;
 }
 
-static inline levels greatest(levels a, levels b)
+TP_LANEWISE levels greatest(levels a, levels b)
 {
     for (size_t lane = 0; lane < sizeof(a) / sizeof(a[0]); lane++)
         a[lane] = MAX(a[lane], b[lane]);
     return a;
 }
 
-static inline levels choose(levels condition, levels if_true, levels if_false)
+TP_LANEWISE levels choose(levels condition, levels if_true, levels if_false)
 {
     return (if_true & condition) | (if_false & ~condition);
 }
 
-static inline levels predict(enum filter filter, levels left, levels up, levels corner)
+TP_LANEWISE levels predict(enum filter filter, levels left, levels up, levels corner)
 {
     if (filter == FILTER_NONE)
         return (levels){0};
@@ -183,7 +185,7 @@ static inline levels predict(enum filter filter, levels left, levels up, levels 
 }
 
 /* In RGB, the fourth lane holds the next pixel's red, and is overwritten. */
-static inline __attribute__((always_inline)) void unfilter_as(enum filter filter, struct row row)
+TP_LANEWISE void unfilter_as(enum filter filter, struct row row)
 {
     const uint32_t opaque = row.channels == 3 ? htonl(UINT8_MAX) : 0;
     levels left = {0};
@@ -199,7 +201,7 @@ static inline __attribute__((always_inline)) void unfilter_as(enum filter filter
 }
 
 /* Needs no neighbour in its row, so whole bytes will do. */
-static void unfilter_up(struct row row)
+TP_LANEWISE void unfilter_up(struct row row)
 {
     const uint32_t opaque = row.channels == 3 ? htonl(UINT8_MAX) : 0;
     for (int x = 0; x < row.width; x++) {
@@ -210,7 +212,7 @@ static void unfilter_up(struct row row)
 }
 
 /* Each case is a loop of its own, with no test of the filter inside. */
-static bool unfilter(enum filter filter, struct row row)
+TP_VECTORIZED static bool unfilter(enum filter filter, struct row row)
 {
     switch (filter) {
     case FILTER_NONE:
