@@ -127,7 +127,7 @@ bool tp_pointer_set(cJSON *root, const char *pointer, const cJSON *value, struct
             cJSON *copy = cJSON_Duplicate(value, true);
             free(copy->string);
             replace(parent, node, copy);
-        } else if (cJSON_IsTrue(node)) { /* an effect that is on, with its defaults */
+        } else if (node && cJSON_IsTrue(node)) { /* an effect that is on, with its defaults */
             node = replace(parent, node, cJSON_CreateObject());
         }
     }

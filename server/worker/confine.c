@@ -148,7 +148,8 @@ static void place_shader_caches(const char *folder)
         tp_folder_prepare(getenv(shader_cache_variables[i]), &ignored);
     }
     /* A Mesa built without memfd_create keeps its memory in an unlinked file here. */
-    setenv("XDG_RUNTIME_DIR", getenv(shader_cache_variables[0]), true);
+    const char *mesa_cache = getenv(shader_cache_variables[0]);
+    setenv("XDG_RUNTIME_DIR", mesa_cache ? mesa_cache : folder, true);
 }
 
 static bool restrict_access(const cJSON *orders, struct tp_error *error)
