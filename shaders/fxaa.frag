@@ -2,25 +2,24 @@
 #include "camera.glsl"
 #include "common.glsl"
 
-uniform sampler2D u_source;
+uniform HIGHP sampler2D u_source;
 varying HIGHP vec2 v_uv;
 
 const vec4 BRIGHTNESS = vec4(0.3, 0.55, 0.15, 0.25); // with alpha, for a see-through background
 const float FAINTEST_EDGE = 0.03;
 const float LONGEST_BLUR = 2.0; // pixels to each side
 
-vec4 at(HIGHP vec2 pixels)
+HIGHP vec4 at(HIGHP vec2 pixels)
 {
     return texture(u_source, v_uv + pixels * u_pixel);
 }
 
 void main()
 {
-    // Each corner's read is the mean of four pixels.
-    vec4 corners = vec4(dot(at(vec2(-0.5, -0.5)), BRIGHTNESS), dot(at(vec2(0.5, -0.5)), BRIGHTNESS),
-                        dot(at(vec2(-0.5, 0.5)), BRIGHTNESS), dot(at(vec2(0.5, 0.5)), BRIGHTNESS));
-    vec2 along = vec2(corners.x + corners.y - corners.z - corners.w,
-                      corners.y + corners.w - corners.x - corners.z);
+    // The contrast along each diagonal. Each corner's read is the mean of four pixels.
+    float rising = dot(at(vec2(-0.5, -0.5)) - at(vec2(0.5, 0.5)), BRIGHTNESS);
+    float falling = dot(at(vec2(0.5, -0.5)) - at(vec2(-0.5, 0.5)), BRIGHTNESS);
+    vec2 along = vec2(falling + rising, falling - rising);
     vec2 size = vec2(magnitude(along.x), magnitude(along.y));
     float contrast = larger(size.x, size.y);
 

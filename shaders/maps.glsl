@@ -8,8 +8,8 @@ varying HIGHP vec4 v_field_uvs; // still, and moving
 varying HIGHP vec4 v_wake_and_floor_uvs;
 
 #ifdef FRAGMENT_STAGE
-uniform sampler2D u_still_field;
-uniform sampler2D u_moving_field;
+uniform HIGHP sampler2D u_still_field;
+uniform HIGHP sampler2D u_moving_field;
 uniform HIGHP vec2 u_still_range;
 uniform HIGHP vec2 u_moving_range;
 uniform float u_reach;

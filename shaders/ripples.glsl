@@ -9,15 +9,15 @@ uniform HIGHP vec3 u_marble_tiling; // the scroll, and tiles a metre
 // Rings keep their thickness up to this share of the reach, and then thin to nothing.
 const float THINNING_START = 0.35;
 
-vec4 with_ripples(vec4 color, Shore shore, float footprint)
+vec4 with_ripples(vec4 color, Shore shore, HIGHP float footprint)
 {
     vec4 texel = texture(u_noise, v_position.xz * u_marble_tiling.z + u_marble_tiling.xy);
     float marble = texel.a;
     vec2 bend = distortion_in(texel);
 
-    float reaches = saturate(shore.reaches);
-    float bent = reaches * (1.0 + bend.x * u_ripple_noise.y * 4.0);
-    float wave = cos(TAU * (bent * u_rings.x - u_rings.y)) - marble * marble * u_ripple_noise.x;
+    HIGHP float reaches = clamp(shore.reaches, 0.0, 1.0);
+    HIGHP float bent = reaches * (1.0 + bend.x * u_ripple_noise.y * 4.0);
+    HIGHP float wave = cos(TAU * (bent * u_rings.x - u_rings.y)) - marble * marble * u_ripple_noise.x;
     float thinning = saturate((reaches - THINNING_START) / (1.0 - THINNING_START));
     float ring_pixels = u_reach / (u_rings.x * footprint + 1e-3);
     float rings = smooth_sign(wave - mix(u_rings.z, 1.02, thinning * thinning), 0.0) *

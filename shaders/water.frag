@@ -5,7 +5,7 @@
 #include "waves.glsl"
 
 uniform HIGHP sampler2D u_depth;
-uniform sampler2D u_floor;
+uniform HIGHP sampler2D u_floor;
 uniform sampler2D u_backdrop;
 uniform float u_floor_range;
 uniform HIGHP float u_level;
@@ -89,8 +89,8 @@ vec4 over_backdrop(vec4 color, float amount)
 
 void main()
 {
-    vec2 footprint = max(fwidth(v_position.xz), 1e-4);
-    float pixel_metres = 0.5 * (footprint.x + footprint.y);
+    HIGHP vec2 footprint = max(fwidth(v_position.xz), 1e-4);
+    HIGHP float pixel_metres = 0.5 * (footprint.x + footprint.y);
     Shore shore = nearest_shore();
     Body body = sound(shore, pixel_metres);
     Noise noise = drifting_noise(footprint);

@@ -159,7 +159,8 @@ void tp_gpu_draw(struct tp_gpu *gpu, const struct tp_draw *draw)
     tp_gl.UseProgram(program->name);
     int unit = 0;
     TP_EACH (input, program->uniforms) {
-        if (input->type == GL_SAMPLER_2D || input->type == GL_SAMPLER_2D_SHADOW)
+        if (input->type == GL_SAMPLER_2D || input->type == GL_SAMPLER_2D_SHADOW ||
+            input->type == GL_SAMPLER_2D_MULTISAMPLE)
             set_sampler(draw, input, unit++);
         else
             set_value(draw, input);

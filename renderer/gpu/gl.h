@@ -5,7 +5,7 @@
 #include <stdbool.h>
 
 #define GL_GLEXT_PROTOTYPES
-#include <GLES3/gl3.h>
+#include <GLES3/gl31.h>
 
 #include <GLES2/gl2ext.h>
 
@@ -28,7 +28,7 @@
 
 /* Those that serve only where the device's capabilities say so. */
 #define TP_OPTIONAL_FUNCTIONS(X) \
-    X(BlitFramebuffer) X(RenderbufferStorageMultisample)
+    X(BlitFramebuffer) X(RenderbufferStorageMultisample) X(TexStorage2DMultisample)
 
 /* Those of extensions, which are core in desktop GL under the plain name. */
 #define TP_EXTENSION_FUNCTIONS(X) \

@@ -11,7 +11,8 @@ enum {
 static bool assemble(const struct tp_gpu *gpu, const struct tp_program_spec *spec, bool vertex,
                      struct tp_source *source, struct tp_error *error)
 {
-    tp_source_add_line(source, "#version ", gpu->tier->api == TP_API_GLES2 ? "100" : "300 es");
+    const char *version = gpu->tier->api == TP_API_GLES2 ? "100" : "300 es";
+    tp_source_add_line(source, "#version ", spec->version ? spec->version : version);
     tp_source_add_line(source, "#define ", vertex ? "VERTEX_STAGE" : "FRAGMENT_STAGE");
     if (gpu->tier->precision == TP_PRECISION_HIGH)
         tp_source_add_line(source, "#define ", "HIGH_PRECISION");

@@ -12,6 +12,7 @@ struct tp_program_spec {
     const char *fragment;
     const char *defines[TP_MAX_DEFINES]; /* ends at the first NULL */
     const struct tp_shader_file *guest;  /* see tp_source_include */
+    const char *version;                 /* of GLSL, where it is not the tier's */
 };
 
 /* An active uniform or attribute. */

@@ -44,6 +44,18 @@ static void attach_texture(struct tp_target *target, bool sized)
                                target->texture.name, 0);
 }
 
+static void attach_samples(struct tp_target *target)
+{
+    const struct tp_target_spec *spec = &target->spec;
+    target->texture = (struct tp_texture){.multisampled = true};
+    tp_gl.GenTextures(1, &target->texture.name);
+    tp_texture_bind(&target->texture, NULL);
+    tp_gl.TexStorage2DMultisample(GL_TEXTURE_2D_MULTISAMPLE, spec->samples, GL_RGBA8, spec->width,
+                                  spec->height, true);
+    tp_gl.FramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D_MULTISAMPLE,
+                               target->texture.name, 0);
+}
+
 struct tp_target *tp_target_create(struct tp_gpu *gpu, struct tp_target_spec spec)
 {
     GLuint bound = (GLuint)tp_gl_integer(GL_FRAMEBUFFER_BINDING);
@@ -51,7 +63,9 @@ struct tp_target *tp_target_create(struct tp_gpu *gpu, struct tp_target_spec spe
     target->spec = spec;
     tp_gl.GenFramebuffers(1, &target->framebuffer);
     tp_gl.BindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
-    if (spec.samples > 1)
+    if (spec.samples > 1 && gpu->capabilities.resolves_by_shader)
+        attach_samples(target);
+    else if (spec.samples > 1)
         attach_renderbuffer(target, false);
     else
         attach_texture(target, gpu->capabilities.gles3);

@@ -13,7 +13,7 @@ struct tp_target_spec {
     int width;
     int height;
     enum tp_color_format color;
-    int samples; /* above 1, the target has no texture: copy it to one that has */
+    int samples; /* above 1, a draw can't sample the target: copy it first */
     bool depth;  /* and stencil */
 };
 

@@ -53,7 +53,10 @@ static void set(GLenum parameter, GLenum value)
 
 void tp_texture_bind(struct tp_texture *texture, const struct tp_sampling *sampling)
 {
-    tp_gl.BindTexture(GL_TEXTURE_2D, texture->name);
+    tp_gl.BindTexture(texture->multisampled ? GL_TEXTURE_2D_MULTISAMPLE : GL_TEXTURE_2D,
+                      texture->name);
+    if (texture->multisampled)
+        return;
     if (sampling->mipmaps && !texture->has_mipmaps) {
         tp_gl.GenerateMipmap(GL_TEXTURE_2D);
         texture->has_mipmaps = true;

@@ -20,6 +20,7 @@ struct tp_texture {
     int height;
     bool has_mipmaps;
     bool compares;
+    bool multisampled;
 };
 
 /* The picture on the device. It is resampled where the tier or the device can't take its size. */

@@ -23,11 +23,13 @@ bool tp_draw_input(struct tp_draw *draw, const char *uniform, const struct tp_st
 void tp_target_copy(struct tp_gpu *gpu, struct tp_target *source,
                     const struct tp_target *destination)
 {
-    if (source->spec.samples > 1) {
+    bool by_shader = source->texture.multisampled;
+    if (source->spec.samples > 1 && !by_shader) {
         tp_target_resolve(source, destination);
         return;
     }
-    struct tp_draw draw = {TP_SCREEN_DRAW("copy.frag")};
+    struct tp_draw draw = {TP_SCREEN_DRAW(by_shader ? "resolve.frag" : "copy.frag")};
+    draw.program.version = by_shader ? "310 es" : NULL;
     tp_draw_texture(&draw, "u_source", &source->texture, (struct tp_sampling){.nearest = true});
     tp_target_bind(destination);
     tp_gpu_draw(gpu, &draw);

@@ -8,7 +8,7 @@ static bool uses_msaa(const struct tp_step *step)
 
 static void resolve(struct tp_step *step)
 {
-    tp_target_resolve(tp_step_input(step, TP_TARGET_COLOR), step->target);
+    tp_target_copy(step->frame->gpu, tp_step_input(step, TP_TARGET_COLOR), step->target);
 }
 
 const struct tp_pass tp_resolve_pass = {
