@@ -17,6 +17,12 @@ vec3 ambient_on(vec3 normal)
     return mix(u_ambient_below, u_ambient_above, normal.y * 0.5 + 0.5);
 }
 
+// The sun fills what the ambient light leaves, so that a white sun shows a surface's own colour.
+vec3 sun_over(vec3 ambient)
+{
+    return saturate(1.0 - ambient) * u_sun_color;
+}
+
 #ifdef VERTEX_STAGE
 
 // A surface looks up its shadow from this many texels above itself, which prevents acne.
@@ -39,7 +45,7 @@ uniform highp sampler2DShadow u_shadow_map;
 uniform HIGHP sampler2D u_shadow_map;
 #endif
 
-float shadow_tap(HIGHP vec2 texels)
+HIGHP float shadow_tap(HIGHP vec2 texels)
 {
     HIGHP vec3 place = vec3(v_shadow.xy + texels * u_shadow_texel.y, min(v_shadow.z, 1.0));
 #if __VERSION__ >= 300
@@ -58,7 +64,7 @@ float sunlight()
     return 0.25 * (shadow_tap(TAP) + shadow_tap(-TAP) + shadow_tap(vec2(-TAP.y, TAP.x)) +
                    shadow_tap(vec2(TAP.y, -TAP.x)));
 #elif defined(SHADOWS)
-    return ease(0.3, 0.7, shadow_tap(vec2(0.0)));
+    return saturate(shadow_tap(vec2(0.0)) * 3.0 - 1.0);
 #else
     return 1.0;
 #endif
@@ -76,22 +82,18 @@ float lambert_exposure(vec3 normal)
 float toon_exposure(vec3 normal)
 {
     const float BRIGHT_BAND = 0.58;
-    const float BAND_SOFTNESS = 0.015;
-    float facing = dot(normal, u_to_sun);
-    return 0.5 * ease(0.04, 0.04 + 2.0 * BAND_SOFTNESS, facing) +
-           0.25 * ease(BRIGHT_BAND - BAND_SOFTNESS, BRIGHT_BAND + BAND_SOFTNESS, facing) +
-           0.25 * saturate(facing * 1.25);
-}
-
-// The sun fills what the ambient light leaves, so that a white sun shows a surface's own colour.
-vec3 with_sun(vec3 ambient, float exposure)
-{
-    return ambient + saturate(1.0 - ambient) * u_sun_color * exposure;
+    const float BAND_SOFTNESS = 0.012;
+    const vec3 STARTS = vec3(0.04, BRIGHT_BAND - BAND_SOFTNESS, 0.0);
+    const vec3 RATES = vec3(vec2(0.5 / BAND_SOFTNESS), 1.25);
+    const vec3 SHARES = vec3(0.5, 0.25, 0.25);
+    HIGHP float facing = dot(normal, u_to_sun);
+    return dot(clamp((facing - STARTS) * RATES, 0.0, 1.0), SHARES);
 }
 
 vec3 light_on(vec3 normal, float exposure)
 {
-    return with_sun(ambient_on(normal), exposure);
+    vec3 ambient = ambient_on(normal);
+    return ambient + sun_over(ambient) * exposure;
 }
 
 #endif

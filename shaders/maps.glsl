@@ -4,6 +4,7 @@
 varying HIGHP vec3 v_position;
 varying HIGHP float v_depth;
 varying HIGHP vec4 v_noise_uvs; // the drifting noise, and the distortion map
+varying HIGHP vec2 v_marble_uv;
 varying HIGHP vec4 v_field_uvs; // still, and moving
 varying HIGHP vec4 v_wake_and_floor_uvs;
 

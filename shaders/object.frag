@@ -9,20 +9,24 @@
 uniform vec3 u_emission;
 uniform HIGHP vec2 u_kept; // the side of a water's surface that this draw covers
 
+vec3 light(vec3 normal, float exposure)
+{
+#ifdef DOUBLE_SIDED
+    return light_on(normal, exposure);
+#else
+    return v_ambient + v_sun * exposure;
+#endif
+}
+
 void main()
 {
     vec4 color = surface_color();
     vec3 normal = surface_normal();
     float sun = sunlight();
-#ifdef DOUBLE_SIDED
-    vec3 ambient = ambient_on(normal);
-#else
-    vec3 ambient = v_ambient;
-#endif
 #if defined(TOON)
-    color.rgb *= with_sun(ambient, toon_exposure(normal) * sun);
+    color.rgb *= light(normal, toon_exposure(normal) * sun);
 #elif !defined(UNLIT)
-    color.rgb *= with_sun(ambient, lambert_exposure(normal) * sun);
+    color.rgb *= light(normal, lambert_exposure(normal) * sun);
 #endif
 #ifdef EMISSIVE
     color.rgb += u_emission;

@@ -26,6 +26,7 @@ void main()
     v_position = (u_to_world * vec4(a_position, 1.0)).xyz;
     v_depth_share = depth_share(v_position);
     v_ambient = ambient_on(normal);
+    v_sun = sun_over(v_ambient);
 #ifdef TEXTURED
     v_uv = (u_uv_transform * vec3(a_uv, 1.0)).xy;
 #endif

@@ -5,6 +5,7 @@ varying HIGHP vec3 v_position;
 varying HIGHP float v_depth_share; // see depth_share
 varying TIERP vec3 v_normal;
 varying TIERP vec3 v_ambient; // on the front
+varying TIERP vec3 v_sun;     // what full sunlight adds to that
 #ifdef TEXTURED
 varying HIGHP vec2 v_uv;
 #endif

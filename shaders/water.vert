@@ -11,6 +11,7 @@ attribute vec4 a_wake_and_floor_uvs;
 uniform HIGHP float u_level;
 uniform HIGHP vec4 u_noise_tiling; // tiles a metre, and the scroll
 uniform HIGHP vec3 u_distortion;   // see foam.glsl
+uniform HIGHP vec3 u_marble_tiling; // see ripples.glsl
 
 const float NEARLY_ONE = 0.999999; // the far plane itself may be clipped
 
@@ -23,6 +24,7 @@ void main()
     v_depth = depth_of(v_position);
     v_noise_uvs.xy = a_place.xy * u_noise_tiling.xy + u_noise_tiling.zw;
     v_noise_uvs.zw = a_place.xy * u_distortion.x;
+    v_marble_uv = a_place.xy * u_marble_tiling.z + u_marble_tiling.xy;
     v_field_uvs = a_field_uvs;
     v_wake_and_floor_uvs = a_wake_and_floor_uvs;
     place_shadow(v_position, vec3(0.0, 1.0, 0.0));

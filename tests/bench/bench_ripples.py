@@ -6,7 +6,7 @@ import tempfile
 from ..e2e.support import ROOT, TIERS, Daemon
 from .support import Result
 
-ROUNDS = 7
+ROUNDS = 31
 
 
 def frame_ms(daemon, scene, tier):
@@ -24,5 +24,6 @@ def run(options):
             rounds = [[frame_ms(daemon, scene, tier) for scene in (rippling, plain)]
                       for _ in range(ROUNDS)]
             on, off = map(statistics.median, zip(*rounds))
-            yield Result(f"a frame with cached ripples over one without, on {tier}", on / off, 1.2,
+            ratio = statistics.median(first / second for first, second in rounds)
+            yield Result(f"a frame with cached ripples over one without, on {tier}", ratio, 1.2,
                          f"{on:.1f} ms against {off:.1f} ms; medians of {ROUNDS} rounds in turn")

@@ -1,13 +1,12 @@
 """Ten times the objects, triangles or pixels cost at most 12 times the time and the memory."""
 import math
-import re
 import statistics
 import tempfile
 import time
-from pathlib import Path
 
 import numpy as np
 
+from ..e2e.service import descendants, status_of
 from ..e2e.stage import Gltf
 from ..e2e.support import Daemon
 from .support import Result
@@ -44,9 +43,7 @@ def island(_, times):
 
 def peak_mebibytes(pid):
     """Of a process and all below it."""
-    own = int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) / 1024
-    return own + sum(peak_mebibytes(child) for task in Path(f"/proc/{pid}/task").iterdir()
-                     for child in (task / "children").read_text().split())
+    return sum(int(status_of(each)["VmHWM"].split()[0]) for each in [pid, *descendants(pid)]) / 1024
 
 
 def measure(make_scene, times):

@@ -61,6 +61,10 @@ def children(process_id):
                   and status_of(entry.name).get("PPid") == str(process_id))
 
 
+def descendants(process_id):
+    return [found for child in children(process_id) for found in [child, *descendants(child)]]
+
+
 def workers(daemon):
     return children(daemon.process.pid)
 

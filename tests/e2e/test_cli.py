@@ -6,13 +6,12 @@ import pty
 import shutil
 import socket
 import subprocess
-import time
-from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image
 
+from .service import descendants, is_running, wait_until
 from .suite import GREY, Proxy, problem, solid, tinted
 from .support import BUILD, ROOT, Daemon, decode, encode, tidepool
 
@@ -253,32 +252,12 @@ def test_devices_lists_what_the_daemon_offers(daemon):
     assert listed and all(device["renderer"] in table for device in listed)
 
 
-def descendants(pid):
-    found = [int(child) for task in Path(f"/proc/{pid}/task").glob("*/children")
-             for child in task.read_text().split()]
-    return found + [below for child in found for below in descendants(child)]
-
-
-def is_running(pid):
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
-    except OSError:
-        return False
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-
-
 def test_the_private_daemon_ends_with_a_killed_cli(tmp_path):
     (tmp_path / "scene.json").write_text(json.dumps(GREY))
     command = [BUILD / "tidepool", "render", "scene.json", "-o", "#.png", "--until", "999"]
     with subprocess.Popen(command, cwd=tmp_path) as cli:
-        wait_for((tmp_path / "0.png").exists)
+        wait_until((tmp_path / "0.png").exists)
         started = descendants(cli.pid)
         cli.kill()
     assert len(started) >= 2
-    wait_for(lambda: not any(map(is_running, started)))
+    wait_until(lambda: not any(map(is_running, started)))

@@ -71,6 +71,7 @@ static void add_noise(struct tp_draw *draw, const struct tp_step *step)
 static void add_ripples(struct tp_draw *draw, const struct tp_ripples *ripples, double time)
 {
     vec2s scroll = tp_scroll(ripples->noise_scroll, time);
+    tp_draw_define(draw, "OPEN_WATER", ripples->open_water > 0);
     TP_UNIFORM(draw, "u_ripple_color", ripples->color);
     TP_FLOATS(draw, "u_rings", ripples->rings, tp_phase((double)ripples->speed * time),
               ripples->threshold, ripples->outline);
