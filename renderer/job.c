@@ -75,6 +75,7 @@ bool tp_job_draw(struct tp_job *job, double time, enum tp_clock clock, struct tp
         .height = job->size[1],
         .time = time,
         .cold = job->query.cold,
+        .paused = job->query.paused,
         .digests = job->query.digests,
     };
     tp_gpu_begin(job->frame.gpu, job->tier, &job->shaders);

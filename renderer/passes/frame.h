@@ -15,6 +15,7 @@ struct tp_frame {
     int height;
     double time;
     bool cold;    /* redraw what is cached */
+    bool paused;  /* later frames will find moving bodies in the same poses */
     bool digests; /* hash each pass's output */
 
     /* Filled by tp_frame_prepare. */

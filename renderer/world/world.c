@@ -215,6 +215,19 @@ static bool is_worth_building(const struct tp_scene *scene, struct tp_error *err
     return false;
 }
 
+static struct tp_digest key_bodies(const struct tp_world *world, bool moving)
+{
+    struct tp_hasher hasher = tp_hasher_start("bodies");
+    TP_EACH (body, world->bodies) {
+        if (body->moves == moving) {
+            TP_HASH(&hasher, body->key);
+            TP_HASH(&hasher, body->matrix);
+            TP_HASH(&hasher, body->see_through);
+        }
+    }
+    return tp_hasher_end(&hasher);
+}
+
 bool tp_world_init(struct tp_world *world, const struct tp_scene *scene, double time,
                    struct tp_loader *loader, struct tp_error *error)
 {
@@ -230,15 +243,8 @@ bool tp_world_init(struct tp_world *world, const struct tp_scene *scene, double 
         *error = builder.first_missing;
         return false;
     }
-    struct tp_hasher hasher = tp_hasher_start("still bodies");
-    TP_EACH (body, world->bodies) {
-        if (!body->moves) {
-            TP_HASH(&hasher, body->key);
-            TP_HASH(&hasher, body->matrix);
-            TP_HASH(&hasher, body->see_through);
-        }
-    }
-    world->still_key = tp_hasher_end(&hasher);
+    world->still_key = key_bodies(world, false);
+    world->moving_key = key_bodies(world, true);
     return true;
 }
 

@@ -52,6 +52,7 @@ struct tp_world {
     TP_ARRAY(struct tp_body) bodies; /* in the scene's order */
     struct tp_box bounds;            /* of the bodies */
     struct tp_digest still_key;      /* of the geometry and places of the bodies that never move */
+    struct tp_digest moving_key;     /* the same for the others, at the world's time */
     struct tp_arena arena;
 };
 

@@ -48,7 +48,8 @@ def pass_total(studio):
     records = studio.app("""return (async () => {
         const records = [];
         while (records.length < 15) {
-          records.push(await app.frames.render(app.editor.work, {width: 640, format: "jpeg"}));
+          records.push(await app.frames.render(app.editor.work,
+                                               {width: 640, format: "jpeg", paused: true}));
         }
         return records.map(({passes}) => passes.map(({ms}) => ms));
     })()""")

@@ -63,6 +63,25 @@ def test_the_mouse_orbits_pans_and_zooms_and_a_full_png_follows_small_jpegs(stud
     studio.until(lambda scene: camera_range(scene) < 0.8 * camera_range(BOXES))
 
 
+def test_an_orbit_keeps_a_moving_shadow_and_the_frame_at_rest_times_it(studio):
+    studio.switch({**BOXES, "objects": [{"bob": True}, {"position": [3, 0, 0]}]})
+    studio.app("""window.kept = [];
+        let next;
+        app.frames.shown.listen(({records: [{passes}]}) => {
+          kept.push(passes.find(({name}) => name === "shadow").cached);
+          next?.();
+        });
+        return (async () => {
+          for (let i = 0; i < 6; i++) {
+            app.rig.orbit([0.01, 0]);
+            await new Promise((resolve) => next = resolve);
+          }
+        })()""")
+    studio.rest()
+    *orbiting, at_rest = studio.page.run("return kept")
+    assert any(orbiting) and not at_rest
+
+
 def test_a_burst_of_changes_costs_few_frames_and_ends_on_the_newest(studio, daemon):
     studio.app("window.frames_shown = 0; app.frames.shown.listen(() => frames_shown++);"
                "return (async () => { for (let i = 0; i < 200; i++) await app.rig.zoom(1.002) })()")

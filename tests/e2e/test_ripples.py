@@ -113,6 +113,24 @@ def test_a_still_level_is_sliced_once_and_a_moving_object_each_frame(daemon):
     assert X[cut & (Z < 1)].mean() == pytest.approx(2, abs=PIXEL)
 
 
+def test_a_paused_scene_keeps_the_maps_of_moving_objects_and_its_pixels(daemon):
+    scene = {**rippling(solid(position=[0, -2, 0], scale=[9, 1, 9]), boat((0, -3), (6, 3))),
+             "sun": {"shadows": True}}
+    turned = {**scene, "camera": {"position": [3, 8, 9]}}
+    moving = {"shadow", "slice-moving", "ripple-field-moving"}
+
+    def kept(scene, **query):
+        return moving & {step["name"] for step in daemon.record(scene, **query)["passes"]
+                         if step["cached"]}
+
+    for time in (1.25, 1.26):
+        assert not kept(scene, time=time, paused="true")
+        assert kept(turned, time=time, paused="true") == moving
+        assert not kept(turned, time=time)
+        assert (daemon.render(turned, time=time, paused="true") ==
+                daemon.render(turned, time=time)).all()
+
+
 def test_a_cached_slice_follows_a_change_of_the_level(daemon):
     for x, level, radius in [(0, 0, 2.5), (1, 0, 2.5), (1, 2, 1.5)]:
         scene = pool(solid("sphere", position=[x, 0, 0], scale=5), position=[0, level, 0],

@@ -87,7 +87,7 @@ static bool key(const struct tp_step *step, struct tp_hasher *hasher)
     TP_EACH (body, frame->world.bodies) {
         if (!casts(frame, body))
             continue;
-        if (body->moves)
+        if (body->moves && !frame->paused)
             return false;
         TP_HASH(hasher, body->key);
         TP_HASH(hasher, body->matrix);

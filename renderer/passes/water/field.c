@@ -141,5 +141,6 @@ const struct tp_pass tp_moving_field_pass = {
     .count = tp_count_pools,
     .needed = tp_step_has_shore,
     .describe = tp_describe_shore,
+    .key = tp_key_shore,
     .draw = draw_field,
 };

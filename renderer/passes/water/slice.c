@@ -26,14 +26,17 @@ struct tp_target_spec tp_describe_shore(const struct tp_step *step)
 bool tp_key_shore(const struct tp_step *step, struct tp_hasher *hasher)
 {
     const struct tp_pool *pool = tp_step_pool(step);
+    const struct tp_shore *shore = tp_step_shore(step);
+    const struct tp_world *world = &step->frame->world;
+    struct tp_digest bodies = is_moving(step) ? world->moving_key : world->still_key;
     float blurred_reach = tp_water_uses_blur(pool->water) ? pool->water->ripples.reach : 0;
-    TP_HASH(hasher, step->frame->world.still_key);
+    TP_HASH(hasher, bodies);
     TP_HASH(hasher, pool->water->position.y);
     TP_HASH(hasher, pool->area);
-    TP_HASH(hasher, pool->still.atlas);
-    TP_HASH(hasher, pool->still.range);
+    TP_HASH(hasher, shore->atlas);
+    TP_HASH(hasher, shore->range);
     TP_HASH(hasher, blurred_reach);
-    return true;
+    return !is_moving(step) || step->frame->paused;
 }
 
 /* As a strip a texel wide: drivers differ in which texels a line covers. */
@@ -83,5 +86,6 @@ const struct tp_pass tp_moving_slice_pass = {
     .count = tp_count_pools,
     .needed = tp_step_has_shore,
     .describe = tp_describe_shore,
+    .key = tp_key_shore,
     .draw = draw_slice,
 };
