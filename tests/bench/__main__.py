@@ -14,7 +14,7 @@ def main():
                                                                           __package__)
                for found in pkgutil.iter_modules([str(Path(__file__).parent)])
                if found.name.startswith("bench_")}
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(prog="bench", description=__doc__)
     parser.add_argument("names", nargs="*", help="any of " + ", ".join(modules))
     parser.add_argument("--corpus", default=os.environ.get("TIDEPOOL_CORPUS"))
     for module in modules.values():
