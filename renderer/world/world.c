@@ -215,7 +215,7 @@ static bool is_worth_building(const struct tp_scene *scene, struct tp_error *err
     return false;
 }
 
-static struct tp_digest key_bodies(const struct tp_world *world, bool moving)
+struct tp_digest tp_world_key(const struct tp_world *world, bool moving)
 {
     struct tp_hasher hasher = tp_hasher_start("bodies");
     TP_EACH (body, world->bodies) {
@@ -243,8 +243,7 @@ bool tp_world_init(struct tp_world *world, const struct tp_scene *scene, double 
         *error = builder.first_missing;
         return false;
     }
-    world->still_key = key_bodies(world, false);
-    world->moving_key = key_bodies(world, true);
+    world->still_key = tp_world_key(world, false);
     return true;
 }
 

@@ -52,7 +52,6 @@ struct tp_world {
     TP_ARRAY(struct tp_body) bodies; /* in the scene's order */
     struct tp_box bounds;            /* of the bodies */
     struct tp_digest still_key;      /* of the geometry and places of the bodies that never move */
-    struct tp_digest moving_key;     /* the same for the others, at the world's time */
     struct tp_arena arena;
 };
 
@@ -61,6 +60,8 @@ bool tp_world_init(struct tp_world *world, const struct tp_scene *scene, double 
                    struct tp_loader *loader, struct tp_error *error);
 void tp_world_finish(struct tp_world *world);
 
+/* Of the geometry and present places of the bodies that move, or of those that never do. */
+struct tp_digest tp_world_key(const struct tp_world *world, bool moving);
 /* Where a body is at any time. */
 mat4s tp_body_matrix_at(const struct tp_body *body, double time);
 /* Adds all that tp_body_matrix_at depends on. */

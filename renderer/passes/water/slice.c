@@ -25,10 +25,12 @@ struct tp_target_spec tp_describe_shore(const struct tp_step *step)
 
 bool tp_key_shore(const struct tp_step *step, struct tp_hasher *hasher)
 {
+    if (is_moving(step) && !step->frame->paused)
+        return false;
     const struct tp_pool *pool = tp_step_pool(step);
     const struct tp_shore *shore = tp_step_shore(step);
     const struct tp_world *world = &step->frame->world;
-    struct tp_digest bodies = is_moving(step) ? world->moving_key : world->still_key;
+    struct tp_digest bodies = is_moving(step) ? tp_world_key(world, true) : world->still_key;
     float blurred_reach = tp_water_uses_blur(pool->water) ? pool->water->ripples.reach : 0;
     TP_HASH(hasher, bodies);
     TP_HASH(hasher, pool->water->position.y);
@@ -36,7 +38,7 @@ bool tp_key_shore(const struct tp_step *step, struct tp_hasher *hasher)
     TP_HASH(hasher, shore->atlas);
     TP_HASH(hasher, shore->range);
     TP_HASH(hasher, blurred_reach);
-    return !is_moving(step) || step->frame->paused;
+    return true;
 }
 
 /* As a strip a texel wide: drivers differ in which texels a line covers. */
