@@ -50,7 +50,8 @@ $(BUILD)/obj/shaders.o: $(SHADERS) shaders tools/embed | $(AFTER_SETUP)
 	@tools/embed tp_built_in_shaders $(SHADERS) > $(@:.o=.c)
 	@$(CC) $(PROJECT_FLAGS) $(CFLAGS) -c $(@:.o=.c) -o $@
 
-$(LIBRARY): $(call objects,renderer/*.c renderer/*/*.c renderer/*/*/*.c) $(BUILD)/obj/shaders.o
+$(LIBRARY): $(call objects,common/*.c common/*/*.c renderer/*.c renderer/*/*.c renderer/*/*/*.c \
+		renderer/*/*/*/*.c) $(BUILD)/obj/shaders.o
 	@rm -f $@
 	@$(AR) rcs $@ $^
 
@@ -101,9 +102,9 @@ docs: all $(BUILD)/reference ## Write the field reference and render the docs' p
 	tools/render-pictures $(BUILD)/tidepool
 
 format: ## Format the C source
-	find renderer server harness tests tools -name '*.[ch]' -exec clang-format -i {} +
+	find common renderer server harness tests tools -name '*.[ch]' -exec clang-format -i {} +
 
 clean: ## Remove what was built
 	rm -rf $(BUILD)
 
--include $(wildcard $(addprefix $(BUILD)/obj/,*/*.d */*/*.d */*/*/*.d))
+-include $(wildcard $(addprefix $(BUILD)/obj/,*/*.d */*/*.d */*/*/*.d */*/*/*/*.d))

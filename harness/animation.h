@@ -1,8 +1,8 @@
 /* An animated PNG, written a frame at a time so that its length costs no memory. */
 #pragma once
 
-#include "renderer/base/file.h"
-#include "renderer/image/image.h"
+#include "common/file.h"
+#include "common/image/image.h"
 
 struct tp_animation {
     struct tp_draft file;

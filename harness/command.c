@@ -2,9 +2,9 @@
 
 #include <stdarg.h>
 
+#include "common/file.h"
+#include "common/json.h"
 #include "harness/progress.h"
-#include "renderer/base/file.h"
-#include "renderer/base/json.h"
 
 enum tp_exit tp_exit_for(const struct tp_error *error)
 {

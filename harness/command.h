@@ -2,8 +2,8 @@
  * `const struct tp_command tp_NAME_command`, and the build lists them. */
 #pragma once
 
-#include "harness/farm.h"
-#include "renderer/base/options.h"
+#include "common/options.h"
+#include "harness/farm/farm.h"
 
 enum tp_exit {
     TP_EXIT_PASSED,

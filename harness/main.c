@@ -2,9 +2,9 @@
 #include <signal.h>
 #include <string.h>
 
+#include "common/version.h"
 #include "harness/command.h"
 #include "harness/progress.h"
-#include "renderer/base/version.h"
 
 #define SHARED(member, group) .offset = offsetof(struct tp_farm_options, member), .groups = (group)
 static const struct tp_option shared_options[] = {

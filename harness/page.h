@@ -1,8 +1,8 @@
 /* Self-contained HTML reports: one file that opens from anywhere, with no server and no network. */
 #pragma once
 
-#include "renderer/base/embedded.h"
-#include "renderer/base/file.h"
+#include "common/embedded.h"
+#include "common/file.h"
 
 /* Writes the embedded file `name`, atomically. Each `{{NAME}}` in it becomes the text of another of
  * `files`, and `{{data}}` becomes `data`, which is safe inside a <script type="application/json">

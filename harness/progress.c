@@ -5,8 +5,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "renderer/base/buffer.h"
-#include "renderer/base/clock.h"
+#include "common/buffer.h"
+#include "common/clock.h"
 
 #define ERASE_LINE "\r\033[K"
 /* A line that wrapped could not be erased. */

@@ -1,7 +1,7 @@
 #include "renderer/job.h"
 
-#include "renderer/base/clock.h"
-#include "renderer/base/json.h"
+#include "common/clock.h"
+#include "common/json.h"
 
 static bool choose_size(struct tp_job *job, struct tp_error *error)
 {

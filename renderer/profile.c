@@ -1,7 +1,7 @@
 /* A request for raw timings: many frames, and no picture. */
 #include <string.h>
 
-#include "renderer/base/json.h"
+#include "common/json.h"
 #include "renderer/job.h"
 
 enum {

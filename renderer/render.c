@@ -1,6 +1,6 @@
 /* A request for a picture, and the record that goes with it. */
-#include "renderer/base/clock.h"
-#include "renderer/base/json.h"
+#include "common/clock.h"
+#include "common/json.h"
 #include "renderer/job.h"
 #include "renderer/scout.h"
 

@@ -1,4 +1,4 @@
-#include "renderer/base/json.h"
+#include "common/json.h"
 #include "renderer/gpu/timer.h"
 #include "renderer/job.h"
 

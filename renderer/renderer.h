@@ -2,8 +2,8 @@
  * A renderer starts GL, so it belongs in a process of its own, one to a process, on one thread. */
 #pragma once
 
-#include "renderer/base/buffer.h"
-#include "renderer/base/error.h"
+#include "common/buffer.h"
+#include "common/error.h"
 
 struct tp_renderer;
 

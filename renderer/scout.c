@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "renderer/base/json.h"
+#include "common/json.h"
 #include "renderer/world/motion.h"
 #include "renderer/world/query.h"
 

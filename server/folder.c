@@ -1,6 +1,6 @@
 #include "server/folder.h"
 
-#include "renderer/base/file.h"
+#include "common/file.h"
 
 char *tp_user_folder(const char *variable, const char *in_home)
 {

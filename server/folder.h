@@ -1,7 +1,7 @@
 /* The folders that the daemon keeps its files in. */
 #pragma once
 
-#include "renderer/base/error.h"
+#include "common/error.h"
 
 /* tidepool's folder in an XDG base directory: under `$variable`, or else under `in_home` in the
  * home folder. NULL if there is neither. The caller frees it. */

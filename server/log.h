@@ -1,7 +1,7 @@
 /* The log: one line of key=value pairs for each event, on stderr. */
 #pragma once
 
-#include "renderer/base/buffer.h"
+#include "common/buffer.h"
 
 /* Adds " key=value". The value is shortened, and escaped so that a client cannot forge a line. */
 void tp_log_field(struct tp_buffer *fields, const char *key, const char *value);

@@ -8,7 +8,7 @@
 #include <sys/signalfd.h>
 #include <unistd.h>
 
-#include "renderer/base/version.h"
+#include "common/version.h"
 #include "server/folder.h"
 #include "server/http/http.h"
 #include "server/http/listener.h"

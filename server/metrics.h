@@ -2,7 +2,7 @@
  * may call these. */
 #pragma once
 
-#include "renderer/base/buffer.h"
+#include "common/buffer.h"
 
 enum tp_metric {
     TP_METRIC_BUILD,

@@ -4,7 +4,7 @@
 
 #include <microhttpd.h>
 
-#include "renderer/base/json.h"
+#include "common/json.h"
 #include "server/log.h"
 
 const char *tp_exchange_header(const struct tp_exchange *exchange, const char *name)

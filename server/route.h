@@ -2,8 +2,8 @@
  * connection has a thread of its own, so a handler may block. */
 #pragma once
 
-#include "renderer/base/buffer.h"
-#include "renderer/base/error.h"
+#include "common/buffer.h"
+#include "common/error.h"
 #include "server/store.h"
 
 enum {

@@ -1,7 +1,7 @@
 /* The daemon's command line. The table in settings.c explains each option. */
 #pragma once
 
-#include "renderer/base/options.h"
+#include "common/options.h"
 
 struct tp_settings {
     const char *listen;

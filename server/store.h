@@ -3,8 +3,8 @@
  * thread may call these. */
 #pragma once
 
-#include "renderer/base/digest.h"
-#include "renderer/base/file.h"
+#include "common/digest.h"
+#include "common/file.h"
 
 struct tp_store;
 

@@ -1,11 +1,11 @@
 /* `tidepool ab`: whether one scene or shader tree is slower than another, pass by pass. */
+#include "common/clock.h"
+#include "common/json.h"
 #include "harness/command.h"
 #include "harness/lab/findings.h"
 #include "harness/lab/interleave.h"
 #include "harness/lab/plan.h"
 #include "harness/lab/profile.h"
-#include "renderer/base/clock.h"
-#include "renderer/base/json.h"
 
 struct options {
     const char *base_shaders;

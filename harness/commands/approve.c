@@ -1,12 +1,12 @@
 /* `tidepool approve`: turns the frames of a stored run into goldens. It renders nothing. */
 #include <string.h>
 
+#include "common/json.h"
 #include "harness/gate/batch.h"
 #include "harness/gate/frame_id.h"
 #include "harness/gate/golden.h"
 #include "harness/gate/results.h"
 #include "harness/progress.h"
-#include "renderer/base/json.h"
 
 struct options {
     const char *golden;

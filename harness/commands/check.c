@@ -1,12 +1,12 @@
 /* `tidepool check`: renders a suite, and compares each frame with its golden. */
 #include <string.h>
 
+#include "common/clock.h"
+#include "common/json.h"
 #include "harness/gate/frame_id.h"
 #include "harness/gate/golden.h"
 #include "harness/gate/jobs.h"
 #include "harness/gate/results.h"
-#include "renderer/base/clock.h"
-#include "renderer/base/json.h"
 
 struct options {
     const char *scenes;

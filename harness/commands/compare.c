@@ -2,14 +2,14 @@
 #include <math.h>
 #include <string.h>
 
+#include "common/json.h"
 #include "harness/command.h"
 #include "harness/lab/comparison.h"
 #include "harness/lab/findings.h"
 #include "harness/lab/profile.h"
-#include "renderer/base/json.h"
 
 struct options {
-    struct tp_comparison_rules rules;
+    struct tp_sweep_comparison_rules rules;
     bool passes;
     bool json;
 };
@@ -31,7 +31,7 @@ static const struct tp_option options[] = {
     {0},
 };
 
-static void print_json(const struct options *given, const struct tp_comparison *comparison)
+static void print_json(const struct options *given, const struct tp_sweep_comparison *comparison)
 {
     cJSON *json = cJSON_CreateObject();
     cJSON_AddStringToObject(json, "verdict", tp_speed_name(comparison->verdict));
@@ -55,7 +55,7 @@ static void print_json(const struct options *given, const struct tp_comparison *
     cJSON_Delete(json);
 }
 
-static void print_text(const struct options *given, const struct tp_comparison *comparison)
+static void print_text(const struct options *given, const struct tp_sweep_comparison *comparison)
 {
     size_t counts[TP_SPEED_SLOWER + 1] = {0};
     struct tp_columns columns = tp_findings_start("old ms", "new ms");
@@ -74,7 +74,7 @@ static void print_text(const struct options *given, const struct tp_comparison *
            counts[TP_SPEED_SAME], counts[TP_SPEED_INCONCLUSIVE]);
 }
 
-static void warn_of_doubts(const struct tp_comparison *comparison)
+static void warn_of_doubts(const struct tp_sweep_comparison *comparison)
 {
     size_t missing = 0;
     size_t undecided = 0;
@@ -105,7 +105,8 @@ static void warn_of_doubts(const struct tp_comparison *comparison)
         tp_warn("cells that differ, but so did the load or the temperature: %zu", disturbed);
 }
 
-static enum tp_exit conclude(const struct options *given, const struct tp_comparison *comparison)
+static enum tp_exit conclude(const struct options *given,
+                             const struct tp_sweep_comparison *comparison)
 {
     if (given->json)
         print_json(given, comparison);
@@ -120,13 +121,13 @@ static enum tp_exit run(const struct tp_invocation *call)
     const struct options *given = call->options;
     struct tp_sweep_results before = {0};
     struct tp_sweep_results after = {0};
-    struct tp_comparison comparison = {0};
+    struct tp_sweep_comparison comparison = {0};
     struct tp_error error;
     bool compared = tp_sweep_results_read(call->operands.items[0], &before, &error) &&
                     tp_sweep_results_read(call->operands.items[1], &after, &error) &&
                     tp_compare_sweeps(&before, &after, &given->rules, &comparison, &error);
     enum tp_exit code = compared ? conclude(given, &comparison) : tp_complain(&error);
-    tp_comparison_finish(&comparison);
+    tp_sweep_comparison_finish(&comparison);
     tp_sweep_results_finish(&before);
     tp_sweep_results_finish(&after);
     return code;

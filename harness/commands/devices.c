@@ -1,7 +1,7 @@
 /* `tidepool devices`: what a daemon can render on. */
-#include "harness/client.h"
+#include "common/json.h"
 #include "harness/command.h"
-#include "renderer/base/json.h"
+#include "harness/farm/client.h"
 
 struct options {
     bool json;

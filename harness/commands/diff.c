@@ -2,9 +2,9 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "common/json.h"
 #include "harness/command.h"
 #include "harness/diff/folders.h"
-#include "renderer/base/json.h"
 
 enum {
     UNSET = -1

@@ -2,9 +2,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "common/embedded.h"
+#include "common/file.h"
 #include "harness/command.h"
-#include "renderer/base/embedded.h"
-#include "renderer/base/file.h"
 
 extern const struct tp_embedded_file tp_starter_files[];
 

@@ -2,9 +2,9 @@
 #include <math.h>
 #include <string.h>
 
+#include "common/file.h"
+#include "common/json.h"
 #include "harness/gate/results.h"
-#include "renderer/base/file.h"
-#include "renderer/base/json.h"
 
 struct options {
     const char *out;

@@ -3,11 +3,11 @@
 #include <signal.h>
 #include <string.h>
 
-#include "harness/client.h"
+#include "common/file.h"
+#include "common/json.h"
 #include "harness/command.h"
-#include "harness/watcher.h"
-#include "renderer/base/file.h"
-#include "renderer/base/json.h"
+#include "harness/farm/client.h"
+#include "harness/farm/watcher.h"
 
 enum {
     SNAPSHOT_VERSION = 1,
@@ -36,7 +36,7 @@ static bool put(const struct preview *preview, const char *route, struct tp_byte
                 struct tp_error *error)
 {
     struct tp_buffer reply = {0};
-    bool sent = tp_client_call(preview->client, &(struct tp_call){"PUT", route, .body = body},
+    bool sent = tp_client_call(preview->client, &(struct tp_api_call){"PUT", route, .body = body},
                                &reply, error);
     tp_buffer_finish(&reply);
     return sent;

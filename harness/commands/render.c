@@ -2,11 +2,11 @@
  */
 #include <string.h>
 
+#include "common/json.h"
 #include "harness/animation.h"
-#include "harness/client.h"
 #include "harness/command.h"
+#include "harness/farm/client.h"
 #include "harness/progress.h"
-#include "renderer/base/json.h"
 #include "renderer/scene/scene.h"
 
 enum {

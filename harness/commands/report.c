@@ -1,9 +1,9 @@
 /* `tidepool report`: stored sweeps in other forms, and their trends. */
 #include <string.h>
 
+#include "common/json.h"
 #include "harness/command.h"
 #include "harness/lab/export.h"
-#include "renderer/base/json.h"
 
 struct options {
     bool passes;

@@ -1,13 +1,13 @@
 /* `tidepool sweep`: what each pass costs, over a grid of scenes, devices, tiers and values. */
 #include <string.h>
 
+#include "common/file.h"
+#include "common/json.h"
+#include "common/version.h"
 #include "harness/command.h"
 #include "harness/lab/export.h"
 #include "harness/lab/resume.h"
 #include "harness/lab/sweep.h"
-#include "renderer/base/file.h"
-#include "renderer/base/json.h"
-#include "renderer/base/version.h"
 
 struct options {
     const char *out;
@@ -128,7 +128,7 @@ static bool make_plan(const struct tp_invocation *call, const struct tp_sweep *s
         tp_farm_list_tiers(call->farm, &tiers);
     struct tp_axes axes = {&call->operands, &devices, &tiers, &given->sizes, &given->variations};
     bool planned = list_devices(sweep->client, &call->shared.devices, &devices, error) &&
-                   tp_plan_fill(sweep->plan, call->farm, &axes, error);
+                   tp_sweep_plan_fill(sweep->plan, call->farm, &axes, error);
     tp_strings_finish(&devices);
     tp_strings_finish(&tiers);
     return planned;
@@ -228,7 +228,7 @@ static enum tp_exit conclude(const struct options *given, const struct tp_sweep 
 static enum tp_exit run(const struct tp_invocation *call)
 {
     const struct options *given = call->options;
-    struct tp_plan plan = {.results.facts = describe_run(given)};
+    struct tp_sweep_plan plan = {.results.facts = describe_run(given)};
     struct tp_budgets budgets = {0};
     cJSON *query = make_query(given);
     struct tp_sweep sweep = {
@@ -249,7 +249,7 @@ static enum tp_exit run(const struct tp_invocation *call)
     tp_client_destroy(sweep.client);
     cJSON_Delete(query);
     tp_budgets_finish(&budgets);
-    tp_plan_finish(&plan);
+    tp_sweep_plan_finish(&plan);
     return code;
 }
 

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "renderer/image/image.h"
+#include "common/image/image.h"
 
 enum {
     TP_FLIP_TILE = 64

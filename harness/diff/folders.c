@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "renderer/base/file.h"
-#include "renderer/base/parallel.h"
+#include "common/file.h"
+#include "common/parallel.h"
 
 struct job {
     const struct tp_pair *folders;

@@ -5,7 +5,7 @@
 #include <stdint.h>
 #include <string.h>
 
-#include "renderer/base/vectorized.h"
+#include "common/vectorized.h"
 
 enum {
     TP_MANTISSA_BITS = 23,

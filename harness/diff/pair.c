@@ -2,8 +2,8 @@
 
 #include <sys/stat.h>
 
-#include "renderer/base/file.h"
-#include "renderer/base/parallel.h"
+#include "common/file.h"
+#include "common/parallel.h"
 
 struct side {
     const char *path;

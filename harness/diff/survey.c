@@ -2,11 +2,11 @@
 
 #include <sys/param.h>
 
+#include "common/parallel.h"
 #include "harness/diff/allowance.h"
 #include "harness/diff/flip.h"
 #include "harness/diff/heat.h"
 #include "harness/diff/lanes.h"
-#include "renderer/base/parallel.h"
 
 enum {
     TILE = TP_FLIP_TILE
@@ -84,10 +84,10 @@ static void survey_row(const struct tp_comparison *comparison, const struct tp_f
     }
 }
 
-static void store_cells(const struct columns *sums, int width, struct tp_cell *cells)
+static void store_cells(const struct columns *sums, int width, struct tp_survey_cell *cells)
 {
     for (int x = 0; x < width; x++) {
-        struct tp_cell *cell = &cells[x / TP_CELL];
+        struct tp_survey_cell *cell = &cells[x / TP_CELL];
         cell->flip += sums->flip[x];
         cell->flip_max = tp_lane_max(cell->flip_max, sums->flip_max[x]);
         cell->color += sums->color[x];
@@ -125,7 +125,7 @@ void tp_survey_init(struct tp_survey *survey, const struct tp_comparison *compar
     survey->columns = howmany(width, TP_CELL);
     survey->rows = howmany(height, TP_CELL);
     survey->cells =
-        tp_alloc((size_t)survey->columns * (size_t)survey->rows, sizeof(struct tp_cell));
+        tp_alloc((size_t)survey->columns * (size_t)survey->rows, sizeof(struct tp_survey_cell));
     tp_parallel_for(howmany(width, TILE) * howmany(height, TILE), comparison->threads, survey_tile,
                     &(struct job){comparison, survey});
 }

@@ -8,7 +8,7 @@ enum {
     TP_CELL = 8
 };
 
-struct tp_cell {
+struct tp_survey_cell {
     float flip; /* of all pixels */
     float flip_max;
     float color; /* FLIP, of the changed pixels */
@@ -20,14 +20,15 @@ struct tp_cell {
 struct tp_survey {
     int columns;
     int rows;
-    struct tp_cell *cells;
+    struct tp_survey_cell *cells;
 };
 
 /* Takes images of one size, and pays no heed to masks. Paints errors over the heat map, if any. */
 void tp_survey_init(struct tp_survey *survey, const struct tp_comparison *comparison);
 void tp_survey_finish(struct tp_survey *survey);
 
-static inline struct tp_cell *tp_survey_at(const struct tp_survey *survey, int column, int row)
+static inline struct tp_survey_cell *tp_survey_at(const struct tp_survey *survey, int column,
+                                                  int row)
 {
     return &survey->cells[row * survey->columns + column];
 }

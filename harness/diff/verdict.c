@@ -2,10 +2,10 @@
 
 #include <sys/param.h>
 
+#include "common/json.h"
 #include "harness/diff/allowance.h"
 #include "harness/diff/heat.h"
 #include "harness/diff/survey.h"
-#include "renderer/base/json.h"
 
 enum {
     /* Windows overlap, so that a change counts in full wherever it falls on the grid. */
@@ -52,7 +52,7 @@ static void read_mean(const struct tp_survey *survey, const struct tp_image *ima
     int bottom = 0;
     for (int row = 0; row < survey->rows; row++) {
         for (int column = 0; column < survey->columns; column++) {
-            const struct tp_cell *cell = tp_survey_at(survey, column, row);
+            const struct tp_survey_cell *cell = tp_survey_at(survey, column, row);
             if (!cell->changed)
                 continue;
             mean->value += (double)cell->color;

@@ -4,8 +4,8 @@
  * The rules then weigh the changed pixels by how visible FLIP finds them. */
 #pragma once
 
-#include "renderer/image/image.h"
-#include "renderer/scene/tolerance.h"
+#include "common/gate/tolerance.h"
+#include "common/image/image.h"
 
 enum tp_rule {
     TP_RULE_LOCAL,

@@ -3,7 +3,7 @@
  * file whole. One batch at a time holds a folder. */
 #pragma once
 
-#include "renderer/base/file.h"
+#include "common/file.h"
 
 struct tp_batch {
     char *folder;

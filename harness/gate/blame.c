@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "renderer/base/json.h"
-#include "renderer/base/text.h"
+#include "common/json.h"
+#include "common/text.h"
 
 enum {
     MAX_NAMED_INPUTS = 6

@@ -3,7 +3,7 @@
 #include <fnmatch.h>
 #include <string.h>
 
-#include "renderer/base/text.h"
+#include "common/text.h"
 
 const char *tp_frame_name(const char *id)
 {

@@ -5,8 +5,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "common/file.h"
 #include "harness/command.h"
-#include "renderer/base/file.h"
 
 /* No tier's name starts with it. */
 #define DEVICE_MARK '@'

@@ -3,8 +3,8 @@
  */
 #pragma once
 
+#include "common/text.h"
 #include "harness/gate/provenance.h"
-#include "renderer/base/text.h"
 
 /* Zero is no golden. */
 struct tp_golden {

@@ -2,14 +2,14 @@
 
 #include <string.h>
 
+#include "common/clock.h"
+#include "common/file.h"
+#include "common/json.h"
 #include "harness/diff/verdict.h"
 #include "harness/gate/blame.h"
 #include "harness/gate/frame_id.h"
 #include "harness/gate/golden.h"
 #include "harness/gate/results.h"
-#include "renderer/base/clock.h"
-#include "renderer/base/file.h"
-#include "renderer/base/json.h"
 
 /* One render of a frame, and how it compares. Zero is none. */
 struct attempt {

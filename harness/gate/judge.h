@@ -2,7 +2,7 @@
  * stores the evidence. */
 #pragma once
 
-#include "harness/client.h"
+#include "harness/farm/client.h"
 #include "harness/gate/suite.h"
 
 struct tp_judge {

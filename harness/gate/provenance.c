@@ -3,8 +3,8 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "renderer/base/json.h"
-#include "renderer/base/text.h"
+#include "common/json.h"
+#include "common/text.h"
 
 #define FORMAT_NAME "tidepool-golden"
 

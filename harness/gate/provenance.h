@@ -13,8 +13,8 @@
  */
 #pragma once
 
-#include "renderer/base/digest.h"
-#include "renderer/image/image.h"
+#include "common/digest.h"
+#include "common/image/image.h"
 
 enum tp_fact_kind {
     TP_FACT_SCENE,

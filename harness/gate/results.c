@@ -5,13 +5,13 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "common/file.h"
+#include "common/json.h"
+#include "common/version.h"
 #include "harness/gate/frame_id.h"
 #include "harness/gate/summary.h"
 #include "harness/progress.h"
 #include "harness/report/report.h"
-#include "renderer/base/file.h"
-#include "renderer/base/json.h"
-#include "renderer/base/version.h"
 
 #define FORMAT_NAME "tidepool-check"
 #define RESULTS_FILE "results.json"

@@ -3,11 +3,11 @@
 #include <fnmatch.h>
 #include <string.h>
 
+#include "common/file.h"
+#include "common/json.h"
 #include "harness/command.h"
 #include "harness/gate/frame_id.h"
 #include "harness/gate/golden.h"
-#include "renderer/base/file.h"
-#include "renderer/base/json.h"
 #include "renderer/scene/tier.h"
 
 enum {

@@ -1,8 +1,8 @@
 /* A folder of scenes, and the frames that they call for. */
 #pragma once
 
-#include "harness/farm.h"
-#include "renderer/scene/check.h"
+#include "common/gate/check.h"
+#include "harness/farm/farm.h"
 
 #define TP_SUITE_FILE "suite.json"
 /* Starts the id of the one frame that stands for a scene with a problem. */

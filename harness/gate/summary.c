@@ -2,9 +2,9 @@
 
 #include <string.h>
 
+#include "common/json.h"
 #include "harness/gate/results.h"
 #include "harness/report/formats.h"
-#include "renderer/base/json.h"
 
 #define LINE_FORMAT "%-8s %s%s%s\n"
 #define INDENT "         "

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "renderer/base/json.h"
+#include "common/json.h"
 
 bool tp_budgets_add(struct tp_budgets *budgets, const char *text, struct tp_error *error)
 {

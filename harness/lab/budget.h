@@ -2,8 +2,8 @@
  * "budgets": {"frame": ms, "passes": {name: ms}}, so that every report can show them. */
 #pragma once
 
+#include "common/text.h"
 #include "harness/lab/results.h"
-#include "renderer/base/text.h"
 
 /* Where the frame budget that a tier declares is enforced. */
 enum tp_tier_budgets {

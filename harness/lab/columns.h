@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "renderer/base/text.h"
+#include "common/text.h"
 
 struct tp_columns {
     const char *alignments; /* a letter for each column: 'l' or 'r' */

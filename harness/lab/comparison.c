@@ -3,7 +3,7 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "renderer/base/json.h"
+#include "common/json.h"
 
 enum {
     BATCHES = 16,
@@ -62,7 +62,7 @@ static void pair_up(struct entries *before, struct entries *after, bool by_devic
 
 /* Cells pair on the same device first. What is left pairs by subject alone. */
 static void match_cells(const struct tp_sweep_results *before, const struct tp_sweep_results *after,
-                        struct tp_comparison *comparison)
+                        struct tp_sweep_comparison *comparison)
 {
     struct entries early = list_entries(before);
     struct entries late = list_entries(after);
@@ -128,8 +128,8 @@ static size_t count_batches(const struct tp_match *match)
 }
 
 bool tp_compare_sweeps(const struct tp_sweep_results *before, const struct tp_sweep_results *after,
-                       const struct tp_comparison_rules *rules, struct tp_comparison *comparison,
-                       struct tp_error *error)
+                       const struct tp_sweep_comparison_rules *rules,
+                       struct tp_sweep_comparison *comparison, struct tp_error *error)
 {
     if (!check_settings(before, after, error))
         return false;
@@ -160,12 +160,12 @@ bool tp_compare_sweeps(const struct tp_sweep_results *before, const struct tp_sw
     return true;
 }
 
-void tp_comparison_finish(struct tp_comparison *comparison)
+void tp_sweep_comparison_finish(struct tp_sweep_comparison *comparison)
 {
     TP_EACH (match, comparison->matches) {
         free(match->title);
         tp_judgement_finish(&match->judgement);
     }
     free(comparison->matches.items);
-    *comparison = (struct tp_comparison){0};
+    *comparison = (struct tp_sweep_comparison){0};
 }

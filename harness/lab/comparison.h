@@ -12,12 +12,12 @@ struct tp_match {
 };
 
 /* It borrows from the sweeps. Zero is empty. */
-struct tp_comparison {
+struct tp_sweep_comparison {
     enum tp_speed verdict;
     TP_ARRAY(struct tp_match) matches;
 };
 
-struct tp_comparison_rules {
+struct tp_sweep_comparison_rules {
     struct tp_standard standard;
     bool across_devices;
 };
@@ -25,6 +25,6 @@ struct tp_comparison_rules {
 /* Fails if the sweeps measured different things, have no cell in common, or ran on different
  * devices without leave. Finish the comparison even then. */
 bool tp_compare_sweeps(const struct tp_sweep_results *before, const struct tp_sweep_results *after,
-                       const struct tp_comparison_rules *rules, struct tp_comparison *comparison,
-                       struct tp_error *error);
-void tp_comparison_finish(struct tp_comparison *comparison);
+                       const struct tp_sweep_comparison_rules *rules,
+                       struct tp_sweep_comparison *comparison, struct tp_error *error);
+void tp_sweep_comparison_finish(struct tp_sweep_comparison *comparison);

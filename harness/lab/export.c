@@ -1,7 +1,7 @@
 #include "harness/lab/export.h"
 
-#include "renderer/base/file.h"
-#include "renderer/base/json.h"
+#include "common/file.h"
+#include "common/json.h"
 
 static bool write_csv(const char *path, const struct tp_sweep_results *results,
                       struct tp_error *error)

@@ -1,6 +1,6 @@
 /* github-action-benchmark's `customSmallerIsBetter` format. */
+#include "common/json.h"
 #include "harness/lab/export.h"
-#include "renderer/base/json.h"
 
 /* The action alerts on ratios alone, and those of shorter passes are mostly noise. */
 static const double shortest_pass_ms = 0.05;

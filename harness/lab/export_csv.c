@@ -3,9 +3,9 @@
 #include <math.h>
 #include <string.h>
 
+#include "common/json.h"
 #include "harness/lab/budget.h"
 #include "harness/lab/export.h"
-#include "renderer/base/json.h"
 
 /* Each entry is written with the comma that follows it. */
 static void add_text(struct tp_buffer *csv, const char *text)

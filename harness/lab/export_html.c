@@ -1,10 +1,10 @@
 /* The data behind harness/lab/page/. Its figures are worked out here, so that the page shows the
  * same ones as the gate. */
+#include "common/json.h"
 #include "harness/lab/budget.h"
 #include "harness/lab/export.h"
 #include "harness/lab/profile.h"
 #include "harness/page.h"
-#include "renderer/base/json.h"
 
 extern const struct tp_embedded_file tp_sweep_page[];
 

@@ -1,9 +1,9 @@
 #include <math.h>
 
+#include "common/json.h"
 #include "harness/lab/budget.h"
 #include "harness/lab/columns.h"
 #include "harness/lab/export.h"
-#include "renderer/base/json.h"
 
 static void add_times(struct tp_columns *columns, const struct tp_cell *cell,
                       const struct tp_series *series)

@@ -3,8 +3,8 @@
  * that rounding cannot push a pass out of its frame. */
 #include <math.h>
 
+#include "common/json.h"
 #include "harness/lab/export.h"
-#include "renderer/base/json.h"
 
 struct track {
     cJSON *events;

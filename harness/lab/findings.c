@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "renderer/base/json.h"
+#include "common/json.h"
 
 static cJSON *change_to_json(const struct tp_change *change)
 {

@@ -2,12 +2,12 @@
 
 #include <math.h>
 
+#include "common/clock.h"
+#include "common/json.h"
+#include "common/math.h"
 #include "harness/command.h"
 #include "harness/lab/profile.h"
 #include "harness/progress.h"
-#include "renderer/base/clock.h"
-#include "renderer/base/json.h"
-#include "renderer/base/math.h"
 
 enum {
     /* The first pair compiles shaders and fills caches. The second shows how long a pair takes. */

@@ -1,7 +1,7 @@
 /* Times two scenes turn about on one device, until the statistics can decide. */
 #pragma once
 
-#include "harness/client.h"
+#include "harness/farm/client.h"
 #include "harness/lab/verdict.h"
 
 struct tp_contest {

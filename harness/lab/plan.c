@@ -4,11 +4,11 @@
 #include <sys/param.h>
 #include <sys/stat.h>
 
+#include "common/file.h"
+#include "common/json.h"
 #include "harness/command.h"
 #include "harness/lab/profile.h"
 #include "harness/lab/variation.h"
-#include "renderer/base/file.h"
-#include "renderer/base/json.h"
 #include "renderer/scene/scene.h"
 
 /* The axes, parsed. */
@@ -148,12 +148,12 @@ static void set_own_size(cJSON *facts, const cJSON *json)
 }
 
 /* Completes the newest cell. "input" is the digest of its scene as sent, but for the assets. */
-static void settle_cell(struct tp_plan *plan, const struct tp_error *unreadable)
+static void settle_cell(struct tp_sweep_plan *plan, const struct tp_error *unreadable)
 {
     size_t index = plan->results.cells.count - 1;
     struct tp_cell *cell = &plan->results.cells.items[index];
     struct tp_error error;
-    struct tp_scene_file *scene = unreadable ? NULL : tp_plan_scene(plan, index, &error);
+    struct tp_scene_file *scene = unreadable ? NULL : tp_sweep_plan_scene(plan, index, &error);
     if (!tp_json_member(cell->facts, "width"))
         set_own_size(cell->facts, scene ? scene->json : NULL);
     if (!scene) {
@@ -167,8 +167,8 @@ static void settle_cell(struct tp_plan *plan, const struct tp_error *unreadable)
     tp_scene_file_destroy(scene);
 }
 
-bool tp_plan_fill(struct tp_plan *plan, const struct tp_farm *farm, const struct tp_axes *axes,
-                  struct tp_error *error)
+bool tp_sweep_plan_fill(struct tp_sweep_plan *plan, const struct tp_farm *farm,
+                        const struct tp_axes *axes, struct tp_error *error)
 {
     struct grid grid = {.devices = axes->devices,
                         .tiers = axes->tiers,
@@ -191,7 +191,7 @@ bool tp_plan_fill(struct tp_plan *plan, const struct tp_farm *farm, const struct
     return parsed;
 }
 
-void tp_plan_finish(struct tp_plan *plan)
+void tp_sweep_plan_finish(struct tp_sweep_plan *plan)
 {
     tp_sweep_results_finish(&plan->results);
     TP_EACH (scene, plan->scenes)
@@ -200,8 +200,8 @@ void tp_plan_finish(struct tp_plan *plan)
     free(plan->cell_scenes.items);
 }
 
-struct tp_scene_file *tp_plan_scene(const struct tp_plan *plan, size_t index,
-                                    struct tp_error *error)
+struct tp_scene_file *tp_sweep_plan_scene(const struct tp_sweep_plan *plan, size_t index,
+                                          struct tp_error *error)
 {
     struct tp_scene_file *scene = tp_scene_file_copy(plan->cell_scenes.items[index]);
     const cJSON *values = tp_json_member(plan->results.cells.items[index].facts, "values");

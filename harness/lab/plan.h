@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "harness/farm.h"
+#include "harness/farm/farm.h"
 #include "harness/lab/results.h"
 
 /* The axes, as the command line gives them. */
@@ -14,7 +14,7 @@ struct tp_axes {
     const struct tp_strings *variations; /* "POINTER=VALUE,VALUE..." */
 };
 
-struct tp_plan {
+struct tp_sweep_plan {
     struct tp_sweep_results results;
     TP_ARRAY(struct tp_scene_file *) scenes;
     TP_ARRAY(struct tp_scene_file *) cell_scenes; /* which of them each cell draws */
@@ -22,13 +22,13 @@ struct tp_plan {
 
 /* Adds a cell with no samples for each combination. One whose scene cannot be read, or cannot take
  * its values, has failed already. Finish the plan even on failure. */
-bool tp_plan_fill(struct tp_plan *plan, const struct tp_farm *farm, const struct tp_axes *axes,
-                  struct tp_error *error);
-void tp_plan_finish(struct tp_plan *plan);
+bool tp_sweep_plan_fill(struct tp_sweep_plan *plan, const struct tp_farm *farm,
+                        const struct tp_axes *axes, struct tp_error *error);
+void tp_sweep_plan_finish(struct tp_sweep_plan *plan);
 
 /* The scene of a cell that has not failed, with the cell's values in it. The caller destroys it. */
-struct tp_scene_file *tp_plan_scene(const struct tp_plan *plan, size_t index,
-                                    struct tp_error *error);
+struct tp_scene_file *tp_sweep_plan_scene(const struct tp_sweep_plan *plan, size_t index,
+                                          struct tp_error *error);
 void tp_cell_fail(struct tp_cell *cell, const struct tp_error *error);
 
 /* Adds "width" and "height" to `json`, from "WIDTHxHEIGHT". */

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "renderer/base/json.h"
+#include "common/json.h"
 
 cJSON *tp_profile_take(struct tp_client *client, struct tp_scene_file *scene, const cJSON *query,
                        struct tp_timings *timings, struct tp_error *error)

@@ -1,7 +1,7 @@
 /* One profile from the farm, and whether it can be set beside another. */
 #pragma once
 
-#include "harness/client.h"
+#include "harness/farm/client.h"
 #include "harness/lab/timings.h"
 
 enum {

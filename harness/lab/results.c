@@ -3,9 +3,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "renderer/base/file.h"
-#include "renderer/base/json.h"
-#include "renderer/base/version.h"
+#include "common/file.h"
+#include "common/json.h"
+#include "common/version.h"
 
 static const char format_name[] = "tidepool-sweep";
 

@@ -1,8 +1,8 @@
 /* The results of a sweep, and their stored form. docs/lab.md describes the format. */
 #pragma once
 
+#include "common/buffer.h"
 #include "harness/lab/timings.h"
-#include "renderer/base/buffer.h"
 
 enum {
     TP_SWEEP_VERSION = 1,

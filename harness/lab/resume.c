@@ -3,9 +3,9 @@
 #include <string.h>
 #include <strings.h>
 
+#include "common/file.h"
+#include "common/json.h"
 #include "harness/lab/profile.h"
-#include "renderer/base/file.h"
-#include "renderer/base/json.h"
 
 /* Empty if the file cannot be read. */
 static struct tp_digest_text digest_of_file(const char *path)

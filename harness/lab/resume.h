@@ -1,8 +1,8 @@
 /* Carries the cells of an interrupted sweep into a new run of it. */
 #pragma once
 
+#include "common/text.h"
 #include "harness/lab/results.h"
-#include "renderer/base/text.h"
 
 /* Records the digests of the models and textures that a cell was measured with. */
 void tp_resume_note_files(struct tp_cell *cell, const struct tp_strings *paths);

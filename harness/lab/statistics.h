@@ -2,7 +2,7 @@
  * assumes a bell curve, and the tests use their exact distributions. */
 #pragma once
 
-#include "renderer/base/memory.h"
+#include "common/memory.h"
 
 /* A TP_ARRAY of numbers. */
 struct tp_samples {

@@ -3,13 +3,13 @@
 #include <math.h>
 #include <unistd.h>
 
+#include "common/clock.h"
+#include "common/json.h"
 #include "harness/command.h"
 #include "harness/lab/columns.h"
 #include "harness/lab/profile.h"
 #include "harness/lab/resume.h"
 #include "harness/progress.h"
-#include "renderer/base/clock.h"
-#include "renderer/base/json.h"
 
 enum {
     MAX_COOLING_MS = 600000,
@@ -58,7 +58,7 @@ static double read_thermometer(struct tp_client *client, const struct tp_cell *c
     static const char scene[] = "{\"size\": [1, 1]}";
     cJSON *query = cJSON_Parse("{\"frames\": 1, \"warmup\": 0, \"tier\": \"low\"}");
     tp_query_set_text(query, "device", tp_cell_device(cell, "id"));
-    struct tp_call call = {"POST", "/v1/profile", query, {scene, sizeof(scene) - 1}};
+    struct tp_api_call call = {"POST", "/v1/profile", query, {scene, sizeof(scene) - 1}};
     struct tp_buffer text = {0};
     struct tp_error ignored;
     cJSON *reply = tp_client_call(client, &call, &text, &ignored) ? cJSON_Parse(text.data) : NULL;
@@ -134,7 +134,7 @@ static bool measure_round(const struct tp_sweep *sweep, struct tp_cell *cell,
 static bool measure(struct run *run, size_t index, int round, struct tp_error *error)
 {
     struct tp_cell *cell = &run->sweep->plan->results.cells.items[index];
-    struct tp_scene_file *scene = tp_plan_scene(run->sweep->plan, index, error);
+    struct tp_scene_file *scene = tp_sweep_plan_scene(run->sweep->plan, index, error);
     char *title = tp_printable(tp_cell_title(cell));
     bool measured = scene != NULL;
     for (int profiles = 0; measured && rounds_of(cell) < round; profiles++) {
@@ -156,8 +156,9 @@ static bool farm_has_gone(struct tp_client *client, const struct tp_error *error
 {
     struct tp_buffer reply = {0};
     struct tp_error ignored;
-    bool gone = error->fault == TP_FAULT_UNAVAILABLE &&
-                !tp_client_call(client, &(struct tp_call){"GET", "/v1/devices"}, &reply, &ignored);
+    bool gone =
+        error->fault == TP_FAULT_UNAVAILABLE &&
+        !tp_client_call(client, &(struct tp_api_call){"GET", "/v1/devices"}, &reply, &ignored);
     tp_buffer_finish(&reply);
     return gone;
 }

@@ -1,13 +1,13 @@
 /* Measures a plan's cells, and keeps the results on disk as it goes. */
 #pragma once
 
-#include "harness/client.h"
+#include "harness/farm/client.h"
 #include "harness/lab/budget.h"
 #include "harness/lab/plan.h"
 
 struct tp_sweep {
     struct tp_client *client;
-    struct tp_plan *plan;
+    struct tp_sweep_plan *plan;
     const struct tp_budgets *budgets;
     const char *out;
     const cJSON *query; /* the parameters that every profile has */

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "renderer/base/json.h"
+#include "common/json.h"
 
 static const double longest_ms = 1e9;
 static const double steps_per_ms = 1e4; /* finer digits are noise, and would double a file's size */

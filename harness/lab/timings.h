@@ -1,8 +1,8 @@
 /* The samples of a frame and of its passes, as a profile gives them and a sweep stores them. */
 #pragma once
 
+#include "common/error.h"
 #include "harness/lab/statistics.h"
-#include "renderer/base/error.h"
 
 enum {
     TP_MAX_TIMED_PASSES = 256

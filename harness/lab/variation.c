@@ -3,8 +3,8 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "renderer/base/json.h"
-#include "renderer/base/text.h"
+#include "common/json.h"
+#include "common/text.h"
 
 /* The length of the first value: up to a comma outside brackets and quotes. */
 static size_t value_length(const char *text)

@@ -1,8 +1,8 @@
 /* The writers behind report.h, and what they share. */
 #pragma once
 
-#include "renderer/base/buffer.h"
-#include "renderer/base/json.h"
+#include "common/buffer.h"
+#include "common/json.h"
 
 bool tp_html_report_write(const cJSON *results, const char *folder, struct tp_error *error);
 void tp_junit_format(const cJSON *results, struct tp_buffer *xml);

@@ -1,8 +1,8 @@
 /* junit.xml: a test case for each frame, classed by tier. */
 #include <string.h>
 
+#include "common/text.h"
 #include "harness/report/formats.h"
-#include "renderer/base/text.h"
 
 static bool is_noncharacter(const char *text)
 {

@@ -3,8 +3,8 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "common/text.h"
 #include "harness/report/formats.h"
-#include "renderer/base/text.h"
 
 /* These keep it under the 65,536 characters of a comment on GitHub. */
 enum {

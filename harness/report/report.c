@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "common/file.h"
 #include "harness/report/formats.h"
-#include "renderer/base/file.h"
 
 static const struct {
     const char *name;

@@ -2,7 +2,7 @@
  * numbers are the gate's own. */
 #pragma once
 
-#include "renderer/base/error.h"
+#include "common/error.h"
 
 /* Writes report.html, junit.xml and summary.md into `folder`, which must already hold the images
  * that `results` names. */

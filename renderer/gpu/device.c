@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "renderer/base/host.h"
+#include "common/host.h"
 #include "renderer/gpu/backend.h"
 #include "renderer/gpu/gl.h"
 

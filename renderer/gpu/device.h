@@ -1,8 +1,8 @@
 /* Finds the devices of this machine, and opens a GL context on one. */
 #pragma once
 
-#include "renderer/base/error.h"
-#include "renderer/base/text.h"
+#include "common/error.h"
+#include "common/text.h"
 
 /* Adds the ids of GPUs, then of the software drivers that may be installed; whether one works
  * shows only when it is opened. The first is the default. This starts EGL. */

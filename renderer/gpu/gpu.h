@@ -3,7 +3,7 @@
  * pass runner reports it. */
 #pragma once
 
-#include "renderer/base/cache.h"
+#include "common/cache.h"
 #include "renderer/gpu/device.h"
 #include "renderer/gpu/gl.h"
 #include "renderer/gpu/shaders.h"

@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "renderer/base/embedded.h"
-#include "renderer/base/json.h"
+#include "common/embedded.h"
+#include "common/json.h"
 
 extern const struct tp_embedded_file tp_built_in_shaders[];
 

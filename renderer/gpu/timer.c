@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "renderer/base/clock.h"
+#include "common/clock.h"
 
 /* The two clocks drift apart a little, which must not read as a false timing. */
 static const double clock_slack = 1.05;

@@ -1,7 +1,7 @@
 /* What a request says about how to render its scene. The table in query.c explains each field. */
 #pragma once
 
-#include "renderer/scene/field.h"
+#include "common/field.h"
 
 enum tp_image_format {
     TP_FORMAT_PNG,

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "renderer/base/json.h"
+#include "common/json.h"
 
 enum {
     LONGEST_PASS_NAME = 64

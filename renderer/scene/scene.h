@@ -2,7 +2,8 @@
  * field; world/ turns it into geometry at a moment in time. */
 #pragma once
 
-#include "renderer/scene/check.h"
+#include "common/gate/check.h"
+#include "common/image/image.h"
 #include "renderer/scene/object.h"
 #include "renderer/scene/paint.h"
 #include "renderer/scene/tier.h"
@@ -11,7 +12,6 @@
 enum {
     TP_SCENE_VERSION = 1,
     TP_MAX_SCENE_VALUES = 2000000, /* since "0," takes forty times its size once parsed */
-    TP_MAX_FRAME_SIDE = 8192,
     TP_MAX_POSTS = 16
 };
 

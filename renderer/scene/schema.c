@@ -1,6 +1,6 @@
 #include "renderer/scene/schema.h"
 
-#include "renderer/base/json.h"
+#include "common/json.h"
 
 static void define_table(cJSON *into, const struct tp_table *table, cJSON *definitions);
 

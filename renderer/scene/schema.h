@@ -1,6 +1,6 @@
 /* JSON Schema (2020-12) from field tables. */
 #pragma once
 
-#include "renderer/scene/field.h"
+#include "common/field.h"
 
 cJSON *tp_schema_create(const struct tp_table *table);

@@ -3,7 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "renderer/base/json.h"
+#include "common/json.h"
 
 enum {
     TIER_FILE_VERSION = 1,

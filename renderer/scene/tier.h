@@ -2,7 +2,7 @@
  * never about a tier's name. */
 #pragma once
 
-#include "renderer/scene/field.h"
+#include "common/field.h"
 
 enum {
     TP_MAX_TIERS = 32

@@ -1,7 +1,7 @@
 /* Keyframes, for anything that moves. */
 #pragma once
 
-#include "renderer/scene/field.h"
+#include "common/field.h"
 
 enum tp_easing {
     TP_EASING_LINEAR,

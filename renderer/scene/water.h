@@ -1,7 +1,7 @@
 /* A body of water. The tables in water.c explain each field. */
 #pragma once
 
-#include "renderer/scene/field.h"
+#include "common/field.h"
 
 enum {
     TP_MAX_WATERS = 16

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "renderer/base/file.h"
-#include "renderer/base/json.h"
+#include "common/file.h"
+#include "common/json.h"
 
 /* A client that lacks more than this learns of the rest when it asks again. */
 enum {

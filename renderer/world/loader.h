@@ -2,8 +2,8 @@
  * request's own table of hashes, so it cannot name anything on this machine. */
 #pragma once
 
-#include "renderer/base/cache.h"
-#include "renderer/scene/field.h"
+#include "common/cache.h"
+#include "common/field.h"
 
 struct tp_missing_file {
     char *path;

@@ -1,8 +1,8 @@
 /* Indexed geometry. Triangles face the side from which they wind counter-clockwise. */
 #pragma once
 
-#include "renderer/base/digest.h"
-#include "renderer/base/math.h"
+#include "common/digest.h"
+#include "common/math.h"
 
 struct tp_vertex {
     vec3s position;

@@ -2,7 +2,7 @@
 
 #include <sys/param.h>
 
-#include "renderer/base/transform.h"
+#include "common/transform.h"
 
 enum {
     SWEEP_STEPS = 24,

@@ -1,6 +1,6 @@
 #include "renderer/world/noise.h"
 
-#include "renderer/base/memory.h"
+#include "common/memory.h"
 
 void tp_noise_init(struct tp_noise *noise, int size)
 {

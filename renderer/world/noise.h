@@ -1,7 +1,7 @@
 /* Fields of tiling noise, from integer hashes, so that they are the same on every machine. */
 #pragma once
 
-#include "renderer/base/math.h"
+#include "common/math.h"
 
 /* A square of samples that repeats in both directions. */
 struct tp_noise {

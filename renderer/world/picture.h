@@ -1,7 +1,7 @@
 /* Images that surfaces and effects sample. They belong to the loader's cache. */
 #pragma once
 
-#include "renderer/image/image.h"
+#include "common/image/image.h"
 #include "renderer/world/loader.h"
 
 /* Row 0 lies at v = 0. */

@@ -1,7 +1,7 @@
 /* The built-in shapes. Each fills the unit cube about the origin. */
 #pragma once
 
-#include "renderer/base/cache.h"
+#include "common/cache.h"
 #include "renderer/scene/object.h"
 #include "renderer/world/mesh.h"
 

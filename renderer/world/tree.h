@@ -1,8 +1,8 @@
 /* A bounding volume hierarchy over numbered boxes, searched from near to far. */
 #pragma once
 
-#include "renderer/base/math.h"
-#include "renderer/base/memory.h"
+#include "common/math.h"
+#include "common/memory.h"
 
 struct tp_tree_node {
     struct tp_box box;

@@ -1,7 +1,7 @@
 /* The geometry of one triangle. It faces the side from which it winds counter-clockwise. */
 #pragma once
 
-#include "renderer/base/math.h"
+#include "common/math.h"
 
 struct tp_triangle {
     vec3s corners[3];

@@ -1,6 +1,6 @@
 #include "renderer/world/view.h"
 
-#include "renderer/base/transform.h"
+#include "common/transform.h"
 #include "renderer/world/motion.h"
 
 static const float default_fov = 40;

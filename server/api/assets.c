@@ -1,7 +1,7 @@
 /* The store's routes. */
 #include <microhttpd.h>
 
-#include "renderer/base/json.h"
+#include "common/json.h"
 #include "server/api/api.h"
 #include "server/service.h"
 

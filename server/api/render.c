@@ -6,8 +6,8 @@
 #include <microhttpd.h>
 #include <nettle/base64.h>
 
-#include "renderer/base/host.h"
-#include "renderer/base/json.h"
+#include "common/host.h"
+#include "common/json.h"
 #include "renderer/scene/query.h"
 #include "server/api/api.h"
 #include "server/log.h"

@@ -1,8 +1,8 @@
 /* The API's route table, with the handlers for discovery, health and metrics. */
 #include <microhttpd.h>
 
-#include "renderer/base/json.h"
-#include "renderer/base/version.h"
+#include "common/json.h"
+#include "common/version.h"
 #include "renderer/scene/scene.h"
 #include "renderer/scene/schema.h"
 #include "renderer/scene/tier.h"

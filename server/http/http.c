@@ -9,7 +9,7 @@
 
 #include <microhttpd.h>
 
-#include "renderer/base/clock.h"
+#include "common/clock.h"
 #include "server/http/access.h"
 #include "server/log.h"
 #include "server/metrics.h"

@@ -2,7 +2,7 @@
  * and ends it in one place, with its log line and metrics. */
 #pragma once
 
-#include "renderer/base/error.h"
+#include "common/error.h"
 #include "server/service.h"
 
 struct tp_http;

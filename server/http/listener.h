@@ -1,7 +1,7 @@
 /* The listening socket. */
 #pragma once
 
-#include "renderer/base/error.h"
+#include "common/error.h"
 
 struct tp_listener {
     int socket;

@@ -1,8 +1,8 @@
 /* One worker's life: started on demand, given tasks, pinged while idle, replaced when it fails. */
 #include <string.h>
 
-#include "renderer/base/clock.h"
-#include "renderer/base/json.h"
+#include "common/clock.h"
+#include "common/json.h"
 #include "server/log.h"
 #include "server/pool/internal.h"
 
@@ -44,7 +44,7 @@ static void record_stats(const struct tp_keeper *keeper, const cJSON *stats)
 static bool call_worker(struct tp_keeper *keeper, const struct tp_message *request, double seconds,
                         struct tp_message *answer, struct tp_error *error)
 {
-    struct tp_call call = {request, seconds, keeper->pool->cancel};
+    struct tp_worker_call call = {request, seconds, keeper->pool->cancel};
     if (!tp_process_call(&keeper->process, &call, answer, error)) {
         if (error->fault != TP_FAULT_UNAVAILABLE)
             note_loss(keeper, error->fault == TP_FAULT_DEADLINE ? "deadline" : "crash",
@@ -66,7 +66,7 @@ static cJSON *launch(struct tp_keeper *keeper, struct tp_error *error)
     struct tp_message orders = {TP_MESSAGE_PING, cJSON_Duplicate(keeper->pool->orders, true)};
     if (keeper->device->id)
         tp_json_add_text(orders.json, "device", keeper->device->id);
-    struct tp_call call = {&orders, START_SECONDS, keeper->pool->cancel};
+    struct tp_worker_call call = {&orders, START_SECONDS, keeper->pool->cancel};
     struct tp_message answer = {0};
     cJSON *introduction = NULL;
     if (tp_process_start(&keeper->process, error) &&

@@ -3,8 +3,8 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
-#include "renderer/base/clock.h"
-#include "renderer/base/json.h"
+#include "common/clock.h"
+#include "common/json.h"
 #include "server/folder.h"
 #include "server/pool/internal.h"
 

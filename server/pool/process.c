@@ -91,7 +91,7 @@ bool tp_process_has_hung_up(const struct tp_process *process)
     return poll(&(struct pollfd){.fd = process->socket, .events = POLLRDHUP}, 1, 0) > 0;
 }
 
-static bool await_answer(int socket, const struct tp_call *call, struct tp_error *error)
+static bool await_answer(int socket, const struct tp_worker_call *call, struct tp_error *error)
 {
     struct pollfd events[] = {{.fd = socket, .events = POLLIN},
                               {.fd = call->cancel, .events = POLLIN}};
@@ -105,7 +105,7 @@ static bool await_answer(int socket, const struct tp_call *call, struct tp_error
                    call->seconds);
 }
 
-bool tp_process_call(struct tp_process *process, const struct tp_call *call,
+bool tp_process_call(struct tp_process *process, const struct tp_worker_call *call,
                      struct tp_message *answer, struct tp_error *error)
 {
     if (tp_message_send(process->socket, call->request, error) &&

@@ -22,7 +22,7 @@ bool tp_process_is_alive(const struct tp_process *process);
 /* Whether an idle worker has closed its socket, which it does only by dying. */
 bool tp_process_has_hung_up(const struct tp_process *process);
 
-struct tp_call {
+struct tp_worker_call {
     const struct tp_message *request;
     double seconds;
     int cancel; /* a descriptor that ends the wait by becoming readable */
@@ -30,5 +30,5 @@ struct tp_call {
 
 /* Sends a request and waits for its answer. After a failure the process is gone: the fault is
  * TP_FAULT_DEADLINE, TP_FAULT_CRASH, or TP_FAULT_UNAVAILABLE if the call was cancelled. */
-bool tp_process_call(struct tp_process *process, const struct tp_call *call,
+bool tp_process_call(struct tp_process *process, const struct tp_worker_call *call,
                      struct tp_message *answer, struct tp_error *error);

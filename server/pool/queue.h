@@ -9,7 +9,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "renderer/base/memory.h"
+#include "common/memory.h"
 
 enum tp_lane {
     TP_LANE_BATCH,

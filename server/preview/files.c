@@ -3,8 +3,8 @@
 
 #include <microhttpd.h>
 
-#include "renderer/base/json.h"
-#include "renderer/base/version.h"
+#include "common/json.h"
+#include "common/version.h"
 #include "server/preview/preview.h"
 
 /* The page holds a token, so it runs only its own code, talks only to us, and can't be framed. */

@@ -4,8 +4,8 @@
 
 #include <microhttpd.h>
 
-#include "renderer/base/json.h"
-#include "renderer/base/version.h"
+#include "common/json.h"
+#include "common/version.h"
 #include "renderer/scene/query.h"
 #include "renderer/scene/scene.h"
 #include "renderer/scene/schema.h"

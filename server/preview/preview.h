@@ -1,7 +1,7 @@
 /* What the daemon does for the preview page: its files, the gallery, and snapshots of scenes. */
 #pragma once
 
-#include "renderer/base/embedded.h"
+#include "common/embedded.h"
 #include "server/route.h"
 
 /* See make/web.mk. */

@@ -4,8 +4,8 @@
 
 #include <microhttpd.h>
 
-#include "renderer/base/clock.h"
-#include "renderer/base/json.h"
+#include "common/clock.h"
+#include "common/json.h"
 #include "renderer/scene/scene.h"
 #include "server/preview/preview.h"
 #include "server/service.h"

@@ -12,8 +12,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "renderer/base/file.h"
-#include "renderer/base/json.h"
+#include "common/file.h"
+#include "common/json.h"
 #include "server/folder.h"
 
 /* What Landlock has gained since Debian 12's headers. */

@@ -1,7 +1,7 @@
 /* Limits what a worker could do if a client's file took it over. */
 #pragma once
 
-#include "renderer/base/error.h"
+#include "common/error.h"
 
 /* Sets resource limits, gives up new privileges and, where the kernel has Landlock, shuts out TCP
  * and all files but the drivers', the shader cache and the store. `orders` are as in worker.h.

@@ -7,8 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "renderer/base/file.h"
-#include "renderer/base/json.h"
+#include "common/file.h"
+#include "common/json.h"
 
 enum {
     MAX_JSON_BYTES = 32 << 20,

@@ -6,8 +6,8 @@
 
 #include <stdint.h>
 
-#include "renderer/base/buffer.h"
-#include "renderer/base/error.h"
+#include "common/buffer.h"
+#include "common/error.h"
 
 enum tp_message_kind {
     TP_MESSAGE_PING,

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <sys/prctl.h>
 
-#include "renderer/base/json.h"
+#include "common/json.h"
 #include "renderer/gpu/device.h"
 #include "renderer/renderer.h"
 #include "server/worker/confine.h"

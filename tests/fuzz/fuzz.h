@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-#include "renderer/base/json.h"
+#include "common/json.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

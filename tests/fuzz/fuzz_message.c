@@ -1,5 +1,5 @@
 /* What a worker sends to the daemon: as it stands, and as the JSON of a well-framed answer. */
-#include "renderer/base/digest.h"
+#include "common/digest.h"
 #include "server/worker/message.h"
 #include "tests/fuzz/fuzz.h"
 

@@ -4,7 +4,7 @@
 
 #include <isa-l/crc.h>
 
-#include "renderer/image/png_plain.h"
+#include "common/image/png_plain.h"
 #include "tests/fuzz/fuzz.h"
 
 enum {

@@ -1,7 +1,7 @@
-#include "renderer/base/cache.h"
-#include "renderer/base/file.h"
-#include "renderer/base/json.h"
-#include "renderer/base/options.h"
+#include "common/cache.h"
+#include "common/file.h"
+#include "common/json.h"
+#include "common/options.h"
 #include "tests/unit/support.h"
 
 static void a_digest_matches_the_published_vector_and_reads_back_in_any_case(void **state)

@@ -19,7 +19,7 @@
 
 #include <cmocka.h>
 
-#include "renderer/base/file.h"
+#include "common/file.h"
 #include "server/worker/confine.h"
 
 static char folder[] = P_tmpdir "/tidepool-confine-XXXXXX";

@@ -1,4 +1,4 @@
-#include "renderer/base/json.h"
+#include "common/json.h"
 #include "renderer/scene/query.h"
 #include "renderer/scene/schema.h"
 #include "tests/unit/support.h"

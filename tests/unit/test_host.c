@@ -8,9 +8,9 @@
 
 #include <cmocka.h>
 
-#include "renderer/base/file.h"
-#include "renderer/base/host.h"
-#include "renderer/base/json.h"
+#include "common/file.h"
+#include "common/host.h"
+#include "common/json.h"
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
 {

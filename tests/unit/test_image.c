@@ -1,4 +1,4 @@
-#include "renderer/image/image.h"
+#include "common/image/image.h"
 #include "tests/unit/support.h"
 
 typedef bool encoder(const struct tp_image *, struct tp_buffer *, struct tp_error *);

@@ -8,7 +8,7 @@
 
 #include <cmocka.h>
 
-#include "renderer/base/json.h"
+#include "common/json.h"
 #include "server/worker/message.h"
 
 static void a_message_arrives_whole_and_cannot_be_changed(void **state)

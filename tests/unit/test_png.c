@@ -10,8 +10,8 @@
 #include <isa-l/crc.h>
 #include <png.h>
 
-#include "renderer/base/math.h"
-#include "renderer/image/png_plain.h"
+#include "common/image/png_plain.h"
+#include "common/math.h"
 
 enum {
     FIRST_CHUNK = 8,

@@ -5,8 +5,8 @@
 
 #include <cmocka.h>
 
-#include "renderer/base/buffer.h"
-#include "renderer/base/math.h"
+#include "common/buffer.h"
+#include "common/math.h"
 #include "server/pool/queue.h"
 
 static const char first_device[] = "first";

@@ -2,8 +2,8 @@
  * sees the renderer end. */
 #include <dlfcn.h>
 
-#include "renderer/base/file.h"
-#include "renderer/base/json.h"
+#include "common/file.h"
+#include "common/json.h"
 #include "renderer/renderer.h"
 #include "tests/unit/support.h"
 

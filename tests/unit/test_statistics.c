@@ -6,8 +6,8 @@
 
 #include <cmocka.h>
 
+#include "common/math.h"
 #include "harness/lab/verdict.h"
-#include "renderer/base/math.h"
 
 #define SAMPLES(...) \
     (&(struct tp_samples){(double[]){__VA_ARGS__}, TP_COUNT(((double[]){__VA_ARGS__}))})

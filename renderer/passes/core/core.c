@@ -1,7 +1,7 @@
 /* Sorts the world's parts into the lists that the passes draw. */
 #include "renderer/passes/core/core.h"
 
-#include "renderer/base/transform.h"
+#include "common/transform.h"
 
 static bool prepare(struct tp_frame *frame, struct tp_error *error)
 {

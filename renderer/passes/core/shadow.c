@@ -1,6 +1,6 @@
 /* The sun's depth map. It is fitted to the casters and not to the view, so shadows hold still as
  * the camera moves, and a still scene needs it drawn only once. */
-#include "renderer/base/transform.h"
+#include "common/transform.h"
 #include "renderer/passes/core/core.h"
 
 enum {

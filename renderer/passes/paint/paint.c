@@ -4,7 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "renderer/base/json.h"
+#include "common/json.h"
 #include "renderer/world/paint/unwrap.h"
 
 enum {

@@ -1,5 +1,5 @@
 /* The floor map: how deep the water is, straight down from each point, whatever the camera. */
-#include "renderer/base/transform.h"
+#include "common/transform.h"
 #include "renderer/passes/core/core.h"
 #include "renderer/passes/water/chart.h"
 #include "renderer/passes/water/water.h"

@@ -3,7 +3,7 @@
 #include <endian.h>
 #include <string.h>
 
-#include "renderer/base/json.h"
+#include "common/json.h"
 #include "renderer/world/model/import.h"
 
 enum {

@@ -1,7 +1,7 @@
 /* Flattens Assimp's tree of nodes into one mesh for each material and kind of primitive. */
 #include <string.h>
 
-#include "renderer/base/transform.h"
+#include "common/transform.h"
 #include "renderer/world/model/import.h"
 
 enum {

@@ -1,6 +1,6 @@
 #include "renderer/world/paint/prop.h"
 
-#include "renderer/image/image.h"
+#include "common/image/image.h"
 
 static const struct tp_rings SMOOTH_BALL = {.count = 17, .sides = 20};
 static const struct tp_rings ROUGH_BALL = {.count = 9, .sides = 14};

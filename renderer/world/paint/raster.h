@@ -2,7 +2,7 @@
  * a cell. */
 #pragma once
 
-#include "renderer/base/math.h"
+#include "common/math.h"
 
 struct tp_raster {
     vec2s corners[3]; /* from the least y to the greatest */

@@ -1,6 +1,6 @@
 #include "renderer/world/paint/skin.h"
 
-#include "renderer/base/transform.h"
+#include "common/transform.h"
 #include "renderer/world/paint/prop.h"
 
 static const struct tp_rings SKIN = {.count = 27, .sides = 40};

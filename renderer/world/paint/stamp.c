@@ -1,6 +1,6 @@
 #include "renderer/world/paint/stamp.h"
 
-#include "renderer/base/transform.h"
+#include "common/transform.h"
 #include "renderer/world/paint/splat.h"
 
 enum {

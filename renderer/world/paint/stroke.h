@@ -1,7 +1,7 @@
 /* Turns the scene's strokes into dabs. */
 #pragma once
 
-#include "renderer/base/cache.h"
+#include "common/cache.h"
 #include "renderer/scene/scene.h"
 #include "renderer/world/paint/dab.h"
 

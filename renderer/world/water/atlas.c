@@ -1,6 +1,6 @@
 #include "renderer/world/water/atlas.h"
 
-#include "renderer/base/memory.h"
+#include "common/memory.h"
 
 enum {
     SIZE_STEP = 32, /* so that a moving map can use the same pooled target from frame to frame */

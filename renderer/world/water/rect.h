@@ -1,7 +1,7 @@
 /* Rectangles as seen from above: `y` is the world's Z. */
 #pragma once
 
-#include "renderer/base/math.h"
+#include "common/math.h"
 
 struct tp_rect {
     vec2s min;

@@ -1,0 +1,102 @@
+#include "common/image/image.h"
+
+#include <math.h>
+#include <string.h>
+#include <sys/mman.h>
+
+enum {
+    HUGE_PAGE = 2 << 20
+};
+
+void tp_image_init(struct tp_image *image, int width, int height)
+{
+    *image = (struct tp_image){width, height, tp_alloc((size_t)width * (size_t)height, 4)};
+    /* Faulting a large frame in by small pages costs as much as inflating it. */
+    size_t lead = -(uintptr_t)image->pixels % HUGE_PAGE;
+    if (tp_image_bytes(image) >= lead + HUGE_PAGE)
+        madvise(image->pixels + lead, tp_image_bytes(image) - lead, MADV_HUGEPAGE);
+}
+
+bool tp_image_init_checked(struct tp_image *image, uint32_t width, uint32_t height,
+                           struct tp_error *error)
+{
+    if (width > TP_MAX_IMAGE_SIDE || height > TP_MAX_IMAGE_SIDE ||
+        width * height > TP_MAX_IMAGE_PIXELS) {
+        return TP_FAIL(error, TP_FAULT_TOO_LARGE,
+                       "the image is %ux%u; the limit is %d a side and %d pixels", width, height,
+                       TP_MAX_IMAGE_SIDE, TP_MAX_IMAGE_PIXELS);
+    }
+    tp_image_init(image, (int)width, (int)height);
+    return true;
+}
+
+void tp_image_finish(struct tp_image *image)
+{
+    free(image->pixels);
+    *image = (struct tp_image){0};
+}
+
+bool tp_image_is_opaque(const struct tp_image *image)
+{
+    uint8_t common_bits = UINT8_MAX;
+    size_t size = tp_image_bytes(image);
+    for (size_t i = 3; i < size; i += 4)
+        common_bits &= image->pixels[i];
+    return common_bits == UINT8_MAX;
+}
+
+void tp_image_flip(struct tp_image *image)
+{
+    size_t size = 4 * (size_t)image->width;
+    uint8_t *spare = tp_alloc(size, 1);
+    for (int top = 0, bottom = image->height - 1; top < bottom; top++, bottom--) {
+        memcpy(spare, tp_image_at(image, 0, top), size);
+        memcpy(tp_image_at(image, 0, top), tp_image_at(image, 0, bottom), size);
+        memcpy(tp_image_at(image, 0, bottom), spare, size);
+    }
+    free(spare);
+}
+
+/* A tent filter, which is bilinear when enlarging and takes in every texel when reducing. */
+static void filter_texel(const struct tp_image *source, const float center[2],
+                         const float radius[2], uint8_t *texel)
+{
+    float sum[4] = {0};
+    float total = 0;
+    for (int y = (int)ceilf(center[1] - radius[1]); (float)y < center[1] + radius[1]; y++) {
+        for (int x = (int)ceilf(center[0] - radius[0]); (float)x < center[0] + radius[0]; x++) {
+            float weight = (radius[0] - fabsf((float)x - center[0])) *
+                           (radius[1] - fabsf((float)y - center[1]));
+            const uint8_t *sample = tp_image_at(source, (x + 2 * source->width) % source->width,
+                                                (y + 2 * source->height) % source->height);
+            for (int channel = 0; channel < 4; channel++)
+                sum[channel] += weight * (float)sample[channel];
+            total += weight;
+        }
+    }
+    for (int channel = 0; channel < 4; channel++)
+        texel[channel] = (uint8_t)lrintf(sum[channel] / total);
+}
+
+void tp_image_resample(const struct tp_image *source, struct tp_image *result)
+{
+    float step_x = (float)source->width / (float)result->width;
+    float step_y = (float)source->height / (float)result->height;
+    float radius[2] = {fmaxf(step_x, 1), fmaxf(step_y, 1)};
+    for (int y = 0; y < result->height; y++) {
+        for (int x = 0; x < result->width; x++) {
+            float center[2] = {((float)x + 0.5F) * step_x - 0.5F,
+                               ((float)y + 0.5F) * step_y - 0.5F};
+            filter_texel(source, center, radius, tp_image_at(result, x, y));
+        }
+    }
+}
+
+bool tp_image_decode(struct tp_bytes file, struct tp_image *image, struct tp_error *error)
+{
+    if (file.size >= 4 && memcmp(file.data, "\x89PNG", 4) == 0)
+        return tp_png_decode(file, image, error);
+    if (file.size >= 2 && memcmp(file.data, "\xff\xd8", 2) == 0)
+        return tp_jpeg_decode(file, image, error);
+    return TP_REJECT(error, "not a PNG or JPEG image");
+}

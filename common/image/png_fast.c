@@ -1,0 +1,146 @@
+/* PNG for replies: one fixed row filter, deflated by ISA-L. Strips of the image go to different
+ * cores, and each is filtered a band at a time so that its rows never leave the CPU's cache. */
+#include <arpa/inet.h>
+#include <string.h>
+#include <sys/param.h>
+
+#include <isa-l/crc.h>
+#include <isa-l/igzip_lib.h>
+#include <zlib.h>
+
+#include "common/image/image.h"
+#include "common/parallel.h"
+
+enum {
+    FILTER_UP = 2,
+    COLOR_TYPE_RGBA = 6,
+    BAND_ROWS = 16,
+    STRIP_ROWS = 12 * BAND_ROWS,
+    OUTPUT_CHUNK = 1 << 17
+};
+
+static void put_u32(void *into, size_t value)
+{
+    uint32_t big_endian = htonl((uint32_t)value);
+    memcpy(into, &big_endian, sizeof(big_endian));
+}
+
+static size_t begin_chunk(struct tp_buffer *file, const char *type)
+{
+    memcpy(tp_buffer_extend(file, 8) + 4, type, 4);
+    return file->size;
+}
+
+static void end_chunk(struct tp_buffer *file, size_t start)
+{
+    size_t length = file->size - start;
+    put_u32(file->data + start - 8, length);
+    uint32_t crc = crc32_gzip_refl(0, (const uint8_t *)file->data + start - 4, length + 4);
+    put_u32(tp_buffer_extend(file, 4), crc);
+}
+
+static void filter_row(const struct tp_image *image, int y, uint8_t *restrict into)
+{
+    size_t size = 4 * (size_t)image->width;
+    const uint8_t *restrict row = tp_image_at(image, 0, y);
+    *into++ = FILTER_UP;
+    if (y == 0) {
+        memcpy(into, row, size);
+        return;
+    }
+    const uint8_t *restrict above = row - size;
+    for (size_t i = 0; i < size; i++)
+        into[i] = (uint8_t)(row[i] - above[i]);
+}
+
+static bool drain(struct isal_zstream *stream, struct tp_buffer *file)
+{
+    do {
+        stream->next_out = (uint8_t *)tp_buffer_extend(file, OUTPUT_CHUNK);
+        stream->avail_out = OUTPUT_CHUNK;
+        if (isal_deflate(stream) != COMP_OK)
+            return false;
+        tp_buffer_truncate(file, file->size - stream->avail_out);
+    } while (stream->avail_out == 0);
+    return true;
+}
+
+/* Deflate blocks that end on a byte, so that strips can be joined. */
+struct strip {
+    const struct tp_image *image;
+    struct tp_buffer blocks;
+    size_t raw_size;
+    uint32_t checksum;
+    bool deflated;
+};
+
+static void deflate_strip(void *strips, int index)
+{
+    struct strip *strip = (struct strip *)strips + index;
+    const struct tp_image *image = strip->image;
+    size_t stride = 1 + 4 * (size_t)image->width;
+    uint8_t *band = tp_alloc(BAND_ROWS, stride);
+    struct isal_zstream *stream = TP_NEW(struct isal_zstream);
+    isal_deflate_init(stream);
+    stream->level = 1;
+    stream->level_buf_size = ISAL_DEF_LVL1_DEFAULT;
+    stream->level_buf = tp_alloc(stream->level_buf_size, 1);
+
+    int end = MIN((index + 1) * STRIP_ROWS, image->height);
+    for (int top = index * STRIP_ROWS; strip->deflated && top < end; top += BAND_ROWS) {
+        int rows = MIN(BAND_ROWS, end - top);
+        for (int row = 0; row < rows; row++)
+            filter_row(image, top + row, band + (size_t)row * stride);
+        stream->next_in = band;
+        stream->avail_in = (uint32_t)((size_t)rows * stride);
+        stream->end_of_stream = top + rows == image->height;
+        stream->flush = top + rows == end && !stream->end_of_stream ? SYNC_FLUSH : NO_FLUSH;
+        strip->checksum = isal_adler32(strip->checksum, band, stream->avail_in);
+        strip->raw_size += stream->avail_in;
+        strip->deflated = drain(stream, &strip->blocks);
+    }
+    free(stream->level_buf);
+    free(stream);
+    free(band);
+}
+
+static bool deflate_rows(const struct tp_image *image, struct tp_buffer *file)
+{
+    static const uint8_t zlib_header[] = {0x78, 0x01};
+    int count = howmany(image->height, STRIP_ROWS);
+    struct strip *strips = tp_alloc((size_t)count, sizeof(*strips));
+    for (int i = 0; i < count; i++)
+        strips[i] = (struct strip){image, .checksum = 1, .deflated = true};
+    tp_parallel_for(count, 0, deflate_strip, strips);
+
+    tp_buffer_append(file, zlib_header, sizeof(zlib_header));
+    uLong checksum = 1;
+    bool deflated = true;
+    for (struct strip *strip = strips; strip < strips + count; strip++) {
+        tp_buffer_append(file, strip->blocks.data, strip->blocks.size);
+        checksum = adler32_combine(checksum, strip->checksum, (z_off_t)strip->raw_size);
+        deflated &= strip->deflated;
+        tp_buffer_finish(&strip->blocks);
+    }
+    put_u32(tp_buffer_extend(file, 4), checksum);
+    free(strips);
+    return deflated;
+}
+
+bool tp_png_encode_fast(const struct tp_image *image, struct tp_buffer *file,
+                        struct tp_error *error)
+{
+    tp_buffer_append(file, "\x89PNG\r\n\x1a\n", 8);
+    size_t chunk = begin_chunk(file, "IHDR");
+    put_u32(tp_buffer_extend(file, 4), (size_t)image->width);
+    put_u32(tp_buffer_extend(file, 4), (size_t)image->height);
+    tp_buffer_append(file, (const uint8_t[]){8, COLOR_TYPE_RGBA, 0, 0, 0}, 5);
+    end_chunk(file, chunk);
+
+    chunk = begin_chunk(file, "IDAT");
+    if (!deflate_rows(image, file))
+        return TP_FAIL(error, TP_FAULT_INTERNAL, "cannot deflate the frame");
+    end_chunk(file, chunk);
+    end_chunk(file, begin_chunk(file, "IEND"));
+    return true;
+}

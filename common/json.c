@@ -1,0 +1,188 @@
+#include "common/json.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <string.h>
+
+#include "common/file.h"
+#include "common/text.h"
+
+static bool reject_at(struct tp_error *error, const char *text, const char *at, const char *cause)
+{
+    int line = 1;
+    int column = 1;
+    for (; text < at; text++) {
+        bool continues_character = (*text & 0xc0) == 0x80;
+        column += !continues_character;
+        if (*text == '\n' || (*text == '\r' && text[1] != '\n')) {
+            line++;
+            column = 1;
+        }
+    }
+    tp_error_set(error, TP_FAULT_INPUT, "invalid JSON at line %d, column %d: %s", line, column,
+                 cause);
+    error->line = line;
+    error->column = column;
+    return false;
+}
+
+/* Advances from a string's opening quote to its closing one, or to the fault that it returns. */
+static const char *scan_string(const char **cursor)
+{
+    const char *at = *cursor + 1;
+    for (; *at != '"'; at++) {
+        if (!*at || *at == '\n' || *at == '\r')
+            return "this string has no closing quote on its line";
+        if (*at != '\\')
+            continue;
+        if (!at[1] || !strchr("\"\\/bfnrtu", at[1])) {
+            *cursor = at;
+            return "unknown escape; write a backslash as \\\\, or use / in paths";
+        }
+        if (tp_starts_with(at, "\\u0000")) {
+            *cursor = at;
+            return "a string may not hold NUL";
+        }
+        at++;
+    }
+    *cursor = at;
+    return NULL;
+}
+
+/* Finds what cJSON would let through, and the slips that it would report without a cause. */
+static bool check_tokens(const char *text, struct tp_error *error)
+{
+    int depth = 0;
+    for (const char *at = text; *at; at++) {
+        const char *cause = NULL;
+        if (*at == '"') {
+            cause = scan_string(&at);
+        } else if (*at == '{' || *at == '[') {
+            cause = ++depth > TP_MAX_JSON_DEPTH ? "nested more than 64 deep" : NULL;
+        } else if (*at == '}' || *at == ']') {
+            depth--;
+        } else if (*at == ',') {
+            char next = at[1 + strspn(at + 1, " \t\r\n")];
+            cause = next == '}' || next == ']' ? "remove this trailing comma" : NULL;
+        } else if (*at == '/' || *at == '#') {
+            cause = "JSON has no comments";
+        } else if (*at == '\'' || tp_starts_with(at, "\u201c")) {
+            cause = "strings need straight double quotes";
+        } else if (tp_starts_with(at, "NaN") || tp_starts_with(at, "Infinity")) {
+            cause = "JSON has no NaN or Infinity";
+        } else if (tp_starts_with(at, "\u00a0")) {
+            cause = "this is a no-break space; use a plain one";
+        }
+        if (cause)
+            return reject_at(error, text, at, cause);
+    }
+    return true;
+}
+
+static bool check_encoding(const struct tp_buffer *text, struct tp_error *error)
+{
+    const char *start = tp_buffer_text(text);
+    if (strlen(start) < text->size)
+        return reject_at(error, start, start + strlen(start), "a NUL byte; save UTF-16 as UTF-8");
+    size_t valid = tp_utf8_span(tp_buffer_bytes(text));
+    return valid == text->size ||
+           reject_at(error, start, start + valid, "this is not UTF-8; save the file as UTF-8");
+}
+
+cJSON *tp_json_parse(struct tp_bytes text, struct tp_error *error)
+{
+    struct tp_buffer copy = {0};
+    text = tp_skip_bom(text);
+    tp_buffer_append(&copy, text.data, text.size);
+    const char *start = tp_buffer_text(&copy);
+
+    cJSON *json = NULL;
+    if (check_encoding(&copy, error) && check_tokens(start, error)) {
+        const char *end = start;
+        json = cJSON_ParseWithOpts(start, &end, true);
+        if (!json) {
+            reject_at(error, start, end,
+                      *end ? "unexpected text; is a comma, colon, quote or bracket missing?"
+                           : "the text ends too soon");
+        }
+    }
+    tp_buffer_finish(&copy);
+    return json;
+}
+
+cJSON *tp_json_read_file(const char *path, struct tp_error *error)
+{
+    struct tp_buffer text = {0};
+    if (!tp_file_read(path, &text, error))
+        return NULL;
+    cJSON *json = tp_json_parse(tp_buffer_bytes(&text), error);
+    if (!json)
+        tp_error_prefix(error, "%s", path);
+    tp_buffer_finish(&text);
+    return json;
+}
+
+bool tp_json_write_file(const char *path, const cJSON *json, struct tp_error *error)
+{
+    char *text = cJSON_Print(json);
+    char *line = tp_format("%s\n", text);
+    bool written = tp_file_write(path, (struct tp_bytes){line, strlen(line)}, error);
+    free(line);
+    free(text);
+    return written;
+}
+
+cJSON *tp_json_member(const cJSON *object, const char *key)
+{
+    return cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, key) : NULL;
+}
+
+const char *tp_json_text(const cJSON *object, const char *key)
+{
+    const char *text = cJSON_GetStringValue(tp_json_member(object, key));
+    return text ? text : "";
+}
+
+double tp_json_number(const cJSON *object, const char *key)
+{
+    const cJSON *member = tp_json_member(object, key);
+    return cJSON_IsNumber(member) ? member->valuedouble : 0;
+}
+
+int tp_json_integer(const cJSON *object, const char *key)
+{
+    const cJSON *member = tp_json_member(object, key);
+    return cJSON_IsNumber(member) ? member->valueint : 0;
+}
+
+bool tp_json_flag(const cJSON *object, const char *key)
+{
+    return cJSON_IsTrue(tp_json_member(object, key));
+}
+
+cJSON *tp_json_create_text(const char *text)
+{
+    cJSON *string = cJSON_CreateString(text);
+    char *at = string->valuestring;
+    const char *end = at + strlen(at);
+    while ((at += tp_utf8_span((struct tp_bytes){at, (size_t)(end - at)})) < end)
+        *at = '?';
+    return string;
+}
+
+void tp_json_add_text(cJSON *object, const char *key, const char *text)
+{
+    cJSON_AddItemToObject(object, key, tp_json_create_text(text));
+}
+
+void tp_json_add_rounded(cJSON *object, const char *key, double value, int decimals)
+{
+    double scale = pow(10, decimals);
+    cJSON_AddNumberToObject(object, key, round(value * scale) / scale);
+}
+
+void tp_json_set(cJSON *object, const char *key, cJSON *value)
+{
+    cJSON_DeleteItemFromObjectCaseSensitive(object, key);
+    cJSON_AddItemToObject(object, key, value);
+}

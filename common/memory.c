@@ -1,0 +1,60 @@
+#include "common/memory.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+static void *checked(void *block)
+{
+    if (!block) {
+        fputs("out of memory\n", stderr);
+        abort();
+    }
+    return block;
+}
+
+void *tp_alloc(size_t count, size_t size)
+{
+    return checked(calloc(count ? count : 1, size));
+}
+
+void *tp_resize(void *items, size_t count, size_t size)
+{
+    return checked(reallocarray(items, count ? count : 1, size));
+}
+
+char *tp_format(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = NULL;
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    return checked(length < 0 ? NULL : text);
+}
+
+void *tp_reserve(void *items, size_t *room, size_t needed, size_t size)
+{
+    if (items && needed <= *room)
+        return items;
+    *room = needed > 2 * *room ? needed : 2 * *room;
+    return tp_resize(items, *room, size);
+}
+
+void *tp_arena_alloc(struct tp_arena *arena, size_t count, size_t size)
+{
+    return tp_arena_adopt(arena, tp_alloc(count, size));
+}
+
+void *tp_arena_adopt(struct tp_arena *arena, void *block)
+{
+    TP_PUSH(arena->blocks, block);
+    return block;
+}
+
+void tp_arena_finish(struct tp_arena *arena)
+{
+    TP_EACH (block, arena->blocks)
+        free(*block);
+    free(arena->blocks.items);
+    *arena = (struct tp_arena){0};
+}

@@ -1,0 +1,145 @@
+#include "harness/farm/connection.h"
+
+#include <curl/curl.h>
+#include <string.h>
+
+#include "common/version.h"
+
+enum {
+    CONNECT_SECONDS = 10,
+    /* The largest frame, as a PNG of noise, in base64. */
+    MAX_REPLY_BYTES = 512 << 20,
+};
+
+struct tp_connection {
+    struct tp_farm *farm;
+    CURL *curl;
+    struct curl_slist *headers;
+    char affinity[17];
+    char reason[CURL_ERROR_SIZE];
+};
+
+static size_t receive(char *data, size_t size, size_t count, void *context)
+{
+    struct tp_buffer *reply = context;
+    if (reply->size > MAX_REPLY_BYTES)
+        return 0;
+    tp_buffer_append(reply, data, size * count);
+    return size * count;
+}
+
+struct tp_connection *tp_connection_create(struct tp_farm *farm)
+{
+    struct tp_connection *connection = TP_NEW(struct tp_connection);
+    CURL *curl = curl_easy_init();
+    *connection = (struct tp_connection){.farm = farm, .curl = curl};
+    curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
+    curl_easy_setopt(curl, CURLOPT_USERAGENT, "tidepool/" TP_VERSION);
+    curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
+    curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, connection->reason);
+    curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, receive);
+    curl_easy_setopt(curl, CURLOPT_BUFFERSIZE, (long)CURL_MAX_READ_SIZE / 16);
+    curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
+    curl_easy_setopt(curl, CURLOPT_TIMEOUT_MS, (long)(farm->options->request_timeout * 1e3));
+    if (farm->daemon)
+        curl_easy_setopt(curl, CURLOPT_NOPROXY, "*");
+    if (farm->options->ca_file)
+        curl_easy_setopt(curl, CURLOPT_CAINFO, farm->options->ca_file);
+    if (farm->token) {
+        curl_easy_setopt(curl, CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
+        curl_easy_setopt(curl, CURLOPT_XOAUTH2_BEARER, farm->token);
+    }
+    tp_connection_move(connection);
+    return connection;
+}
+
+void tp_connection_destroy(struct tp_connection *connection)
+{
+    if (!connection)
+        return;
+    curl_easy_cleanup(connection->curl);
+    curl_slist_free_all(connection->headers);
+    free(connection);
+}
+
+void tp_connection_move(struct tp_connection *connection)
+{
+    snprintf(connection->affinity, sizeof(connection->affinity), "%08x%08x", arc4random(),
+             arc4random());
+    char *affinity = tp_format("Tidepool-Affinity: %s", connection->affinity);
+    const char *const lines[] = {affinity, "Accept: application/json",
+                                 "Content-Type: application/octet-stream", "Expect:"};
+    curl_slist_free_all(connection->headers);
+    connection->headers = NULL;
+    for (size_t i = 0; i < TP_COUNT(lines); i++)
+        connection->headers = curl_slist_append(connection->headers, lines[i]);
+    curl_easy_setopt(connection->curl, CURLOPT_HTTPHEADER, connection->headers);
+    free(affinity);
+}
+
+const char *tp_connection_affinity(const struct tp_connection *connection)
+{
+    return connection->affinity;
+}
+
+static void set_url(CURL *curl, const char *base, const struct tp_api_call *call)
+{
+    struct tp_buffer url = {0};
+    tp_buffer_printf(&url, "%s%s", base, call->route);
+    const cJSON *parameter = NULL;
+    cJSON_ArrayForEach (parameter, call->query) {
+        char *printed = cJSON_IsString(parameter) ? NULL : cJSON_PrintUnformatted(parameter);
+        char *escaped = curl_easy_escape(curl, printed ? printed : parameter->valuestring, 0);
+        tp_buffer_printf(&url, "%c%s=%s", parameter == call->query->child ? '?' : '&',
+                         parameter->string, escaped);
+        curl_free(escaped);
+        free(printed);
+    }
+    curl_easy_setopt(curl, CURLOPT_URL, url.data);
+    tp_buffer_finish(&url);
+}
+
+static void set_method(CURL *curl, const struct tp_api_call *call)
+{
+    curl_easy_setopt(curl, CURLOPT_HTTPGET, 1L);
+    curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, call->method);
+    if (strcmp(call->method, "HEAD") == 0) {
+        curl_easy_setopt(curl, CURLOPT_NOBODY, 1L);
+    } else if (strcmp(call->method, "GET") != 0) {
+        curl_easy_setopt(curl, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)call->body.size);
+        curl_easy_setopt(curl, CURLOPT_POSTFIELDS, call->body.data ? call->body.data : "");
+    }
+}
+
+struct tp_connection_outcome tp_connection_send(struct tp_connection *connection,
+                                                const struct tp_api_call *call,
+                                                struct tp_buffer *reply, struct tp_error *error)
+{
+    struct tp_connection_outcome outcome = {0};
+    tp_buffer_finish(reply);
+    const char *base = tp_farm_url(connection->farm, error);
+    if (!base)
+        return outcome;
+    set_url(connection->curl, base, call);
+    set_method(connection->curl, call);
+    curl_easy_setopt(connection->curl, CURLOPT_WRITEDATA, reply);
+    CURLcode code = curl_easy_perform(connection->curl);
+
+    long request_bytes = 0;
+    curl_easy_getinfo(connection->curl, CURLINFO_REQUEST_SIZE, &request_bytes);
+    outcome.connected = request_bytes > 0;
+    if (code != CURLE_OK) {
+        bool misspelt = code == CURLE_URL_MALFORMAT || code == CURLE_UNSUPPORTED_PROTOCOL ||
+                        code == CURLE_SSL_CACERT_BADFILE;
+        enum tp_fault fault = misspelt ? TP_FAULT_INPUT : TP_FAULT_UNAVAILABLE;
+        tp_error_set(error, code == CURLE_OPERATION_TIMEDOUT ? TP_FAULT_DEADLINE : fault,
+                     "no answer from %s: %s", base,
+                     connection->reason[0] ? connection->reason : curl_easy_strerror(code));
+        return outcome;
+    }
+    curl_off_t retry_after = 0;
+    curl_easy_getinfo(connection->curl, CURLINFO_RESPONSE_CODE, &outcome.status);
+    curl_easy_getinfo(connection->curl, CURLINFO_RETRY_AFTER, &retry_after);
+    outcome.retry_after = (long)retry_after;
+    return outcome;
+}

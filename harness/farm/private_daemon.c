@@ -1,0 +1,102 @@
+#include "harness/farm/private_daemon.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "common/text.h"
+
+#define GREETING "listening on "
+
+struct tp_private_daemon {
+    pid_t pid;
+    int lifeline; /* its stdin */
+    FILE *output;
+    int log; /* its stderr, which is shown only if it fails to start */
+    pthread_mutex_t lock;
+    char first_line[256];
+    bool waited;
+};
+
+static bool spawn(struct tp_private_daemon *daemon, int input, int output, double timeout,
+                  struct tp_error *error)
+{
+    char *self = realpath("/proc/self/exe", NULL);
+    if (!self)
+        return TP_FAIL(error, TP_FAULT_UNAVAILABLE, "cannot find this program's folder: %m");
+    char *program = tp_path_beside(self, "tidepoold");
+    char *seconds = tp_format("%g", timeout);
+    const char *const *arguments =
+        TP_NAMES(program, "--private", "--listen", "127.0.0.1:0", "--timeout", seconds);
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, daemon->log, STDERR_FILENO);
+    errno = posix_spawn(&daemon->pid, program, &actions, NULL, (char *const *)arguments, environ);
+    bool started = !errno || TP_FAIL(error, TP_FAULT_UNAVAILABLE, "cannot start %s: %m", program);
+    posix_spawn_file_actions_destroy(&actions);
+    free(seconds);
+    free(program);
+    free(self);
+    return started;
+}
+
+struct tp_private_daemon *tp_private_daemon_start(double timeout, struct tp_error *error)
+{
+    int input[2];
+    int output[2];
+    int log = memfd_create("tidepoold.log", MFD_CLOEXEC);
+    if (log < 0 || pipe2(input, O_CLOEXEC) != 0 || pipe2(output, O_CLOEXEC) != 0) {
+        tp_error_set(error, TP_FAULT_UNAVAILABLE, "cannot start tidepoold: %m");
+        return NULL;
+    }
+    struct tp_private_daemon *daemon = TP_NEW(struct tp_private_daemon);
+    *daemon = (struct tp_private_daemon){.lifeline = input[1],
+                                         .output = fdopen(output[0], "r"),
+                                         .log = log,
+                                         .lock = PTHREAD_MUTEX_INITIALIZER};
+    bool started = spawn(daemon, input[0], output[1], timeout, error);
+    close(input[0]);
+    close(output[1]);
+    if (started)
+        return daemon;
+    daemon->pid = 0;
+    tp_private_daemon_stop(daemon);
+    return NULL;
+}
+
+const char *tp_private_daemon_url(struct tp_private_daemon *daemon, struct tp_error *error)
+{
+    pthread_mutex_lock(&daemon->lock);
+    if (!daemon->waited && fgets(daemon->first_line, sizeof(daemon->first_line), daemon->output))
+        daemon->first_line[strcspn(daemon->first_line, "\n")] = '\0';
+    daemon->waited = true;
+    pthread_mutex_unlock(&daemon->lock);
+    if (tp_starts_with(daemon->first_line, GREETING))
+        return daemon->first_line + strlen(GREETING);
+
+    char log[sizeof(error->detail)];
+    ssize_t size = pread(daemon->log, log, sizeof(log), 0);
+    tp_error_set(error, TP_FAULT_UNAVAILABLE, "tidepoold did not start: %.*s",
+                 size > 0 ? (int)size - 1 : 0, log);
+    return NULL;
+}
+
+void tp_private_daemon_stop(struct tp_private_daemon *daemon)
+{
+    if (!daemon)
+        return;
+    close(daemon->lifeline);
+    if (daemon->pid)
+        waitpid(daemon->pid, NULL, 0);
+    fclose(daemon->output);
+    close(daemon->log);
+    free(daemon);
+}

@@ -1,0 +1,14 @@
+/* A tidepoold of this process's own. It stops when its stdin closes, so it ends with this process
+ * however that ends. */
+#pragma once
+
+#include "common/error.h"
+
+struct tp_private_daemon;
+
+/* Starts the tidepoold that lies beside this program, and does not wait for it. `timeout` is the
+ * seconds that a request may take. */
+struct tp_private_daemon *tp_private_daemon_start(double timeout, struct tp_error *error);
+/* Waits until it listens. Any thread may call. */
+const char *tp_private_daemon_url(struct tp_private_daemon *daemon, struct tp_error *error);
+void tp_private_daemon_stop(struct tp_private_daemon *daemon);

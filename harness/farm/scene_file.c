@@ -1,0 +1,190 @@
+#include "harness/farm/scene_file.h"
+
+#include <string.h>
+
+#include "common/file.h"
+#include "common/json.h"
+#include "harness/command.h"
+
+#define SIDE_FILE_EXTENSIONS TP_NAMES("bin", "mtl", "png", "jpg", "jpeg")
+
+static struct tp_scene_file *create(const char *path, cJSON *json)
+{
+    struct tp_scene_file *scene = TP_NEW(struct tp_scene_file);
+    *scene = (struct tp_scene_file){
+        .path = tp_format("%s", path), .json = json, .lock = PTHREAD_MUTEX_INITIALIZER};
+    return scene;
+}
+
+struct tp_scene_file *tp_scene_file_load(const char *path, struct tp_error *error)
+{
+    cJSON *json = tp_read_json(path, error);
+    if (!json)
+        return NULL;
+    if (!cJSON_IsObject(json)) {
+        tp_error_set(error, TP_FAULT_INPUT, "%s: a scene must be a JSON object", path);
+        cJSON_Delete(json);
+        return NULL;
+    }
+    /* The files on disk decide what is drawn, never hashes that were saved with the scene. */
+    if (cJSON_IsObject(tp_json_member(json, "assets")))
+        cJSON_DeleteItemFromObjectCaseSensitive(json, "assets");
+    return create(path, json);
+}
+
+struct tp_scene_file *tp_scene_file_copy(struct tp_scene_file *scene)
+{
+    pthread_mutex_lock(&scene->lock);
+    struct tp_scene_file *copy = create(scene->path, cJSON_Duplicate(scene->json, true));
+    copy->shaders = scene->shaders;
+    TP_EACH (file, scene->files)
+        tp_strings_add(&copy->files, "%s", *file);
+    pthread_mutex_unlock(&scene->lock);
+    return copy;
+}
+
+void tp_scene_file_destroy(struct tp_scene_file *scene)
+{
+    if (!scene)
+        return;
+    cJSON_Delete(scene->json);
+    tp_strings_finish(&scene->files);
+    free(scene->path);
+    free(scene);
+}
+
+void tp_scene_file_use_shaders(struct tp_scene_file *scene, const struct tp_shader_tree *shaders)
+{
+    scene->shaders = shaders;
+    tp_json_set(scene->json, "shaders", tp_shader_tree_to_json(shaders));
+}
+
+void tp_scene_file_use_tiers(struct tp_scene_file *scene, const cJSON *definitions)
+{
+    const cJSON *own = tp_json_member(scene->json, "tiers");
+    if (!definitions || (own && !cJSON_IsArray(own)))
+        return;
+    cJSON *all = cJSON_Duplicate(definitions, true);
+    const cJSON *definition = NULL;
+    cJSON_ArrayForEach (definition, own)
+        cJSON_AddItemToArray(all, cJSON_Duplicate(definition, true));
+    tp_json_set(scene->json, "tiers", all);
+}
+
+char *tp_scene_file_print(struct tp_scene_file *scene)
+{
+    pthread_mutex_lock(&scene->lock);
+    char *text = cJSON_PrintUnformatted(scene->json);
+    pthread_mutex_unlock(&scene->lock);
+    return text;
+}
+
+/* Whether some string in `json` spells `path`. If so, puts its place before the error's pointer. */
+static bool locate_path(const cJSON *json, const char *path, struct tp_error *place)
+{
+    if (cJSON_IsString(json)) {
+        char *normal = tp_path_normalize(json->valuestring);
+        bool same = strcmp(normal, path) == 0;
+        free(normal);
+        return same;
+    }
+    int index = 0;
+    for (const cJSON *child = json->child; child; child = child->next, index++) {
+        if (!locate_path(child, path, place))
+            continue;
+        if (child->string)
+            tp_error_locate_key(place, child->string);
+        else
+            tp_error_locate(place, "/%d", index);
+        return true;
+    }
+    return false;
+}
+
+static size_t steps_up(const char *path)
+{
+    size_t steps = 0;
+    while (tp_starts_with(path + steps * strlen("../"), "../"))
+        steps++;
+    return steps;
+}
+
+/* Textures often lie beside a model's folder, so a side file may be one level further out. */
+static bool is_near_model(const char *model, const char *path)
+{
+    char *normal = tp_path_normalize(model);
+    char *above = tp_path_beside(normal, "..");
+    char *root = tp_path_normalize(above);
+    bool near = path[0] == '/'
+                    ? normal[0] == '/' && tp_starts_with(path, root) && path[strlen(root)] == '/'
+                    : steps_up(path) <= steps_up(normal) + 1;
+    free(root);
+    free(above);
+    free(normal);
+    return near;
+}
+
+static bool has_model_near(const cJSON *json, const char *path)
+{
+    const char *model = tp_json_text(json, "model");
+    bool found = model[0] && is_near_model(model, path);
+    for (const cJSON *child = json->child; child && !found; child = child->next)
+        found = has_model_near(child, path);
+    return found;
+}
+
+static bool may_be_side_file(const cJSON *json, const char *path)
+{
+    return tp_name_index(SIDE_FILE_EXTENSIONS, tp_path_extension(path)) >= 0 &&
+           has_model_near(json, path);
+}
+
+static bool supply_asset(struct tp_scene_file *scene, const char *path, struct tp_buffer *contents,
+                         struct tp_error *error)
+{
+    struct tp_error place = {0};
+    if (!locate_path(scene->json, path, &place) && !may_be_side_file(scene->json, path)) {
+        return TP_REJECT(error,
+                         "the daemon asks for %s, which is neither named in the scene nor a "
+                         ".bin, .mtl, .png or .jpg file near one of its models",
+                         path);
+    }
+    char *spelled = tp_path_beside(scene->path, path);
+    char *on_disk = tp_file_find_in_any_case(spelled);
+    free(spelled);
+    tp_strings_add(&scene->files, "%s", on_disk);
+    bool found = tp_file_read(on_disk, contents, error);
+    free(on_disk);
+    if (!found) {
+        if (!place.pointer[0])
+            tp_error_prefix(error, "a model names a file of its own");
+        tp_error_locate(error, "%s", place.pointer);
+        return false;
+    }
+    struct tp_digest digest = tp_digest_of(tp_buffer_bytes(contents));
+    cJSON *assets = tp_json_member(scene->json, "assets");
+    tp_json_set(assets ? assets : cJSON_AddObjectToObject(scene->json, "assets"), path,
+                cJSON_CreateString(tp_digest_format(&digest).hex));
+    return true;
+}
+
+bool tp_scene_file_supply(struct tp_scene_file *scene, const cJSON *missing,
+                          struct tp_buffer *contents, struct tp_error *error)
+{
+    const struct tp_local_shader *shader =
+        tp_shader_tree_find(scene->shaders, tp_json_text(missing, "sha256"));
+    if (shader) {
+        tp_buffer_append(contents, shader->text.data, shader->text.size);
+        return true;
+    }
+    char *path = tp_path_normalize(tp_json_text(missing, "path"));
+    pthread_mutex_lock(&scene->lock);
+    bool supplied = false;
+    if (!scene->shaders && tp_json_member(tp_json_member(scene->json, "shaders"), path))
+        tp_error_set(error, TP_FAULT_INPUT, "the daemon lacks the shader %s: give --shaders", path);
+    else
+        supplied = supply_asset(scene, path, contents, error);
+    pthread_mutex_unlock(&scene->lock);
+    free(path);
+    return supplied;
+}
