@@ -1,8 +1,8 @@
 /* Vertices for a draw: a mesh kept on the device, or memory that is streamed to it. */
 #pragma once
 
+#include "renderer/assets/mesh.h"
 #include "renderer/gpu/gpu.h"
-#include "renderer/world/mesh.h"
 
 struct tp_attribute {
     const char *name;

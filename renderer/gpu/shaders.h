@@ -1,7 +1,7 @@
 /* The shader files of one request, and their assembly into source that a driver can compile. */
 #pragma once
 
-#include "renderer/world/loader.h"
+#include "renderer/assets/loader.h"
 
 enum {
     TP_MAX_SHADER_FILES = 128,

@@ -1,8 +1,8 @@
 /* Textures, and how a draw samples them. */
 #pragma once
 
+#include "renderer/assets/picture.h"
 #include "renderer/gpu/gpu.h"
-#include "renderer/world/picture.h"
 
 /* Zero is bilinear and clamped. */
 struct tp_sampling {

@@ -3,10 +3,10 @@
 #include <search.h>
 #include <string.h>
 
-#include "renderer/world/model.h"
+#include "renderer/assets/model.h"
+#include "renderer/assets/shape.h"
+#include "renderer/assets/surface.h"
 #include "renderer/world/motion.h"
-#include "renderer/world/shape.h"
-#include "renderer/world/surface.h"
 
 /* Metres from the origin. Only scales that multiply through groups can pass it. */
 static const float farthest_place = 1e9F;

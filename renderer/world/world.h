@@ -1,9 +1,9 @@
 /* A scene at one moment, as geometry in place. Nothing in world/ calls GL. */
 #pragma once
 
+#include "renderer/assets/mesh.h"
+#include "renderer/assets/picture.h"
 #include "renderer/scene/scene.h"
-#include "renderer/world/mesh.h"
-#include "renderer/world/picture.h"
 
 enum {
     TP_MAX_TRIANGLES = 20000000,  /* of all bodies together; a line or a point counts as one */

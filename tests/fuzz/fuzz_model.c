@@ -1,5 +1,5 @@
 /* The checks that a glTF, GLB or OBJ file passes before Assimp sees it. */
-#include "renderer/world/model/import.h"
+#include "renderer/assets/model/import.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -1,4 +1,4 @@
-#include "renderer/world/shape.h"
+#include "renderer/assets/shape.h"
 #include "tests/unit/support.h"
 
 struct edge {

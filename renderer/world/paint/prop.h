@@ -2,8 +2,8 @@
  * world's space. */
 #pragma once
 
+#include "renderer/assets/mesh.h"
 #include "renderer/scene/paint.h"
-#include "renderer/world/mesh.h"
 
 /* Rings of vertices that lie one after another at the end of a mesh. A ring has `sides` + 1, the
  * last on top of the first, and turns counter-clockwise as seen from the first ring's end. */

@@ -3,8 +3,8 @@
  * figures. */
 #pragma once
 
+#include "renderer/assets/picture.h"
 #include "renderer/world/paint/dab.h"
-#include "renderer/world/picture.h"
 
 enum {
     TP_SPLAT_CELLS_ACROSS = 4

@@ -1,6 +1,6 @@
 #include "renderer/world/paint/texture.h"
 
-#include "renderer/world/noise.h"
+#include "renderer/assets/noise.h"
 #include "renderer/world/paint/splat.h"
 #include "renderer/world/water/textures.h"
 

@@ -1,8 +1,8 @@
 /* The pictures that paint, slimes and guns sample: generated, unless the scene gives its own. */
 #pragma once
 
+#include "renderer/assets/picture.h"
 #include "renderer/scene/scene.h"
-#include "renderer/world/picture.h"
 
 /* The slime picture has a normal's X and Y, along U and V, in red and green; then this. */
 enum {

@@ -1,6 +1,6 @@
 #include "renderer/world/water/textures.h"
 
-#include "renderer/world/noise.h"
+#include "renderer/assets/noise.h"
 
 enum {
     SIZE = 256,

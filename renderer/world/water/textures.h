@@ -1,8 +1,8 @@
 /* The textures of water: generated, unless the scene names images in their place. */
 #pragma once
 
+#include "renderer/assets/picture.h"
 #include "renderer/scene/water.h"
-#include "renderer/world/picture.h"
 
 /* Three maps in one picture, to spare a phone's texture units: the foam's noise in R, the
  * distortion in G and B, and the ripples' marbling in A. */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/image/image.h"
-#include "renderer/world/loader.h"
+#include "renderer/assets/loader.h"
 
 /* Row 0 lies at v = 0. */
 struct tp_picture {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "common/cache.h"
+#include "renderer/assets/mesh.h"
 #include "renderer/scene/object.h"
-#include "renderer/world/mesh.h"
 
 /* All that a shape's mesh depends on. What its shape ignores is zero, and there is no padding, so
  * equal bytes mean equal meshes. */

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "common/transform.h"
-#include "renderer/world/model/import.h"
+#include "renderer/assets/model/import.h"
 
 enum {
     PRIMITIVE_KINDS = TP_PRIMITIVE_POINTS + 1,

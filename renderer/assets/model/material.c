@@ -4,8 +4,8 @@
 #include <assimp/GltfMaterial.h>
 #include <assimp/material.h>
 
-#include "renderer/world/model/import.h"
-#include "renderer/world/surface.h"
+#include "renderer/assets/model/import.h"
+#include "renderer/assets/surface.h"
 
 enum {
     GLTF_NEAREST = 9728

@@ -1,6 +1,6 @@
-#include "renderer/world/surface.h"
+#include "renderer/assets/surface.h"
 
-#include "renderer/world/pattern.h"
+#include "renderer/assets/pattern.h"
 
 struct tp_surface tp_surface_plain(void)
 {

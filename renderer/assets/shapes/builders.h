@@ -1,7 +1,7 @@
 /* What fills an empty mesh with each of the shapes that take some work. */
 #pragma once
 
-#include "renderer/world/shape.h"
+#include "renderer/assets/shape.h"
 
 /* A sphere, cylinder, cone, capsule or torus. */
 void tp_lathe_build(struct tp_mesh *mesh, const struct tp_shape_recipe *recipe);

@@ -1,4 +1,4 @@
-#include "renderer/world/picture.h"
+#include "renderer/assets/picture.h"
 
 static void destroy_picture(void *value)
 {

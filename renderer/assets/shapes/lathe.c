@@ -1,5 +1,5 @@
 /* The round shapes: a profile, drawn from the top down, turned about Y. */
-#include "renderer/world/shapes/builders.h"
+#include "renderer/assets/shapes/builders.h"
 
 enum {
     MOST_FACETED_SIDES = 12

@@ -1,5 +1,5 @@
 /* A rock is cut from a block: broad faces all round, and then chips off the corners. */
-#include "renderer/world/shapes/builders.h"
+#include "renderer/assets/shapes/builders.h"
 
 enum {
     BLOCK_FACES = 6,

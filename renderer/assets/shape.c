@@ -1,8 +1,8 @@
-#include "renderer/world/shape.h"
+#include "renderer/assets/shape.h"
 
 #include <string.h>
 
-#include "renderer/world/shapes/builders.h"
+#include "renderer/assets/shapes/builders.h"
 
 /* Caps are rounded to this many steps of the height, so that similar capsules share a mesh. */
 static const float cap_steps = 1024;

@@ -1,4 +1,4 @@
-#include "renderer/world/noise.h"
+#include "renderer/assets/noise.h"
 
 #include "common/memory.h"
 

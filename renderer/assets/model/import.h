@@ -3,7 +3,7 @@
 
 #include <assimp/scene.h>
 
-#include "renderer/world/model.h"
+#include "renderer/assets/model.h"
 
 struct tp_side_file {
     char *path;

@@ -1,4 +1,4 @@
-#include "renderer/world/loader.h"
+#include "renderer/assets/loader.h"
 
 #include <string.h>
 

@@ -7,7 +7,7 @@
 #include <assimp/cimport.h>
 #include <assimp/postprocess.h>
 
-#include "renderer/world/model/import.h"
+#include "renderer/assets/model/import.h"
 
 struct folder {
     struct tp_import *import;

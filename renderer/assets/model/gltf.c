@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "common/json.h"
-#include "renderer/world/model/import.h"
+#include "renderer/assets/model/import.h"
 
 enum {
     GLB_VERSION_AT = 4,

@@ -1,6 +1,6 @@
 /* An island or a basin: a field of heights on a solid block. Here a point of the plan runs from -1
  * to 1, and so does an elevation, which is 0 at the shore. */
-#include "renderer/world/shapes/builders.h"
+#include "renderer/assets/shapes/builders.h"
 
 static const float beach_slope = 0.7F;
 static const float farthest_shore = 0.96F;

@@ -1,10 +1,10 @@
-#include "renderer/world/model.h"
+#include "renderer/assets/model.h"
 
 #include <string.h>
 
 #include <assimp/cimport.h>
 
-#include "renderer/world/model/import.h"
+#include "renderer/assets/model/import.h"
 
 /* Which files a model needs depends on those read so far: an OBJ names an MTL, which names
  * pictures. So the cache holds a chain. Each link names the next file, whose hash leads on to the

@@ -1,8 +1,8 @@
 /* Pictures that are generated: a material's pattern, and a terrain's ramp of colours. */
 #pragma once
 
+#include "renderer/assets/picture.h"
 #include "renderer/scene/object.h"
-#include "renderer/world/picture.h"
 
 /* One tile, in the material's colour and the pattern's. */
 const struct tp_picture *tp_pattern_picture(struct tp_cache *cache,

@@ -1,7 +1,7 @@
 /* What an OBJ's text needs before Assimp reads it. */
 #include <ctype.h>
 
-#include "renderer/world/model/import.h"
+#include "renderer/assets/model/import.h"
 
 /* The words of the line at `*cursor`, which moves on to the next line. */
 static size_t count_words(const uint8_t **cursor, const uint8_t *end)

@@ -1,4 +1,4 @@
-#include "renderer/world/pattern.h"
+#include "renderer/assets/pattern.h"
 
 enum {
     TILE = 256,

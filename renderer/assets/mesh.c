@@ -1,4 +1,4 @@
-#include "renderer/world/mesh.h"
+#include "renderer/assets/mesh.h"
 
 void tp_mesh_finish(struct tp_mesh *mesh)
 {
