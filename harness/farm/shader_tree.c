@@ -6,6 +6,7 @@
 #include "common/json.h"
 
 #define INTERFACE_FILE "interface.version"
+#define SHADER_EXTENSIONS TP_NAMES("vert", "frag", "glsl", "gdshader", "gdshaderinc")
 
 /* So that a checkout on Windows has the digests that the goldens record. */
 static void drop_bom_and_carriage_returns(struct tp_buffer *text)
@@ -20,10 +21,11 @@ static void drop_bom_and_carriage_returns(struct tp_buffer *text)
     tp_buffer_truncate(text, kept);
 }
 
-static bool add_file(struct tp_shader_tree *tree, const char *folder, const char *name,
+static bool add_file(struct tp_shader_tree *tree, const char *folder, const char *relative,
                      struct tp_error *error)
 {
-    char *path = tp_format("%s/%s", folder, name);
+    const char *name = tp_path_name(relative);
+    char *path = tp_format("%s/%s", folder, relative);
     struct tp_buffer text = {0};
     bool found = tp_file_read(path, &text, error);
     if (found) {
@@ -36,12 +38,31 @@ static bool add_file(struct tp_shader_tree *tree, const char *folder, const char
     return found;
 }
 
+/* A shader is known by its file's name alone, wherever in the tree it lies. */
+static bool check_names(const char *folder, const struct tp_strings *paths, struct tp_error *error)
+{
+    TP_EACH (path, *paths) {
+        for (char **earlier = paths->items; earlier < path; earlier++) {
+            if (strcmp(tp_path_name(*earlier), tp_path_name(*path)) == 0) {
+                return TP_REJECT(error,
+                                 "%s/%s and %s/%s have one name; a shader's must be unique across "
+                                 "the subfolders",
+                                 folder, *earlier, folder, *path);
+            }
+        }
+    }
+    return true;
+}
+
 struct tp_shader_tree *tp_shader_tree_load(const char *folder, struct tp_error *error)
 {
     struct tp_strings names = {0};
     bool loaded =
-        tp_folder_list(folder, TP_NAMES("vert", "frag", "glsl"), &names, error) &&
-        (names.count || TP_REJECT(error, "%s holds no .vert, .frag or .glsl file", folder));
+        tp_folder_list(folder, SHADER_EXTENSIONS, &names, error) &&
+        (names.count ||
+         TP_REJECT(error, "%s holds no .vert, .frag, .glsl, .gdshader or .gdshaderinc file",
+                   folder)) &&
+        check_names(folder, &names, error);
     char *interface = tp_format("%s/" INTERFACE_FILE, folder);
     if (tp_file_exists(interface))
         tp_strings_add(&names, INTERFACE_FILE);

@@ -14,7 +14,8 @@ struct tp_shader_tree {
     TP_ARRAY(struct tp_local_shader) files;
 };
 
-/* Reads *.vert, *.frag, *.glsl and interface.version. A folder with no shader is an error. */
+/* Reads the folder's interface.version, and the shaders in it and in its subfolders, each under its
+ * bare name. A folder with no shader is an error, and so are two shaders of one name. */
 struct tp_shader_tree *tp_shader_tree_load(const char *folder, struct tp_error *error);
 void tp_shader_tree_destroy(struct tp_shader_tree *tree);
 

@@ -1,6 +1,7 @@
 #include "harness/farm/watcher.h"
 
 #include <errno.h>
+#include <fts.h>
 #include <limits.h>
 #include <poll.h>
 #include <string.h>
@@ -85,6 +86,23 @@ static bool add_steps(struct tp_watcher *watcher, const char *path)
     return added;
 }
 
+static bool add_subfolders(struct tp_watcher *watcher, const char *path)
+{
+    char *root = tp_format("%s", path);
+    FTS *walk = fts_open((char *[]){root, NULL}, FTS_LOGICAL, NULL);
+    bool added = false;
+    for (FTSENT *entry = NULL; walk && (entry = fts_read(walk));) {
+        if (entry->fts_level > FTS_ROOTLEVEL && entry->fts_name[0] == '.')
+            fts_set(walk, entry, FTS_SKIP);
+        else if (entry->fts_info == FTS_D)
+            added |= add_entry(watcher, entry->fts_path, "");
+    }
+    if (walk)
+        fts_close(walk);
+    free(root);
+    return added;
+}
+
 bool tp_watcher_add(struct tp_watcher *watcher, const char *path)
 {
     bool added = add_steps(watcher, path);
@@ -92,6 +110,7 @@ bool tp_watcher_add(struct tp_watcher *watcher, const char *path)
     char *target = realpath(path, NULL);
     added |= target && add_steps(watcher, target);
     free(target);
+    added |= add_subfolders(watcher, path);
     return added;
 }
 
