@@ -18,11 +18,20 @@ enum {
     READ_CHUNK = 1 << 16
 };
 
+static void (*read_observer)(const char *path);
+
+void tp_file_observe_reads(void (*observer)(const char *path))
+{
+    read_observer = observer;
+}
+
 bool tp_file_read(const char *path, struct tp_buffer *contents, struct tp_error *error)
 {
     FILE *file = fopen(path, "rbe");
     if (!file)
         return TP_REJECT(error, "cannot read %s: %m", path);
+    if (read_observer)
+        read_observer(path);
     while (!feof(file) && !ferror(file) && contents->size <= TP_MAX_FILE_BYTES) {
         size_t start = contents->size;
         size_t got = fread(tp_buffer_extend(contents, READ_CHUNK), 1, READ_CHUNK, file);

@@ -13,6 +13,8 @@ enum {
 
 /* Fills an empty buffer, which stays empty on failure. */
 bool tp_file_read(const char *path, struct tp_buffer *contents, struct tp_error *error);
+/* Has tp_file_read() tell `observer` of each path. Call it before any thread starts. */
+void tp_file_observe_reads(void (*observer)(const char *path));
 /* Makes the folders above `path` as needed. */
 bool tp_file_write(const char *path, struct tp_bytes contents, struct tp_error *error);
 bool tp_file_exists(const char *path);

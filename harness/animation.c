@@ -4,6 +4,8 @@
 #include <png.h>
 #include <string.h>
 
+#include "harness/outputs.h"
+
 #define SIGNATURE "\x89PNG\r\n\x1a\n"
 
 enum {
@@ -75,7 +77,8 @@ static void gather(const struct tp_buffer *still, const char *type, struct tp_bu
 
 bool tp_animation_open(struct tp_animation *animation, const char *path, struct tp_error *error)
 {
-    return tp_draft_open(&animation->file, path, error) &&
+    return tp_output_check(path, &tp_picture_output, error) &&
+           tp_draft_open(&animation->file, path, error) &&
            tp_draft_append(&animation->file, (struct tp_bytes){SIGNATURE, SIGNATURE_BYTES}, error);
 }
 
@@ -111,7 +114,9 @@ bool tp_animation_commit(struct tp_animation *animation, struct tp_error *error)
 {
     struct tp_buffer end = {0};
     append_chunk(&end, "IEND", &(struct tp_buffer){0});
-    bool committed = tp_draft_append(&animation->file, tp_buffer_bytes(&end), error) &&
+    /* Only now is it known which files the frames have read. */
+    bool committed = tp_output_check(animation->file.path, &tp_picture_output, error) &&
+                     tp_draft_append(&animation->file, tp_buffer_bytes(&end), error) &&
                      tp_draft_commit(&animation->file, error);
     tp_buffer_finish(&end);
     return committed;

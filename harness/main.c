@@ -4,6 +4,7 @@
 
 #include "common/version.h"
 #include "harness/command.h"
+#include "harness/outputs.h"
 #include "harness/progress.h"
 
 #define SHARED(member, group) .offset = offsetof(struct tp_farm_options, member), .groups = (group)
@@ -184,6 +185,7 @@ int main(int count, char **words)
 {
     /* A file size limit is then an error from write(), like a full disk. */
     signal(SIGXFSZ, SIG_IGN);
+    tp_outputs_track_inputs();
     enum tp_exit code = dispatch(count - 1, words + 1);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         fputs("tidepool: cannot write to standard output\n", stderr);

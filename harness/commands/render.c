@@ -6,6 +6,7 @@
 #include "harness/animation.h"
 #include "harness/command.h"
 #include "harness/farm/client.h"
+#include "harness/outputs.h"
 #include "harness/progress.h"
 #include "renderer/scene/scene.h"
 
@@ -145,8 +146,8 @@ static bool render_still(struct job *job, struct tp_error *error)
     const char *path = job->options->out;
     struct tp_buffer image = {0};
     cJSON *record = render(job, &image, error);
-    bool written =
-        record && (is_stdout(path) || tp_file_write(path, tp_buffer_bytes(&image), error));
+    bool written = record && (is_stdout(path) || tp_output_write(path, &tp_picture_output,
+                                                                 tp_buffer_bytes(&image), error));
     if (written && is_stdout(path))
         fwrite(image.data, 1, image.size, stdout);
     if (written && job->options->json) {
@@ -161,16 +162,32 @@ static bool render_still(struct job *job, struct tp_error *error)
 }
 
 /* The last run of # in the name becomes the frame's number. */
-static bool write_numbered(const char *pattern, size_t number, struct tp_bytes file,
-                           struct tp_error *error)
+static char *numbered_path(const char *pattern, size_t number)
 {
     const char *end = strrchr(pattern, '#') + 1;
     const char *start = end;
     while (start > pattern && start[-1] == '#')
         start--;
-    char *path =
-        tp_format("%.*s%0*zu%s", (int)(start - pattern), pattern, (int)(end - start), number, end);
-    bool written = tp_file_write(path, file, error);
+    return tp_format("%.*s%0*zu%s", (int)(start - pattern), pattern, (int)(end - start), number,
+                     end);
+}
+
+static bool check_numbered(const char *pattern, size_t count, struct tp_error *error)
+{
+    bool allowed = true;
+    for (size_t i = 0; allowed && i < count; i++) {
+        char *path = numbered_path(pattern, i);
+        allowed = tp_output_check(path, &tp_picture_output, error);
+        free(path);
+    }
+    return allowed;
+}
+
+static bool write_numbered(const char *pattern, size_t number, struct tp_bytes file,
+                           struct tp_error *error)
+{
+    char *path = numbered_path(pattern, number);
+    bool written = tp_output_write(path, &tp_picture_output, file, error);
     free(path);
     return written;
 }
@@ -198,7 +215,8 @@ static bool render_range(struct job *job, struct tp_error *error)
     bool animated = !is_numbered(given->out);
     struct tp_animation animation = {.frame_count = (uint32_t)count,
                                      .frames_per_second = given->fps};
-    bool written = !animated || tp_animation_open(&animation, given->out, error);
+    bool written = animated ? tp_animation_open(&animation, given->out, error)
+                            : check_numbered(given->out, count, error);
     for (size_t i = 0; written && i < count; i++) {
         tp_progress_show(i, count, given->out);
         tp_json_set(job->query, "time", cJSON_CreateNumber(start + (double)i / given->fps));

@@ -8,6 +8,7 @@
 #include "harness/lab/export.h"
 #include "harness/lab/resume.h"
 #include "harness/lab/sweep.h"
+#include "harness/outputs.h"
 
 struct options {
     const char *out;
@@ -170,7 +171,7 @@ static bool clear_the_way(const char *out, struct tp_error *error)
     }
     if (old.facts && !tp_json_flag(old.facts, "complete")) {
         char *copy = tp_format("%s.unfinished", out);
-        clear = tp_file_write(copy, tp_buffer_bytes(&text), error);
+        clear = tp_output_write(copy, &tp_sweep_output, tp_buffer_bytes(&text), error);
         if (clear)
             tp_warn("starting afresh without --resume; the unfinished sweep is now %s", copy);
         free(copy);
@@ -243,8 +244,9 @@ static enum tp_exit run(const struct tp_invocation *call)
     };
     struct tp_error error;
     bool swept = check_out(given->out, &error) && parse_budgets(given, &budgets, &error) &&
-                 make_plan(call, &sweep, &error) && take_over_file(given, &plan.results, &error) &&
-                 tp_sweep_run(&sweep, &error);
+                 make_plan(call, &sweep, &error) &&
+                 tp_export_check(&given->exports, given->out, &error) &&
+                 take_over_file(given, &plan.results, &error) && tp_sweep_run(&sweep, &error);
     enum tp_exit code = swept ? conclude(given, &sweep) : tp_complain(&error);
     tp_client_destroy(sweep.client);
     cJSON_Delete(query);

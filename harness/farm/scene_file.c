@@ -1,10 +1,13 @@
 #include "harness/farm/scene_file.h"
 
+#include <ctype.h>
+#include <limits.h>
 #include <string.h>
 
 #include "common/file.h"
 #include "common/json.h"
 #include "harness/command.h"
+#include "harness/outputs.h"
 
 #define SIDE_FILE_EXTENSIONS TP_NAMES("bin", "mtl", "png", "jpg", "jpeg")
 
@@ -14,6 +17,30 @@ static struct tp_scene_file *create(const char *path, cJSON *json)
     *scene = (struct tp_scene_file){
         .path = tp_format("%s", path), .json = json, .lock = PTHREAD_MUTEX_INITIALIZER};
     return scene;
+}
+
+/* Where on disk the scene's file `path` lies. The caller frees it. */
+static char *find_on_disk(const char *scene_path, const char *path)
+{
+    char *spelled = tp_path_beside(scene_path, path);
+    char *on_disk = tp_file_find_in_any_case(spelled);
+    free(spelled);
+    return on_disk;
+}
+
+/* A file that the scene names is no place for an output, even if this frame does not need it. */
+static void add_named_inputs(const char *scene_path, const cJSON *json)
+{
+    if (cJSON_IsString(json) && strlen(json->valuestring) < PATH_MAX &&
+        isalpha((unsigned char)*tp_path_extension(json->valuestring))) {
+        char *path = tp_path_normalize(json->valuestring);
+        char *on_disk = find_on_disk(scene_path, path);
+        tp_outputs_add_input(on_disk);
+        free(on_disk);
+        free(path);
+    }
+    for (const cJSON *child = json->child; child; child = child->next)
+        add_named_inputs(scene_path, child);
 }
 
 struct tp_scene_file *tp_scene_file_load(const char *path, struct tp_error *error)
@@ -29,6 +56,7 @@ struct tp_scene_file *tp_scene_file_load(const char *path, struct tp_error *erro
     /* The files on disk decide what is drawn, never hashes that were saved with the scene. */
     if (cJSON_IsObject(tp_json_member(json, "assets")))
         cJSON_DeleteItemFromObjectCaseSensitive(json, "assets");
+    add_named_inputs(path, json);
     return create(path, json);
 }
 
@@ -149,9 +177,7 @@ static bool supply_asset(struct tp_scene_file *scene, const char *path, struct t
                          ".bin, .mtl, .png or .jpg file near one of its models",
                          path);
     }
-    char *spelled = tp_path_beside(scene->path, path);
-    char *on_disk = tp_file_find_in_any_case(spelled);
-    free(spelled);
+    char *on_disk = find_on_disk(scene->path, path);
     tp_strings_add(&scene->files, "%s", on_disk);
     bool found = tp_file_read(on_disk, contents, error);
     free(on_disk);

@@ -4,6 +4,9 @@
 #include <stdio.h>
 
 #include "harness/lab/results.h"
+#include "harness/outputs.h"
+
+extern const struct tp_output_kind tp_sweep_output;
 
 /* Sweeps in order of time. Only the HTML report shows more than the last. */
 struct tp_history {
@@ -30,6 +33,9 @@ struct tp_export_paths {
     TP_EXPORT_OPTION(benchmark, at, "Write JSON for github-action-benchmark")
 /* clang-format on */
 
+/* Applies the rule for outputs to each form, and to `results`, which is written beside them. */
+bool tp_export_check(const struct tp_export_paths *paths, const char *results,
+                     struct tp_error *error);
 bool tp_export(const struct tp_history *history, const struct tp_export_paths *paths,
                struct tp_error *error);
 
