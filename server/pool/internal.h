@@ -1,4 +1,4 @@
-/* What the pool shares with its keepers. A keeper is the thread that looks after one worker. */
+/* What the pool shares with its supervisors. A supervisor is the thread that looks after one worker. */
 #pragma once
 
 #include <pthread.h>
@@ -21,17 +21,17 @@ struct tp_task {
     pthread_cond_t ended;
 };
 
-struct tp_keeper {
+struct tp_supervisor {
     struct tp_pool *pool;
     struct tp_served_device *device;
-    int number; /* among its device's keepers */
+    int number; /* among its device's supervisors */
     pthread_t thread;
     bool has_thread;
     pthread_cond_t wake;
     struct tp_task *task; /* handed over, and not yet begun */
     bool busy;
 
-    /* Only the keeper's thread writes these. */
+    /* Only the supervisor's thread writes these. */
     struct tp_process process;
     atomic_bool started;      /* the worker has opened its device */
     _Atomic double pinged_at; /* 0 unless a ping is unanswered */
@@ -41,8 +41,8 @@ struct tp_served_device {
     char *id; /* NULL until the default device has named itself */
     struct tp_queue *queue;
     struct tp_queue own_queue; /* a GPU's */
-    struct tp_keeper *keepers;
-    int keeper_count;
+    struct tp_supervisor *supervisors;
+    int supervisor_count;
     cJSON *introduction; /* its first worker's; NULL until one has started; then constant */
     double failed_at;    /* when it last would not open, or 0 */
     struct tp_error failure;
@@ -51,23 +51,23 @@ struct tp_served_device {
 struct tp_pool {
     const struct tp_settings *settings;
     struct tp_metrics *metrics;
-    cJSON *orders;                               /* for every worker */
+    cJSON *worker_config; /* for every worker */
     int cancel;                                  /* an eventfd that ends all calls to workers */
     TP_ARRAY(struct tp_served_device *) devices; /* the default first; constant once created */
 
-    pthread_mutex_t lock; /* for what follows, and for devices, keepers and tasks */
+    pthread_mutex_t lock; /* for what follows, and for devices, supervisors and tasks */
     struct tp_queue software_queue;
     bool stopping;
 };
 
-/* All but tp_keeper_join need the lock to be held. */
+/* All but tp_supervisor_join need the lock to be held. */
 
-/* Hands waiting tasks to the keepers that are free. */
+/* Hands waiting tasks to the supervisors that are free. */
 void tp_pool_dispatch(struct tp_pool *pool);
 /* `error` is NULL if the task was answered. */
 void tp_task_end(struct tp_task *task, const struct tp_error *error);
-void tp_keeper_assign(struct tp_keeper *keeper, struct tp_task *task);
-bool tp_keeper_is_responsive(const struct tp_keeper *keeper);
-void tp_keeper_join(struct tp_keeper *keeper);
+void tp_supervisor_assign(struct tp_supervisor *supervisor, struct tp_task *task);
+bool tp_supervisor_is_responsive(const struct tp_supervisor *supervisor);
+void tp_supervisor_join(struct tp_supervisor *supervisor);
 /* Waits for a signal, or until tp_clock_ms() reaches `until`. False in the second case. */
 bool tp_pool_wait(struct tp_pool *pool, pthread_cond_t *condition, double until);

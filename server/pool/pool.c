@@ -31,15 +31,15 @@ void tp_task_end(struct tp_task *task, const struct tp_error *error)
     pthread_cond_signal(&task->ended);
 }
 
-/* The first free keeper is preferred, so that a lone client always meets the same warm caches. */
+/* The first free supervisor is preferred, so that a lone client always meets the same warm caches. */
 static bool dispatch_one(struct tp_served_device *device)
 {
-    for (int i = 0; i < device->keeper_count; i++) {
-        if (device->keepers[i].busy)
+    for (int i = 0; i < device->supervisor_count; i++) {
+        if (device->supervisors[i].busy)
             continue;
         struct tp_ticket *ticket = tp_queue_take(device->queue, device);
         if (ticket)
-            tp_keeper_assign(&device->keepers[i], (struct tp_task *)ticket);
+            tp_supervisor_assign(&device->supervisors[i], (struct tp_task *)ticket);
         return ticket;
     }
     return false;
@@ -195,8 +195,8 @@ bool tp_pool_run(struct tp_pool *pool, struct tp_job *job, struct tp_error *erro
 static int count_responsive(const struct tp_served_device *device)
 {
     int count = 0;
-    for (int i = 0; i < device->keeper_count; i++)
-        count += tp_keeper_is_responsive(&device->keepers[i]);
+    for (int i = 0; i < device->supervisor_count; i++)
+        count += tp_supervisor_is_responsive(&device->supervisors[i]);
     return count;
 }
 
@@ -221,8 +221,8 @@ void tp_pool_measure(struct tp_pool *pool)
         if (!device->introduction)
             continue;
         int busy = 0;
-        for (int i = 0; i < device->keeper_count; i++)
-            busy += device->keepers[i].busy;
+        for (int i = 0; i < device->supervisor_count; i++)
+            busy += device->supervisors[i].busy;
         size_t waiting = tp_queue_length(device->queue, device, TP_LANE_BATCH) +
                          tp_queue_length(device->queue, device, TP_LANE_INTERACTIVE);
         const char *const *labels = TP_NAMES(device->id);
@@ -243,7 +243,7 @@ static void choose_queue(struct tp_pool *pool, struct tp_served_device *device)
 {
     bool software = device->id && tp_name_index(software_ids, device->id) >= 0;
     device->queue = software ? &pool->software_queue : &device->own_queue;
-    device->keeper_count = software ? pool->settings->workers : 1;
+    device->supervisor_count = software ? pool->settings->workers : 1;
 }
 
 static struct tp_served_device *add_device(struct tp_pool *pool, const char *id)
@@ -251,9 +251,9 @@ static struct tp_served_device *add_device(struct tp_pool *pool, const char *id)
     struct tp_served_device *device = TP_NEW(struct tp_served_device);
     device->id = id ? tp_format("%s", id) : NULL;
     device->own_queue.limit = pool->software_queue.limit;
-    device->keepers = tp_alloc((size_t)pool->settings->workers, sizeof(*device->keepers));
+    device->supervisors = tp_alloc((size_t)pool->settings->workers, sizeof(*device->supervisors));
     for (int i = 0; i < pool->settings->workers; i++) {
-        device->keepers[i] = (struct tp_keeper){
+        device->supervisors[i] = (struct tp_supervisor){
             .pool = pool, .device = device, .number = i, .wake = PTHREAD_COND_INITIALIZER};
     }
     choose_queue(pool, device);
@@ -286,7 +286,7 @@ static bool open_named_devices(struct tp_pool *pool, struct tp_error *error)
     return true;
 }
 
-static cJSON *create_orders(const struct tp_settings *settings, const struct tp_store *store)
+static cJSON *create_worker_config(const struct tp_settings *settings, const struct tp_store *store)
 {
     /* A private daemon's store is gone at its end, but its compiled shaders should stay. */
     char *cache = tp_user_folder("XDG_CACHE_HOME", ".cache");
@@ -294,17 +294,17 @@ static cJSON *create_orders(const struct tp_settings *settings, const struct tp_
     const char *width = getenv("LP_NATIVE_VECTOR_WIDTH");
     char *shader_cache =
         tp_format("%s/shaders%s", cache ? cache : tp_store_data_folder(store), width ? width : "");
-    cJSON *orders = cJSON_CreateObject();
-    tp_json_add_text(orders, "assets", tp_store_asset_folder(store));
-    tp_json_add_text(orders, "shader_cache", shader_cache);
-    cJSON_AddNumberToObject(orders, "memory_mib", settings->worker_mib);
-    cJSON_AddNumberToObject(orders, "cache_mib", settings->cache_mib);
-    cJSON *paths = cJSON_AddArrayToObject(orders, "driver_paths");
+    cJSON *config = cJSON_CreateObject();
+    tp_json_add_text(config, "assets", tp_store_asset_folder(store));
+    tp_json_add_text(config, "shader_cache", shader_cache);
+    cJSON_AddNumberToObject(config, "memory_mib", settings->worker_mib);
+    cJSON_AddNumberToObject(config, "cache_mib", settings->cache_mib);
+    cJSON *paths = cJSON_AddArrayToObject(config, "driver_paths");
     TP_EACH (path, settings->driver_paths)
         cJSON_AddItemToArray(paths, tp_json_create_text(*path));
     free(shader_cache);
     free(cache);
-    return orders;
+    return config;
 }
 
 struct tp_pool *tp_pool_create(const struct tp_settings *settings, const struct tp_store *store,
@@ -314,7 +314,7 @@ struct tp_pool *tp_pool_create(const struct tp_settings *settings, const struct 
     *pool = (struct tp_pool){
         .settings = settings,
         .metrics = metrics,
-        .orders = create_orders(settings, store),
+        .worker_config = create_worker_config(settings, store),
         .cancel = eventfd(0, EFD_CLOEXEC),
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .software_queue.limit = (size_t)settings->queue_length,
@@ -329,14 +329,14 @@ struct tp_pool *tp_pool_create(const struct tp_settings *settings, const struct 
     return NULL;
 }
 
-/* Returns whether any keeper still has work in hand. */
-static bool wake_keepers(struct tp_pool *pool)
+/* Returns whether any supervisor still has work in hand. */
+static bool wake_supervisors(struct tp_pool *pool)
 {
     bool busy = false;
     TP_EACH (device, pool->devices) {
-        for (int i = 0; i < (*device)->keeper_count; i++) {
-            pthread_cond_signal(&(*device)->keepers[i].wake);
-            busy |= (*device)->keepers[i].busy;
+        for (int i = 0; i < (*device)->supervisor_count; i++) {
+            pthread_cond_signal(&(*device)->supervisors[i].wake);
+            busy |= (*device)->supervisors[i].busy;
         }
     }
     return busy;
@@ -348,14 +348,14 @@ void tp_pool_drain(struct tp_pool *pool, double seconds)
     pthread_cond_t never = PTHREAD_COND_INITIALIZER;
     pthread_mutex_lock(&pool->lock);
     pool->stopping = true;
-    while (wake_keepers(pool) && tp_clock_ms() < end)
+    while (wake_supervisors(pool) && tp_clock_ms() < end)
         tp_pool_wait(pool, &never, tp_clock_ms() + CLIENT_CHECK_MS);
     pthread_mutex_unlock(&pool->lock);
 
     eventfd_write(pool->cancel, 1);
     TP_EACH (device, pool->devices) {
-        for (int i = 0; i < (*device)->keeper_count; i++)
-            tp_keeper_join(&(*device)->keepers[i]);
+        for (int i = 0; i < (*device)->supervisor_count; i++)
+            tp_supervisor_join(&(*device)->supervisors[i]);
     }
 }
 
@@ -367,13 +367,13 @@ void tp_pool_destroy(struct tp_pool *pool)
     TP_EACH (device, pool->devices) {
         tp_queue_finish(&(*device)->own_queue);
         cJSON_Delete((*device)->introduction);
-        free((*device)->keepers);
+        free((*device)->supervisors);
         free((*device)->id);
         free(*device);
     }
     free(pool->devices.items);
     tp_queue_finish(&pool->software_queue);
-    cJSON_Delete(pool->orders);
+    cJSON_Delete(pool->worker_config);
     close(pool->cancel);
     free(pool);
 }

@@ -4,7 +4,7 @@
 import {Daemon} from "./net/daemon.js";
 import {Files} from "./net/files.js";
 import {Frames} from "./net/frames.js";
-import {Scout} from "./net/scout.js";
+import {Picker} from "./net/picker.js";
 import {Editor} from "./scene/editor.js";
 import {Schema} from "./scene/schema.js";
 import {Session} from "./session.js";
@@ -37,12 +37,12 @@ async function start() {
   daemon.waiting.listen((reason) => notices.showWaiting(reason));
   const gallery = await daemon.json("v1/gallery");
   const [schema, {tiers}, machines] =
-    await Promise.all([daemon.json("v1/schema"), daemon.json("v1/tiers"), daemon.survey()]);
+    await Promise.all([daemon.json("v1/schema"), daemon.json("v1/tiers"), daemon.findMachines()]);
   const devices = [...new Set(machines.flatMap((machine) => machine.devices.map(({id}) => id)))];
   Object.assign(app, {gallery, tiers, devices, schema: new Schema(schema)});
   app.files = new Files(daemon, gallery.files);
   app.frames = new Frames(app);
-  app.scout = new Scout(app);
+  app.picker = new Picker(app);
   app.session = new Session(app);
   app.problems = new Problems(app);
   app.rig = new Rig(app);

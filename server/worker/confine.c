@@ -152,7 +152,7 @@ static void place_shader_caches(const char *folder)
     setenv("XDG_RUNTIME_DIR", mesa_cache ? mesa_cache : folder, true);
 }
 
-static bool restrict_access(const cJSON *orders, struct tp_error *error)
+static bool restrict_access(const cJSON *config, struct tp_error *error)
 {
     long version = syscall(SYS_landlock_create_ruleset, NULL, 0, LANDLOCK_CREATE_RULESET_VERSION);
     if (version < 1)
@@ -166,8 +166,8 @@ static bool restrict_access(const cJSON *orders, struct tp_error *error)
     int rules = (int)syscall(SYS_landlock_create_ruleset, &handled, sizeof(handled), 0);
     if (rules < 0)
         return TP_FAIL(error, TP_FAULT_INTERNAL, "cannot make Landlock rules: %m");
-    allow_drivers(rules, tp_json_member(orders, "driver_paths"));
-    allow(rules, tp_json_text(orders, "assets"), LANDLOCK_ACCESS_FS_READ_FILE);
+    allow_drivers(rules, tp_json_member(config, "driver_paths"));
+    allow(rules, tp_json_text(config, "assets"), LANDLOCK_ACCESS_FS_READ_FILE);
     for (size_t i = 0; i < TP_COUNT(shader_cache_variables); i++)
         allow(rules, getenv(shader_cache_variables[i]), OWN & handled.files);
     bool restricted = syscall(SYS_landlock_restrict_self, rules, 0) == 0 ||
@@ -176,11 +176,11 @@ static bool restrict_access(const cJSON *orders, struct tp_error *error)
     return restricted;
 }
 
-bool tp_confine(const cJSON *orders, struct tp_error *error)
+bool tp_confine(const cJSON *config, struct tp_error *error)
 {
-    limit_resources(tp_json_integer(orders, "memory_mib"));
-    place_shader_caches(tp_json_text(orders, "shader_cache"));
+    limit_resources(tp_json_integer(config, "memory_mib"));
+    place_shader_caches(tp_json_text(config, "shader_cache"));
     if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0)
         return TP_FAIL(error, TP_FAULT_INTERNAL, "cannot give up new privileges: %m");
-    return restrict_access(orders, error);
+    return restrict_access(config, error);
 }

@@ -4,6 +4,6 @@
 #include "common/error.h"
 
 /* Sets resource limits, gives up new privileges and, where the kernel has Landlock, shuts out TCP
- * and all files but the drivers', the shader cache and the store. `orders` are as in worker.h.
+ * and all files but the drivers', the shader cache and the store. `config` are as in worker.h.
  * Only later threads inherit the rules, so this must come before GL starts. */
-bool tp_confine(const cJSON *orders, struct tp_error *error);
+bool tp_confine(const cJSON *config, struct tp_error *error);

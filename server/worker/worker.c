@@ -69,14 +69,14 @@ int tp_worker_main(void)
     prctl(PR_SET_NAME, "tidepool-worker");
 
     struct tp_error error;
-    struct tp_message orders = {0};
-    if (!tp_message_receive(TP_WORKER_SOCKET, &orders, &error))
+    struct tp_message config = {0};
+    if (!tp_message_receive(TP_WORKER_SOCKET, &config, &error))
         return EXIT_FAILURE;
-    const char *device = cJSON_GetStringValue(tp_json_member(orders.json, "device"));
-    const char *assets = tp_json_text(orders.json, "assets");
-    size_t cache_bytes = (size_t)tp_json_integer(orders.json, "cache_mib") << 20;
+    const char *device = cJSON_GetStringValue(tp_json_member(config.json, "device"));
+    const char *assets = tp_json_text(config.json, "assets");
+    size_t cache_bytes = (size_t)tp_json_integer(config.json, "cache_mib") << 20;
     struct tp_renderer *renderer = NULL;
-    if (tp_confine(orders.json, &error))
+    if (tp_confine(config.json, &error))
         renderer = tp_renderer_create(device, assets, cache_bytes, &error);
 
     cJSON *reply = renderer ? introduce(renderer, !device) : tp_error_to_problem(&error);
@@ -87,6 +87,6 @@ int tp_worker_main(void)
 
     tp_buffer_finish(&image);
     tp_renderer_destroy(renderer);
-    tp_message_finish(&orders);
+    tp_message_finish(&config);
     return EXIT_SUCCESS;
 }

@@ -1,5 +1,5 @@
 /* The worker process: `tidepoold --worker`, the only place where GL runs and where clients' files
- * are opened. Its first message is a ping whose JSON is its orders, which it answers with
+ * are opened. Its first message is a ping whose JSON is its config, which it answers with
  * {"device": its description, "devices": the ids that this machine may have}. */
 #pragma once
 
@@ -9,6 +9,6 @@ enum {
     TP_WORKER_SOCKET = 3 /* the descriptor on which a worker finds the daemon */
 };
 
-/* Orders: {"device": an id, or none for the default, "assets": a folder, "shader_cache": a folder,
+/* Config: {"device": an id, or none for the default, "assets": a folder, "shader_cache": a folder,
  * "memory_mib", "driver_paths": []}. Returns the exit status. */
 int tp_worker_main(void);

@@ -142,7 +142,7 @@ class Studio:
 
     def select(self, pointer):
         self.page.click(f'[data-item="{pointer}"]')
-        self.page.until(lambda: self.app("return app.scout.extent !== undefined"))
+        self.page.until(lambda: self.app("return app.picker.extent !== undefined"))
 
     def paint(self, *points, tool="paint"):
         """Drags a brush, and waits until the daemon has placed all of the stroke."""

@@ -55,9 +55,9 @@ static bool holds_when_confined(bool (*probe)(void))
     pid_t child = fork();
     if (child == 0) {
         struct tp_error error;
-        cJSON *orders = cJSON_Parse("{\"assets\": \"assets\", \"shader_cache\": \"cache\","
+        cJSON *config = cJSON_Parse("{\"assets\": \"assets\", \"shader_cache\": \"cache\","
                                     " \"memory_mib\": 256, \"driver_paths\": [\"driver\"]}");
-        _exit(tp_confine(orders, &error) && probe() ? 0 : 1);
+        _exit(tp_confine(config, &error) && probe() ? 0 : 1);
     }
     int status = -1;
     waitpid(child, &status, 0);

@@ -91,7 +91,7 @@ export class Daemon {
    * Finds the machines of a fleet, which deals out such requests in turn. A lone daemon is a fleet
    * of one. @returns {Promise<Array<{affinity: string, devices: object[]}>>}
    */
-  async survey() {
+  async findMachines() {
     const machines = new Map();
     for (let repeats = 0; repeats < SURVEY_REPEATS && machines.size < MAX_MACHINES;) {
       const affinity = randomName();

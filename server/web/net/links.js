@@ -20,7 +20,7 @@ async function search(daemon, first, ask) {
     return answer;
   };
   let answer = await attempt(first);
-  for (const {affinity} of answer ? [] : await daemon.survey()) answer ??= await attempt(affinity);
+  for (const {affinity} of answer ? [] : await daemon.findMachines()) answer ??= await attempt(affinity);
   return answer;
 }
 

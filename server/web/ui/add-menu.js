@@ -4,7 +4,7 @@ import {byId, element, icon, titleOf} from "../base/dom.js";
 import {add, isPoint, scale, tidy} from "../base/vector.js";
 import {LISTS, addItem, labelOf, withPaintable} from "../scene/items.js";
 
-/** @typedef {{spot: import("../net/scout.js").Hit, ground: object, camera, time: number}} Site */
+/** @typedef {{spot: import("../net/picker.js").Hit, ground: object, camera, time: number}} Site */
 
 const GROUND_SCALES = {plane: [6, 1, 6], terrain: [12, 3, 12]};
 const TINT = `void mainImage(out vec4 color, in vec2 pixel) {
@@ -55,9 +55,9 @@ const EFFECTS = {
   post: {label: "Post pass", list: "post", create: () => ({name: "tint", source: TINT})},
 };
 
-/** @param {{editor, frames, scout, notices}} app */
-async function addEntry({editor, frames, scout, notices}, {list, create, paints}) {
-  const spot = await scout.spot();
+/** @param {{editor, frames, picker, notices}} app */
+async function addEntry({editor, frames, picker, notices}, {list, create, paints}) {
+  const spot = await picker.spot();
   if (!frames.camera) throw new Error("Mend the scene first: there is no picture to add to.");
   const gesture = Symbol("add");
   const scene = paints ? withPaintable(editor.scene, spot.pointer) : editor.scene;
@@ -69,7 +69,7 @@ async function addEntry({editor, frames, scout, notices}, {list, create, paints}
   addItem(editor, `/${list}`, create(site), gesture);
 }
 
-/** @param {{editor, schema, frames, scout, importer, notices}} app */
+/** @param {{editor, schema, frames, picker, importer, notices}} app */
 export function mountAddMenu(app) {
   const button = (name, label, image, onclick) =>
     element("button", {"data-add": name, onclick}, icon(image), label);

@@ -23,7 +23,7 @@ function isJoined(from, to, radius) {
 }
 
 export class Brush {
-  /** @param {{editor, frames, scout, notices}} app */
+  /** @param {{editor, frames, picker, notices}} app */
   constructor(app) {
     this.app = app;
     this.changed = new Signal();
@@ -106,10 +106,10 @@ export class Brush {
 
   /** Each request takes the points that gathered during the last, so a slow device keeps up. */
   async drain() {
-    const {scout, notices} = this.app;
+    const {picker, notices} = this.app;
     while (this.waiting.length) {
       const batch = this.waiting.slice(0, MAX_PICKS);
-      const hits = await notices.guard(() => scout.surfaces(batch.map(({point}) => point)));
+      const hits = await notices.guard(() => picker.surfaces(batch.map(({point}) => point)));
       this.waiting.splice(0, batch.length);
       hits?.forEach((hit, i) => this.dab(batch[i].line, hit));
     }

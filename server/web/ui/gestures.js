@@ -21,7 +21,7 @@ const LINE_PX = 30;
 const pixelOf = (event) => [event.clientX, event.clientY];
 
 export class Gestures {
-  /** @param {{editor, scout, rig, brush, notices}} app */
+  /** @param {{editor, picker, rig, brush, notices}} app */
   constructor(app) {
     this.app = app;
     /** @type {Map<number, PointerEvent>} the last event of each pointer that is down */
@@ -86,13 +86,13 @@ export class Gestures {
 
   /** @param {number[]} point */
   click(point) {
-    const {editor, scout, brush, notices} = this.app;
+    const {editor, picker, brush, notices} = this.app;
     if (brush.active) {
       brush.start(point);
       return;
     }
     notices.guard(async () => {
-      const {pointer = ""} = scout.orWater(await scout.pick(point), point) ?? {};
+      const {pointer = ""} = picker.orWater(await picker.pick(point), point) ?? {};
       // A group comes first, and a second click goes inside it.
       const group = outermost(pointer);
       const inside = pointer !== editor.selection && isWithin(editor.selection, group);
@@ -113,11 +113,11 @@ export class Gestures {
 
   /** Only the daemon knows whether the press was on the selection. @returns {Drag} */
   moveOrOrbit(start) {
-    const {editor, scout, notices} = this.app;
+    const {editor, picker, notices} = this.app;
     let drag = null;
     let latest = start;
     notices.guard(async () => {
-      const hit = await scout.pick(start);
+      const hit = await picker.pick(start);
       const grabbed = hit && isWithin(hit.pointer, editor.selection) && selectedPosition(this.app);
       drag = grabbed ? levelDrag(this.app, start, hit.position) : this.orbit;
       drag.move(latest, start);

@@ -10,7 +10,7 @@ const AXES = {x: [1, 0, 0], y: [0, 1, 0], z: [0, 0, 1]};
 const ARM_SHARE = 0.12; // of the picture's height
 const CORNERS = [0, 1, 2, 3, 4, 5, 6, 7];
 
-/** @param {import("../net/scout.js").Extent} box @returns {number[][][]} the ends of each edge */
+/** @param {import("../net/picker.js").Extent} box @returns {number[][][]} the ends of each edge */
 function edgesOf({min, max}) {
   const corner = (bits) => min.map((low, axis) => bits >> axis & 1 ? max[axis] : low);
   return CORNERS.flatMap((bits) => [1, 2, 4].filter((axis) => bits & axis)
@@ -18,14 +18,14 @@ function edgesOf({min, max}) {
 }
 
 /** A drag that aims the selected gun at the surface under the pointer. */
-function aimDrag({editor, scout, notices}) {
+function aimDrag({editor, picker, notices}) {
   const field = `${editor.selection}/target`;
   const gesture = Symbol("aim");
   let wanted = null;
   const follow = async () => {
     for (let done = null; done !== wanted;) {
       done = wanted;
-      const [hit] = await scout.surfaces([done]);
+      const [hit] = await picker.surfaces([done]);
       if (hit) editor.set(field, hit.position.map(tidy), gesture);
     }
     wanted = null;
@@ -40,7 +40,7 @@ function aimDrag({editor, scout, notices}) {
 }
 
 export class Gizmo {
-  /** @param {{editor, frames, scout, rig, schema, brush, notices}} app */
+  /** @param {{editor, frames, picker, rig, schema, brush, notices}} app */
   constructor(app) {
     this.app = app;
     this.box = shape("path", {class: "box"});
@@ -56,7 +56,7 @@ export class Gizmo {
     this.arms = Object.entries(AXES).map(([name, axis]) => this.createArm(name, axis));
     this.handles = shape("g", {}, ...this.arms.map(({group}) => group), middle);
     byId("gizmo").append(this.box, this.sight, this.aim, this.handles);
-    for (const signal of [app.scout.changed, app.editor.selected, app.brush.changed]) {
+    for (const signal of [app.picker.changed, app.editor.selected, app.brush.changed]) {
       signal.listen(() => this.draw());
     }
     new ResizeObserver(([{contentRect}]) => {
@@ -113,8 +113,8 @@ export class Gizmo {
   }
 
   draw() {
-    const {editor, frames, scout, brush} = this.app;
-    const {extent} = scout;
+    const {editor, frames, picker, brush} = this.app;
+    const {extent} = picker;
     const item = editor.get(editor.selection);
     const shown = item && extent !== undefined && !brush.active && frames.last && this.pixels;
     byId("gizmo").toggleAttribute("hidden", !shown);

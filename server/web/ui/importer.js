@@ -73,7 +73,7 @@ async function unpacked({path, file}) {
 }
 
 export class Importer {
-  /** @param {{editor, frames, scout, files, session, notices, problems}} app */
+  /** @param {{editor, frames, picker, files, session, notices, problems}} app */
   constructor(app) {
     this.app = app;
     const input = byId("file-input");
@@ -176,9 +176,9 @@ export class Importer {
 
   /** @param {string} model @param {Aim} aim */
   async placeModel(model, {point, gesture}) {
-    const {editor, frames, scout, notices} = this.app;
-    const spot = await scout.spot(point);
-    const extent = await scout.measure({model}).catch((error) => {
+    const {editor, frames, picker, notices} = this.app;
+    const spot = await picker.spot(point);
+    const extent = await picker.measure({model}).catch((error) => {
       // One that only lacks a side file is added as it is, and the banner asks for the file.
       if (!error.problem?.lacking) throw error;
     });
@@ -192,8 +192,8 @@ export class Importer {
 
   /** Textures what it was dropped on, or else the selection, or else a new box. @param {Aim} aim */
   async applyTexture(texture, {point, gesture}) {
-    const {editor, scout, notices} = this.app;
-    const spot = await scout.spot(point);
+    const {editor, picker, notices} = this.app;
+    const spot = await picker.spot(point);
     const pointer = [point && spot.pointer, editor.selection]
       .find((each) => each && isItem(each) && keysOf(each)[0] === "objects");
     if (!pointer) {

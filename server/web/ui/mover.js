@@ -9,9 +9,9 @@ const FLATTEST_VIEW = 0.1;
 const FRAMING_MARGIN = 1.3;
 
 /** Where the selection is in the world, if it can be moved. @returns {?number[]} */
-export function selectedPosition({editor, schema, scout}) {
+export function selectedPosition({editor, schema, picker}) {
   const {selection} = editor;
-  const {extent} = scout;
+  const {extent} = picker;
   if (selection !== outermost(selection)) {
     return extent?.steps ? mix(extent.min, extent.max, 0.5) : null;
   }
@@ -21,9 +21,9 @@ export function selectedPosition({editor, schema, scout}) {
   return isPoint(position) ? position : null;
 }
 
-/** Looks at the selection, from near enough to fill the picture. @param {{rig, scout}} app */
+/** Looks at the selection, from near enough to fill the picture. @param {{rig, picker}} app */
 export function frameSelection(app) {
-  const {extent} = app.scout;
+  const {extent} = app.picker;
   const centre = extent ? mix(extent.min, extent.max, 0.5) : selectedPosition(app);
   const height = extent && FRAMING_MARGIN * distance(extent.min, extent.max);
   if (!centre) return;
@@ -33,9 +33,9 @@ export function frameSelection(app) {
 
 /** Sets a field. Where that moves a painted object, its paint goes along. */
 export function setField(app, pointer, value) {
-  const {editor, scout} = app;
+  const {editor, picker} = app;
   const {selection} = editor;
-  const painted = pointer === `${selection}/position` && scout.extent?.strokes.length;
+  const painted = pointer === `${selection}/position` && picker.extent?.strokes.length;
   const plain = painted && selection === outermost(selection) && !editor.get(selection).keyframes;
   const from = plain && selectedPosition(app);
   if (from && isPoint(value)) startMove(app, pointer)(subtract(value, from));
@@ -44,18 +44,18 @@ export function setField(app, pointer, value) {
 
 /**
  * Starts to move the selection.
- * @param {{editor, rig, scout}} app @param {*} [gesture]
+ * @param {{editor, rig, picker}} app @param {*} [gesture]
  * @returns {(offset: number[]) => void} takes the offset so far
  */
-export function startMove({editor, rig, scout}, gesture = Symbol("move")) {
+export function startMove({editor, rig, picker}, gesture = Symbol("move")) {
   rig.hold(gesture);
   const {selection} = editor;
   const item = editor.get(selection);
   const strokes = editor.items("/strokes");
-  const carried = new Set(scout.seen?.scene.strokes?.length === strokes.length ?
-    scout.extent?.strokes : []);
+  const carried = new Set(picker.seen?.scene.strokes?.length === strokes.length ?
+    picker.extent?.strokes : []);
   // A group's turn and scale apply to the positions of its parts.
-  const steps = scout.extent?.steps;
+  const steps = picker.extent?.steps;
   const inGroup = (offset) => !steps ? offset :
     [..."xyz"].reduce((sum, axis, i) => add(sum, steps[axis], offset[i]), [0, 0, 0]);
   return (offset) => {
@@ -70,7 +70,7 @@ export function startMove({editor, rig, scout}, gesture = Symbol("move")) {
 
 /**
  * A drag that keeps the grabbed spot of the selection under the pointer, at the same height.
- * @param {{editor, rig, scout}} app @param {number[]} start in the picture
+ * @param {{editor, rig, picker}} app @param {number[]} start in the picture
  * @param {number[]} grabbed
  */
 export function levelDrag(app, start, grabbed) {

@@ -14,7 +14,7 @@ const MIDDLE_GROUND = [0.5, 0.55];
 
 const isInside = (point) => point.every((share) => share >= 0 && share <= 1);
 
-export class Scout {
+export class Picker {
   /** @param {{editor, frames}} app */
   constructor({editor, frames}) {
     Object.assign(this, {editor, frames});

@@ -1,0 +1,222 @@
+/* One worker's life: started on demand, given tasks, pinged while idle, replaced when it fails. */
+#include <string.h>
+
+#include "common/clock.h"
+#include "common/json.h"
+#include "server/log.h"
+#include "server/pool/internal.h"
+
+enum {
+    START_SECONDS = 30,
+    PING_SECONDS = 3,
+    PING_INTERVAL_MS = 2000,
+    PING_OVERDUE_MS = 1000, /* from here the worker counts as not ready, though it may recover */
+};
+
+static void note_loss(struct tp_supervisor *supervisor, const char *reason, const char *detail)
+{
+    supervisor->started = false;
+    tp_metrics_add(supervisor->pool->metrics, TP_METRIC_RESTARTS, TP_NAMES(supervisor->device->id, reason),
+                   1);
+    tp_log_event("worker-lost",
+                 TP_NAMES("device", supervisor->device->id, "reason", reason, "detail", detail));
+}
+
+static void record_stats(const struct tp_supervisor *supervisor, const cJSON *stats)
+{
+    struct tp_metrics *metrics = supervisor->pool->metrics;
+    const char *device = supervisor->device->id;
+    char *worker = tp_format("%d", supervisor->number);
+    tp_metrics_set(metrics, TP_METRIC_GL_OBJECTS, TP_NAMES(device, worker),
+                   tp_json_number(stats, "gl_objects"));
+    const cJSON *caches = tp_json_member(stats, "caches");
+    const cJSON *cache = NULL;
+    cJSON_ArrayForEach (cache, caches) {
+        const char *const *labels = TP_NAMES(device, worker, tp_json_text(cache, "name"));
+        tp_metrics_set(metrics, TP_METRIC_CACHE_BYTES, labels, tp_json_number(cache, "bytes"));
+        tp_metrics_set(metrics, TP_METRIC_CACHE_ITEMS, labels, tp_json_number(cache, "items"));
+        tp_metrics_set(metrics, TP_METRIC_CACHE_HITS, labels, tp_json_number(cache, "hits"));
+        tp_metrics_set(metrics, TP_METRIC_CACHE_MISSES, labels, tp_json_number(cache, "misses"));
+    }
+    free(worker);
+}
+
+static bool call_worker(struct tp_supervisor *supervisor, const struct tp_message *request, double seconds,
+                        struct tp_message *answer, struct tp_error *error)
+{
+    struct tp_worker_call call = {request, seconds, supervisor->pool->cancel};
+    if (!tp_process_call(&supervisor->process, &call, answer, error)) {
+        if (error->fault != TP_FAULT_UNAVAILABLE)
+            note_loss(supervisor, error->fault == TP_FAULT_DEADLINE ? "deadline" : "crash",
+                      error->detail);
+        return false;
+    }
+    if (tp_json_flag(answer->json, "usable")) {
+        record_stats(supervisor, tp_json_member(answer->json, "stats"));
+    } else {
+        note_loss(supervisor, "context-lost", "the driver lost its context or ran out of memory");
+        tp_process_stop(&supervisor->process);
+    }
+    return true;
+}
+
+/* The worker's introduction, or NULL. */
+static cJSON *launch(struct tp_supervisor *supervisor, struct tp_error *error)
+{
+    struct tp_message config = {TP_MESSAGE_PING, cJSON_Duplicate(supervisor->pool->worker_config, true)};
+    if (supervisor->device->id)
+        tp_json_add_text(config.json, "device", supervisor->device->id);
+    struct tp_worker_call call = {&config, START_SECONDS, supervisor->pool->cancel};
+    struct tp_message answer = {0};
+    cJSON *introduction = NULL;
+    if (tp_process_start(&supervisor->process, error) &&
+        tp_process_call(&supervisor->process, &call, &answer, error)) {
+        introduction = cJSON_DetachItemFromObjectCaseSensitive(answer.json, "result");
+        if (!introduction) {
+            tp_error_from_problem(error, tp_json_member(answer.json, "problem"));
+            tp_process_stop(&supervisor->process);
+        }
+    }
+    tp_message_finish(&answer);
+    tp_message_finish(&config);
+    return introduction;
+}
+
+static bool ensure_started(struct tp_supervisor *supervisor, struct tp_error *error)
+{
+    if (supervisor->process.id)
+        return true;
+    cJSON *introduction = launch(supervisor, error);
+    supervisor->started = introduction != NULL;
+
+    struct tp_served_device *device = supervisor->device;
+    pthread_mutex_lock(&supervisor->pool->lock);
+    if (!introduction) {
+        device->failed_at = tp_clock_ms();
+        device->failure = *error;
+    } else if (!device->introduction) {
+        device->introduction = introduction;
+        if (!device->id)
+            device->id =
+                tp_format("%s", tp_json_text(tp_json_member(introduction, "device"), "id"));
+    } else {
+        cJSON_Delete(introduction);
+    }
+    pthread_mutex_unlock(&supervisor->pool->lock);
+    return supervisor->started;
+}
+
+static void ping(struct tp_supervisor *supervisor)
+{
+    struct tp_error error;
+    struct tp_message answer = {0};
+    supervisor->pinged_at = tp_clock_ms();
+    call_worker(supervisor, &(struct tp_message){TP_MESSAGE_PING}, PING_SECONDS, &answer, &error);
+    supervisor->pinged_at = 0;
+    tp_message_finish(&answer);
+}
+
+static bool perform(struct tp_supervisor *supervisor, struct tp_job *job, struct tp_error *error)
+{
+    /* A worker that died while idle is no fault of this job. */
+    if (supervisor->process.id && tp_process_has_hung_up(&supervisor->process))
+        ping(supervisor);
+    if (!ensure_started(supervisor, error)) {
+        /* Nor is a device that will not open, so a fleet should try another machine. */
+        error->fault = TP_FAULT_UNAVAILABLE;
+        return false;
+    }
+    return job->request.kind == TP_MESSAGE_PING ||
+           call_worker(supervisor, &job->request, supervisor->pool->settings->timeout, &job->answer, error);
+}
+
+/* A device's first worker is kept running. The others start again when there is work for them.
+ * This and the next two are entered and left with the lock held. */
+static void replace_if_lost(struct tp_supervisor *supervisor)
+{
+    struct tp_pool *pool = supervisor->pool;
+    if (supervisor->process.id || supervisor->number > 0 || !supervisor->device->introduction || pool->stopping)
+        return;
+    struct tp_error error;
+    pthread_mutex_unlock(&pool->lock);
+    if (!ensure_started(supervisor, &error))
+        tp_log_event("device-down", TP_NAMES("device", supervisor->device->id, "detail", error.detail));
+    pthread_mutex_lock(&pool->lock);
+}
+
+static void run_task(struct tp_supervisor *supervisor)
+{
+    struct tp_pool *pool = supervisor->pool;
+    struct tp_task *task = supervisor->task;
+    struct tp_queue *queue = supervisor->device->queue;
+    supervisor->task = NULL;
+
+    struct tp_error error;
+    pthread_mutex_unlock(&pool->lock);
+    bool answered = perform(supervisor, task->job, &error);
+    pthread_mutex_lock(&pool->lock);
+    tp_task_end(task, answered ? NULL : &error);
+    /* Still within the task's turn, so that the start disturbs no profile. */
+    replace_if_lost(supervisor);
+    tp_queue_release(queue);
+    supervisor->busy = false;
+    tp_pool_dispatch(pool);
+}
+
+/* The supervisor still counts as free, or a lone client would now and then meet a cold worker. */
+static void check_idle_worker(struct tp_supervisor *supervisor)
+{
+    pthread_mutex_unlock(&supervisor->pool->lock);
+    if (supervisor->process.id)
+        ping(supervisor);
+    pthread_mutex_lock(&supervisor->pool->lock);
+    replace_if_lost(supervisor);
+}
+
+static void *keep(void *argument)
+{
+    struct tp_supervisor *supervisor = argument;
+    struct tp_pool *pool = supervisor->pool;
+    pthread_mutex_lock(&pool->lock);
+    while (supervisor->task || !pool->stopping) {
+        if (supervisor->task)
+            run_task(supervisor);
+        else if (!tp_pool_wait(pool, &supervisor->wake, tp_clock_ms() + PING_INTERVAL_MS))
+            check_idle_worker(supervisor);
+    }
+    pthread_mutex_unlock(&pool->lock);
+    supervisor->started = false;
+    tp_process_stop(&supervisor->process);
+    return NULL;
+}
+
+void tp_supervisor_assign(struct tp_supervisor *supervisor, struct tp_task *task)
+{
+    if (!supervisor->has_thread)
+        supervisor->has_thread = pthread_create(&supervisor->thread, NULL, keep, supervisor) == 0;
+    if (!supervisor->has_thread) {
+        tp_error_set(&task->error, TP_FAULT_UNAVAILABLE, "the daemon is out of threads");
+        tp_task_end(task, &task->error);
+        tp_queue_release(supervisor->device->queue);
+        return;
+    }
+    task->state = TP_TASK_RUNNING;
+    task->job->queue_ms = tp_clock_ms() - task->queued_at;
+    supervisor->task = task;
+    supervisor->busy = true;
+    pthread_cond_signal(&supervisor->wake);
+}
+
+bool tp_supervisor_is_responsive(const struct tp_supervisor *supervisor)
+{
+    double pinged_at = supervisor->pinged_at;
+    return supervisor->started && tp_process_is_alive(&supervisor->process) &&
+           (pinged_at == 0 || tp_clock_ms() - pinged_at < PING_OVERDUE_MS);
+}
+
+void tp_supervisor_join(struct tp_supervisor *supervisor)
+{
+    if (supervisor->has_thread)
+        pthread_join(supervisor->thread, NULL);
+    supervisor->has_thread = false;
+}
