@@ -17,7 +17,7 @@ _tidepool() {
     if [[ $previous == --tier ]]; then
         choices='low mid high'
     elif [[ $previous == --device ]]; then
-        choices=$("${program%d}" devices 2> /dev/null | sed -n '1d;$d;s/^. \([^ ]*\) .*/\1/p')
+        choices=$("${program%d}" devices 2> /dev/null | sed -n '1d;$d;/ unavailable /d;s/^. \([^ ]*\) .*/\1/p')
     elif [[ ! $choices && $word == -* ]]; then
         choices=$("$program" "${command[@]}" --help 2> /dev/null |
             sed -En 's/^  (-.,|   ) (--[a-z-]+).*/\2/p')

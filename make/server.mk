@@ -1,4 +1,7 @@
-$(BUILD)/tidepoold: $(call objects,server/*.c server/*/*.c) $(LIBRARY)
+$(BUILD)/obj/self_test.o: server/worker/self_test.json tools/embed | $(AFTER_SETUP)
+	$(call embed,tp_self_test_files,server/worker,$<)
+
+$(BUILD)/tidepoold: $(call objects,server/*.c server/*/*.c) $(BUILD)/obj/self_test.o $(LIBRARY)
 	$(link)
 
 DAEMON_UNIT_TESTS = $(addprefix $(BUILD)/tests/unit/test_,queue message confine)

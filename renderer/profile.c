@@ -5,7 +5,8 @@
 #include "renderer/job.h"
 
 enum {
-    USUAL_WARMUP = 2
+    USUAL_WARMUP = 2,
+    MOST_DROPPED_IN_A_ROW = 4,
 };
 
 struct samples {
@@ -57,7 +58,16 @@ static void add_frame(struct samples *samples, const struct tp_run *run)
         samples->target_bytes = run->target_bytes;
 }
 
-/* A frame whose timings can't be believed is dropped and drawn again. */
+static void start_again(struct samples *samples)
+{
+    cJSON_Delete(samples->frames);
+    cJSON_Delete(samples->passes);
+    *samples = (struct samples){cJSON_CreateArray(), cJSON_CreateArray(),
+                                .dropped = samples->dropped + samples->count};
+}
+
+/* A frame whose timings can't be believed is dropped and drawn again. If that keeps happening, all
+ * are timed anew between fences, so that one clock stands behind every sample. */
 static bool measure(struct tp_job *job, struct samples *samples, struct tp_error *error)
 {
     const struct tp_query *query = &job->query;
@@ -67,15 +77,17 @@ static bool measure(struct tp_job *job, struct samples *samples, struct tp_error
         if (!tp_job_draw(job, query->time, clock, error))
             return false;
     }
-    while (samples->count < query->frames) {
+    for (int in_a_row = 0; samples->count < query->frames;) {
         if (!tp_job_draw(job, query->time + samples->count * query->step, clock, error))
             return false;
-        if (job->run.trusted)
+        in_a_row = job->run.trusted ? 0 : in_a_row + 1;
+        if (job->run.trusted) {
             add_frame(samples, &job->run);
-        else if (++samples->dropped > query->frames + 2)
-            return TP_FAIL(error, TP_FAULT_UNAVAILABLE,
-                           "the GPU's clock was disturbed in %d frames; let the device settle",
-                           samples->dropped);
+        } else if (++samples->dropped > query->frames + MOST_DROPPED_IN_A_ROW ||
+                   in_a_row > MOST_DROPPED_IN_A_ROW) {
+            clock = TP_CLOCK_FENCED;
+            start_again(samples);
+        }
     }
     return true;
 }

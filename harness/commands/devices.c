@@ -15,7 +15,7 @@ static const struct tp_option options[] = {
     {0},
 };
 
-#define ROW_FORMAT "%c %-12s %-9s %-11s %-16s %s%s%s\n"
+#define ROW_FORMAT "%c %-15s %-11s %-11s %-16s %s%s%s\n"
 
 static void print_device(const cJSON *device)
 {
@@ -48,6 +48,10 @@ static enum tp_exit run(const struct tp_invocation *call)
         const cJSON *device = NULL;
         cJSON_ArrayForEach (device, tp_json_member(reply, "devices"))
             print_device(device);
+        cJSON_ArrayForEach (device, tp_json_member(reply, "unavailable")) {
+            printf("  %-15s unavailable %s\n", tp_json_text(device, "id"),
+                   tp_json_text(device, "reason"));
+        }
         printf("* is the default on %s\n", tp_json_text(reply, "machine"));
     }
     cJSON_Delete(reply);

@@ -19,6 +19,11 @@ static const struct software_driver {
     {"osmesa", "llvmpipe", .through_osmesa = true},
 };
 
+/* What GL_RENDERER holds when a processor draws, even behind a render node, Vulkan or a virtual
+ * machine's GPU. */
+static const char *const rasterizers[] = {"llvmpipe", "softpipe", "SwiftShader",
+                                          "Microsoft Basic Render Driver"};
+
 void tp_devices_list(struct tp_strings *ids)
 {
     tp_egl_list_gpus(ids);
@@ -26,15 +31,17 @@ void tp_devices_list(struct tp_strings *ids)
         tp_strings_add(ids, "%s", software_drivers[i].id);
 }
 
+static const char *renderer_name(const struct tp_device *device)
+{
+    __typeof__(glGetString) *get_string = device->get_function("glGetString");
+    const char *name = (const char *)get_string(GL_RENDERER);
+    return name ? name : "";
+}
+
 static bool open_software(struct tp_device *device, const struct software_driver *driver,
                           struct tp_error *error)
 {
     device->software = true;
-    char *arithmetic = tp_host_arithmetic("");
-    snprintf(device->arithmetic, sizeof(device->arithmetic), "%s", arithmetic);
-    free(arithmetic);
-    /* Mesa's own rasterizers charge a pass's work to whichever query ends a batch. */
-    device->honest_timers = driver->through_vulkan;
     setenv("GALLIUM_DRIVER", driver->gallium_driver, true);
     setenv("LIBGL_ALWAYS_SOFTWARE", "1", true);
     if (driver->through_vulkan)
@@ -47,8 +54,7 @@ static bool open_software(struct tp_device *device, const struct software_driver
     if (!opened)
         return false;
     /* Mesa falls back to another driver without a word. */
-    __typeof__(glGetString) *get_string = device->get_function("glGetString");
-    const char *renderer = (const char *)get_string(GL_RENDERER);
+    const char *renderer = renderer_name(device);
     return tp_starts_with(renderer, driver->gallium_driver) ||
            TP_FAIL(error, TP_FAULT_NO_DEVICE, "Mesa offered %s in its place", renderer);
 }
@@ -59,8 +65,21 @@ static bool open_by_id(struct tp_device *device, struct tp_error *error)
         if (strcmp(software_drivers[i].id, device->id) == 0)
             return open_software(device, &software_drivers[i], error);
     }
-    device->honest_timers = true;
     return tp_egl_open(device, TP_EGL_GPU, error);
+}
+
+static void classify(struct tp_device *device)
+{
+    const char *renderer = renderer_name(device);
+    for (size_t i = 0; i < TP_COUNT(rasterizers); i++)
+        device->software |= strcasestr(renderer, rasterizers[i]) != NULL;
+    /* Mesa's own rasterizers charge a pass's work to whichever query ends a batch. */
+    device->honest_timers = !device->software || tp_starts_with(renderer, "zink");
+    if (device->software) {
+        char *arithmetic = tp_host_arithmetic("");
+        snprintf(device->arithmetic, sizeof(device->arithmetic), "%s", arithmetic);
+        free(arithmetic);
+    }
 }
 
 bool tp_device_open(struct tp_device *device, const char *id, struct tp_error *error)
@@ -71,8 +90,10 @@ bool tp_device_open(struct tp_device *device, const char *id, struct tp_error *e
     *device = (struct tp_device){0};
     snprintf(device->id, sizeof(device->id), "%s", id ? id : ids.items[0]);
     tp_strings_finish(&ids);
-    if (open_by_id(device, error))
+    if (open_by_id(device, error)) {
+        classify(device);
         return true;
+    }
     tp_error_prefix(error, "cannot use the device %s", device->id);
     tp_device_close(device);
     return false;

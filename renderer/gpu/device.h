@@ -4,8 +4,12 @@
 #include "common/error.h"
 #include "common/text.h"
 
+/* Starts the id of each device that EGL lists as a GPU, though software may prove to be behind it.
+ */
+#define TP_GPU_ID_PREFIX "gpu-"
+
 /* Adds the ids of GPUs, then of the software drivers that may be installed; whether one works
- * shows only when it is opened. The first is the default. This starts EGL. */
+ * shows only when it is opened. This starts EGL. */
 void tp_devices_list(struct tp_strings *ids);
 
 struct tp_device {
@@ -21,6 +25,6 @@ struct tp_device {
 };
 
 /* Makes a context current on this thread. Software drivers are chosen through the environment, so
- * a process can open only one device. `id` may be NULL for the default. */
+ * a process can open only one device. `id` may be NULL for the first that is listed. */
 bool tp_device_open(struct tp_device *device, const char *id, struct tp_error *error);
 void tp_device_close(struct tp_device *device);

@@ -1,20 +1,23 @@
 #define EGL_NO_X11
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
+#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 
+#include "common/file.h"
 #include "renderer/gpu/backend.h"
 #include "renderer/gpu/gl.h"
 
 enum {
     MAX_DEVICES = 64,
-    UUID_BYTES = 16
+    LONGEST_MODEL = 48, /* leaves room in an id for the prefix and a number */
 };
 
 struct found_device {
     EGLDeviceEXT handle;
     bool software;
+    char model[LONGEST_MODEL + 1];
     char id[sizeof(((struct tp_device *)0)->id)];
 };
 
@@ -23,28 +26,69 @@ static void *get_function(const char *name)
     return (void *)eglGetProcAddress(name);
 }
 
-/* Indexes change between boots, so a GPU is named by its UUID, or else by its render node. */
-static void identify(struct found_device *device, int index)
+/* The PCI vendor and device, or a board's name for its GPU. NULL if the kernel gives neither. */
+static char *read_kernel_model(const char *node)
 {
-    PFNEGLQUERYDEVICESTRINGEXTPROC query_text = get_function("eglQueryDeviceStringEXT");
-    PFNEGLQUERYDEVICEBINARYEXTPROC query_bytes = get_function("eglQueryDeviceBinaryEXT");
-    const char *extensions = query_text(device->handle, EGL_EXTENSIONS);
-    device->software = tp_has_word(extensions, "EGL_MESA_device_software");
+    char *path = tp_format("/sys/class/drm/%s/device/uevent", tp_path_name(node));
+    struct tp_buffer facts = {0};
+    struct tp_error ignored;
+    tp_file_read(path, &facts, &ignored);
+    char *model = NULL;
+    for (const char *const *key = TP_NAMES("PCI_ID=", "OF_COMPATIBLE_0="); *key && !model; key++) {
+        const char *line = strstr(tp_buffer_text(&facts), *key);
+        if (line)
+            model =
+                tp_format("%.*s", (int)(strcspn(line, "\n") - strlen(*key)), line + strlen(*key));
+    }
+    tp_buffer_finish(&facts);
+    free(path);
+    return model;
+}
 
+/* An id goes into queries, folder names and HAProxy's configuration. */
+static void set_model(struct found_device *device, const char *name)
+{
+    size_t length = 0;
+    for (; *name && length < LONGEST_MODEL; name++) {
+        if (isalnum((unsigned char)*name))
+            device->model[length++] = (char)tolower((unsigned char)*name);
+        else if (length && isalnum((unsigned char)name[1]))
+            device->model[length++] = '-';
+    }
+    device->model[length] = '\0';
+}
+
+/* A GPU is named by its model, so that equal cards in different machines share a fleet's pool. A
+ * UUID can't do that: NVIDIA's names one card, and Mesa's holds the slot. */
+static void identify(struct found_device *device)
+{
+    PFNEGLQUERYDEVICESTRINGEXTPROC query = get_function("eglQueryDeviceStringEXT");
+    const char *extensions = query(device->handle, EGL_EXTENSIONS);
+    device->software = tp_has_word(extensions, "EGL_MESA_device_software");
+    if (device->software)
+        return;
     const char *node = NULL;
     if (tp_has_word(extensions, "EGL_EXT_device_drm_render_node"))
-        node = query_text(device->handle, EGL_DRM_RENDER_NODE_FILE_EXT);
-    uint8_t uuid[UUID_BYTES];
-    EGLint size = 0;
-    if (query_bytes && tp_has_word(extensions, "EGL_EXT_device_persistent_id") &&
-        query_bytes(device->handle, EGL_DEVICE_UUID_EXT, sizeof(uuid), uuid, &size)) {
-        snprintf(device->id, sizeof(device->id), "gpu-%02x%02x%02x%02x%02x%02x", uuid[0], uuid[1],
-                 uuid[2], uuid[3], uuid[4], uuid[5]);
-    } else if (node) {
-        snprintf(device->id, sizeof(device->id), "gpu-%s", tp_path_name(node));
-    } else {
-        snprintf(device->id, sizeof(device->id), "gpu-%d", index);
-    }
+        node = query(device->handle, EGL_DRM_RENDER_NODE_FILE_EXT);
+    char *kernel_model = node ? read_kernel_model(node) : NULL;
+    const char *name = kernel_model;
+    if (!name && tp_has_word(extensions, "EGL_EXT_device_query_name"))
+        name = query(device->handle, EGL_RENDERER_EXT);
+    if (!name)
+        name = node ? tp_path_name(node) : "unknown";
+    set_model(device, name);
+    free(kernel_model);
+}
+
+/* The second card of a model in one machine gets ".2". */
+static void assign_id(struct found_device *device, const struct found_device *first)
+{
+    int number = 1;
+    for (const struct found_device *earlier = first; earlier < device; earlier++)
+        number += strcmp(earlier->model, device->model) == 0;
+    char *id = number > 1 ? tp_format("%s.%d", device->model, number) : NULL;
+    snprintf(device->id, sizeof(device->id), TP_GPU_ID_PREFIX "%s", id ? id : device->model);
+    free(id);
 }
 
 static int find_devices(struct found_device devices[MAX_DEVICES])
@@ -55,8 +99,9 @@ static int find_devices(struct found_device devices[MAX_DEVICES])
     if (!query || !query(MAX_DEVICES, handles, &count))
         return 0;
     for (int i = 0; i < count; i++) {
-        devices[i].handle = handles[i];
-        identify(&devices[i], i);
+        devices[i] = (struct found_device){.handle = handles[i]};
+        identify(&devices[i]);
+        assign_id(&devices[i], devices);
     }
     return count;
 }
@@ -78,7 +123,7 @@ static EGLDisplay find_display(const char *id, enum tp_egl_route route)
     struct found_device devices[MAX_DEVICES];
     int count = find_devices(devices);
     for (int i = 0; i < count; i++) {
-        if (devices[i].software ? route == TP_EGL_SOFTWARE : strcmp(devices[i].id, id) == 0)
+        if (devices[i].software ? route == TP_EGL_SOFTWARE : strcasecmp(devices[i].id, id) == 0)
             return eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, devices[i].handle, NULL);
     }
     return EGL_NO_DISPLAY;

@@ -6,6 +6,9 @@
 
 /* The two clocks drift apart a little, which must not read as a false timing. */
 static const double clock_slack = 1.05;
+/* A GPU is idle while the first commands and the last fence travel, and briefly between passes. */
+static const double latency_ms = 1;
+static const double least_share = 0.75;
 
 /* Reading the flag clears it. */
 static bool was_disjoint(const struct tp_timer *timer)
@@ -62,6 +65,13 @@ void tp_timer_end(struct tp_timer *timer)
     timer->spans.items[timer->spans.count - 1].ms = now_ms(timer) - timer->span_start_ms;
 }
 
+/* Passes that overlap add up to too much, and queries that miss deferred work to too little. */
+static bool adds_up(double total_ms, double frame_ms)
+{
+    return total_ms > 0 && total_ms >= (frame_ms - latency_ms) * least_share &&
+           total_ms <= frame_ms * clock_slack;
+}
+
 bool tp_timer_collect(struct tp_timer *timer)
 {
     tp_gl.Finish();
@@ -76,7 +86,7 @@ bool tp_timer_collect(struct tp_timer *timer)
         total_ms += span->ms;
     }
     bool may_have_wrapped = timer->frame_ms * 1e6 >= ldexp(1, timer->capabilities->timer_bits);
-    return !was_disjoint(timer) && !may_have_wrapped && total_ms <= timer->frame_ms * clock_slack;
+    return !was_disjoint(timer) && !may_have_wrapped && adds_up(total_ms, timer->frame_ms);
 }
 
 const char *tp_clock_name(enum tp_clock clock)

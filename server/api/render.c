@@ -150,6 +150,9 @@ static void complete_record(const struct tp_service *service, const struct outco
     if (!cJSON_IsObject(tp_json_member(record, "stages")))
         tp_json_set(record, "stages", cJSON_CreateObject());
     tp_json_add_rounded(tp_json_member(record, "stages"), "queue", outcome->job.queue_ms, 3);
+    if (outcome->job.warning && cJSON_IsArray(tp_json_member(record, "warnings")))
+        cJSON_AddItemToArray(tp_json_member(record, "warnings"),
+                             tp_json_create_text(outcome->job.warning));
     touch_files(service->store, tp_json_member(record, "assets"));
     touch_files(service->store, tp_json_member(record, "shaders"));
 }

@@ -12,8 +12,7 @@
 
 static bool get_devices(struct tp_exchange *exchange, struct tp_error *error)
 {
-    cJSON *reply = cJSON_CreateObject();
-    cJSON_AddItemToObject(reply, "devices", tp_pool_describe(exchange->service->pool));
+    cJSON *reply = tp_pool_describe(exchange->service->pool);
     tp_json_add_text(reply, "machine", exchange->service->machine);
     tp_reply_json(exchange, MHD_HTTP_OK, reply);
     return true;

@@ -1,4 +1,5 @@
-/* What the pool shares with its supervisors. A supervisor is the thread that looks after one worker. */
+/* What the pool shares with its supervisors. A supervisor is the thread that looks after one
+ * worker. */
 #pragma once
 
 #include <pthread.h>
@@ -38,29 +39,41 @@ struct tp_supervisor {
 };
 
 struct tp_served_device {
-    char *id; /* NULL until the default device has named itself */
+    char *id; /* NULL until the first worker has listed the devices */
     struct tp_queue *queue;
     struct tp_queue own_queue; /* a GPU's */
     struct tp_supervisor *supervisors;
     int supervisor_count;
-    cJSON *introduction; /* its first worker's; NULL until one has started; then constant */
-    double failed_at;    /* when it last would not open, or 0 */
+    cJSON *description; /* its first worker's; NULL until one has started; then constant */
+    double failed_at;   /* when it last would not open, or 0 */
     struct tp_error failure;
 };
 
 struct tp_pool {
     const struct tp_settings *settings;
     struct tp_metrics *metrics;
-    cJSON *worker_config; /* for every worker */
-    int cancel;                                  /* an eventfd that ends all calls to workers */
+    cJSON *worker_config;        /* for every worker */
+    struct tp_strings found_ids; /* as the first worker listed them */
+    char *fallback_warning;      /* set if the default device stands in for a GPU that failed */
+    int cancel;                  /* an eventfd that ends all calls to workers */
     TP_ARRAY(struct tp_served_device *) devices; /* the default first; constant once created */
 
     pthread_mutex_t lock; /* for what follows, and for devices, supervisors and tasks */
     struct tp_queue software_queue;
-    bool stopping;
+    atomic_bool stopping;
 };
 
 /* All but tp_supervisor_join need the lock to be held. */
+
+/* Fills the pool's list of devices, and starts the default one. */
+bool tp_pool_add_devices(struct tp_pool *pool, struct tp_error *error);
+/* NULL is the default. */
+struct tp_served_device *tp_pool_find_device(const struct tp_pool *pool, const char *id);
+/* Starts a device's first worker, unless it is known how that would end. */
+bool tp_pool_try_device(struct tp_pool *pool, struct tp_served_device *device,
+                        struct tp_error *error);
+/* Moves a device that has proved to be software to the queue that those share. */
+void tp_pool_settle_queue(struct tp_pool *pool, struct tp_served_device *device);
 
 /* Hands waiting tasks to the supervisors that are free. */
 void tp_pool_dispatch(struct tp_pool *pool);

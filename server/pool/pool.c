@@ -14,8 +14,6 @@ enum {
     REOPEN_AFTER_MS = 60000, /* how long a device that would not open is taken to be absent */
 };
 
-static const char *const software_ids[] = {"llvmpipe", "softpipe", "zink", "osmesa", NULL};
-
 bool tp_pool_wait(struct tp_pool *pool, pthread_cond_t *condition, double until)
 {
     struct timespec time = {.tv_sec = (time_t)(until / 1e3)};
@@ -31,7 +29,8 @@ void tp_task_end(struct tp_task *task, const struct tp_error *error)
     pthread_cond_signal(&task->ended);
 }
 
-/* The first free supervisor is preferred, so that a lone client always meets the same warm caches. */
+/* The first free supervisor is preferred, so that a lone client always meets the same warm caches.
+ */
 static bool dispatch_one(struct tp_served_device *device)
 {
     for (int i = 0; i < device->supervisor_count; i++) {
@@ -57,6 +56,7 @@ void tp_pool_dispatch(struct tp_pool *pool)
 static void submit(struct tp_pool *pool, struct tp_served_device *device, struct tp_job *job,
                    struct tp_task *task)
 {
+    tp_pool_settle_queue(pool, device);
     *task = (struct tp_task){
         .ticket = {device, job->client, job->lane, job->request.kind == TP_MESSAGE_PROFILE},
         .job = job,
@@ -103,15 +103,14 @@ static bool await(struct tp_pool *pool, struct tp_task *task, struct tp_error *e
 
 static bool is_known_absent(const struct tp_served_device *device)
 {
-    return !device->introduction && device->failed_at > 0 &&
+    return !device->description && device->failed_at > 0 &&
            tp_clock_ms() - device->failed_at < REOPEN_AFTER_MS;
 }
 
-/* Starts a device's first worker, unless it is known how that would end. */
-static bool try_device(struct tp_pool *pool, struct tp_served_device *device,
-                       struct tp_error *error)
+bool tp_pool_try_device(struct tp_pool *pool, struct tp_served_device *device,
+                        struct tp_error *error)
 {
-    if (device->introduction)
+    if (device->description)
         return true;
     struct tp_job job = {.client = "", .lane = TP_LANE_INTERACTIVE, .client_socket = -1};
     struct tp_task task;
@@ -127,35 +126,33 @@ static bool try_device(struct tp_pool *pool, struct tp_served_device *device,
 
 cJSON *tp_pool_describe(struct tp_pool *pool)
 {
-    cJSON *list = cJSON_CreateArray();
+    cJSON *json = cJSON_CreateObject();
+    cJSON *working = cJSON_AddArrayToObject(json, "devices");
+    cJSON *unavailable = cJSON_AddArrayToObject(json, "unavailable");
     pthread_mutex_lock(&pool->lock);
     TP_EACH (device, pool->devices) {
-        struct tp_error ignored;
-        if (!try_device(pool, *device, &ignored))
-            continue;
-        cJSON *entry = cJSON_Duplicate(tp_json_member((*device)->introduction, "device"), true);
-        cJSON_AddBoolToObject(entry, "default", device == pool->devices.items);
-        cJSON_AddItemToArray(list, entry);
+        struct tp_error error;
+        if (tp_pool_try_device(pool, *device, &error)) {
+            cJSON *entry = cJSON_Duplicate((*device)->description, true);
+            cJSON_AddBoolToObject(entry, "default", device == pool->devices.items);
+            cJSON_AddItemToArray(working, entry);
+        } else {
+            cJSON *entry = cJSON_CreateObject();
+            tp_json_add_text(entry, "id", (*device)->id);
+            tp_json_add_text(entry, "reason", error.detail);
+            cJSON_AddItemToArray(unavailable, entry);
+        }
     }
     pthread_mutex_unlock(&pool->lock);
-    return list;
-}
-
-static struct tp_served_device *find_device(const struct tp_pool *pool, const char *id)
-{
-    TP_EACH (device, pool->devices) {
-        if (!id || strcasecmp((*device)->id, id) == 0)
-            return *device;
-    }
-    return NULL;
+    return json;
 }
 
 /* A device that has started. Never another than the one that was asked for. */
 static struct tp_served_device *open_device(struct tp_pool *pool, const char *id,
                                             struct tp_error *error)
 {
-    struct tp_served_device *device = find_device(pool, id);
-    if (device && try_device(pool, device, error))
+    struct tp_served_device *device = tp_pool_find_device(pool, id);
+    if (device && tp_pool_try_device(pool, device, error))
         return device;
     if (!device)
         tp_error_set(error, TP_FAULT_NO_DEVICE, "there is no device \"%.100s\"", id);
@@ -165,13 +162,14 @@ static struct tp_served_device *open_device(struct tp_pool *pool, const char *id
 static void name_real_devices(struct tp_pool *pool, struct tp_error *error)
 {
     struct tp_buffer ids = {0};
-    cJSON *devices = tp_pool_describe(pool);
+    cJSON *description = tp_pool_describe(pool);
+    const cJSON *devices = tp_json_member(description, "devices");
     const cJSON *device = NULL;
     cJSON_ArrayForEach (device, devices)
         tp_buffer_list(&ids, tp_json_text(device, "id"));
     tp_error_set(error, TP_FAULT_NO_DEVICE, "%s; this daemon serves: %s", error->detail,
                  tp_buffer_text(&ids));
-    cJSON_Delete(devices);
+    cJSON_Delete(description);
     tp_buffer_finish(&ids);
 }
 
@@ -182,6 +180,7 @@ bool tp_pool_run(struct tp_pool *pool, struct tp_job *job, struct tp_error *erro
     pthread_mutex_lock(&pool->lock);
     struct tp_served_device *device = open_device(pool, job->device, error);
     if (device) {
+        job->warning = job->device ? NULL : pool->fallback_warning;
         job->device = device->id;
         submit(pool, device, job, &task);
         answered = await(pool, &task, error);
@@ -218,7 +217,7 @@ void tp_pool_measure(struct tp_pool *pool)
     pthread_mutex_lock(&pool->lock);
     TP_EACH (entry, pool->devices) {
         const struct tp_served_device *device = *entry;
-        if (!device->introduction)
+        if (!device->description)
             continue;
         int busy = 0;
         for (int i = 0; i < device->supervisor_count; i++)
@@ -230,60 +229,11 @@ void tp_pool_measure(struct tp_pool *pool)
         tp_metrics_set(pool->metrics, TP_METRIC_WORKERS_READY, labels, count_responsive(device));
         tp_metrics_set(pool->metrics, TP_METRIC_WORKERS_BUSY, labels, busy);
         /* A counter that first appears at 1 shows no increase. */
-        for (const char *const *reason = TP_NAMES("crash", "deadline", "context-lost"); *reason;
-             reason++)
+        for (const char *const *reason = TP_NAMES("crash", "deadline", "context-lost", "abandoned");
+             *reason; reason++)
             tp_metrics_add(pool->metrics, TP_METRIC_RESTARTS, TP_NAMES(device->id, *reason), 0);
     }
     pthread_mutex_unlock(&pool->lock);
-}
-
-/* Software devices share the CPU, hence one queue. With two workers, one can encode and prepare on
- * a single core while the other rasterises. A GPU has one worker, so that its timings stay true. */
-static void choose_queue(struct tp_pool *pool, struct tp_served_device *device)
-{
-    bool software = device->id && tp_name_index(software_ids, device->id) >= 0;
-    device->queue = software ? &pool->software_queue : &device->own_queue;
-    device->supervisor_count = software ? pool->settings->workers : 1;
-}
-
-static struct tp_served_device *add_device(struct tp_pool *pool, const char *id)
-{
-    struct tp_served_device *device = TP_NEW(struct tp_served_device);
-    device->id = id ? tp_format("%s", id) : NULL;
-    device->own_queue.limit = pool->software_queue.limit;
-    device->supervisors = tp_alloc((size_t)pool->settings->workers, sizeof(*device->supervisors));
-    for (int i = 0; i < pool->settings->workers; i++) {
-        device->supervisors[i] = (struct tp_supervisor){
-            .pool = pool, .device = device, .number = i, .wake = PTHREAD_COND_INITIALIZER};
-    }
-    choose_queue(pool, device);
-    TP_PUSH(pool->devices, device);
-    return device;
-}
-
-/* Only a worker may start EGL, so it is the default device's that says which others there are. */
-static bool discover_devices(struct tp_pool *pool, struct tp_error *error)
-{
-    struct tp_served_device *first = add_device(pool, NULL);
-    if (!try_device(pool, first, error))
-        return false;
-    choose_queue(pool, first);
-    const cJSON *ids = tp_json_member(first->introduction, "devices");
-    const cJSON *id = NULL;
-    cJSON_ArrayForEach (id, ids) {
-        if (!find_device(pool, cJSON_GetStringValue(id)))
-            add_device(pool, id->valuestring);
-    }
-    return true;
-}
-
-static bool open_named_devices(struct tp_pool *pool, struct tp_error *error)
-{
-    TP_EACH (id, pool->settings->devices) {
-        if (!try_device(pool, add_device(pool, *id), error))
-            return false;
-    }
-    return true;
 }
 
 static cJSON *create_worker_config(const struct tp_settings *settings, const struct tp_store *store)
@@ -320,8 +270,7 @@ struct tp_pool *tp_pool_create(const struct tp_settings *settings, const struct 
         .software_queue.limit = (size_t)settings->queue_length,
     };
     pthread_mutex_lock(&pool->lock);
-    bool opened =
-        settings->devices.count ? open_named_devices(pool, error) : discover_devices(pool, error);
+    bool opened = tp_pool_add_devices(pool, error);
     pthread_mutex_unlock(&pool->lock);
     if (opened)
         return pool;
@@ -366,13 +315,15 @@ void tp_pool_destroy(struct tp_pool *pool)
     tp_pool_drain(pool, 0);
     TP_EACH (device, pool->devices) {
         tp_queue_finish(&(*device)->own_queue);
-        cJSON_Delete((*device)->introduction);
+        cJSON_Delete((*device)->description);
         free((*device)->supervisors);
         free((*device)->id);
         free(*device);
     }
     free(pool->devices.items);
     tp_queue_finish(&pool->software_queue);
+    tp_strings_finish(&pool->found_ids);
+    free(pool->fallback_warning);
     cJSON_Delete(pool->worker_config);
     close(pool->cancel);
     free(pool);

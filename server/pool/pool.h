@@ -21,16 +21,18 @@ struct tp_job {
     const char *device; /* NULL for the default; set to the id of the one that took the job */
     const char *client; /* jobs of one client wait for each other, not ahead of other clients' */
     enum tp_lane lane;
-    int client_socket; /* the job leaves the queue if this closes; -1 for none */
+    int client_socket; /* the job is given up if this closes; -1 for none */
     struct tp_message request;
 
     struct tp_message answer; /* the caller finishes it */
+    const char *warning;      /* for the reply, or NULL */
     double queue_ms;
 };
 
 /* Waits for a worker's answer, which may itself be a problem. A profile runs alone. */
 bool tp_pool_run(struct tp_pool *pool, struct tp_job *job, struct tp_error *error);
-/* A list of the descriptions of the devices that work. Tries each that has not been tried. */
+/* {"devices": the descriptions of those that work, "unavailable": [{"id", "reason"}]}. Tries each
+ * that has not been tried. */
 cJSON *tp_pool_describe(struct tp_pool *pool);
 /* Whether a device (NULL for the default) has a worker that responds. */
 bool tp_pool_is_ready(struct tp_pool *pool, const char *id, struct tp_error *error);

@@ -6,10 +6,12 @@
 #include <signal.h>
 #include <spawn.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "common/clock.h"
 #include "server/worker/worker.h"
 
 enum {
@@ -93,13 +95,24 @@ bool tp_process_has_hung_up(const struct tp_process *process)
 
 static bool await_answer(int socket, const struct tp_worker_call *call, struct tp_error *error)
 {
-    struct pollfd events[] = {{.fd = socket, .events = POLLIN},
-                              {.fd = call->cancel, .events = POLLIN}};
+    double end_ms = tp_clock_ms() + call->seconds * 1000;
+    struct pollfd events[] = {
+        {.fd = socket, .events = POLLIN},
+        {.fd = call->cancel, .events = POLLIN},
+        {.fd = call->abandoned_seconds > 0 ? call->client_socket : -1, .events = POLLRDHUP},
+    };
     TEMP_FAILURE_RETRY(poll(events, TP_COUNT(events), (int)(call->seconds * 1000)));
+    bool abandoned = events[2].revents;
+    if (abandoned) {
+        double left_ms = MIN(end_ms - tp_clock_ms(), call->abandoned_seconds * 1000);
+        TEMP_FAILURE_RETRY(poll(events, TP_COUNT(events) - 1, (int)MAX(left_ms, 0)));
+    }
     if (events[0].revents)
         return true;
     if (events[1].revents)
         return TP_FAIL(error, TP_FAULT_UNAVAILABLE, "the daemon is stopping");
+    if (abandoned)
+        return TP_FAIL(error, TP_FAULT_UNAVAILABLE, "the client closed its connection");
     return TP_FAIL(error, TP_FAULT_DEADLINE,
                    "the worker passed its deadline of %g s (--timeout) and was killed",
                    call->seconds);

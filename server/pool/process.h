@@ -26,9 +26,13 @@ struct tp_worker_call {
     const struct tp_message *request;
     double seconds;
     int cancel; /* a descriptor that ends the wait by becoming readable */
+    /* If the client's socket closes, the worker has only `abandoned_seconds` more. 0: no client. */
+    double abandoned_seconds;
+    int client_socket;
 };
 
 /* Sends a request and waits for its answer. After a failure the process is gone: the fault is
- * TP_FAULT_DEADLINE, TP_FAULT_CRASH, or TP_FAULT_UNAVAILABLE if the call was cancelled. */
+ * TP_FAULT_DEADLINE, TP_FAULT_CRASH, or TP_FAULT_UNAVAILABLE if the call was cancelled or its
+ * client has gone. */
 bool tp_process_call(struct tp_process *process, const struct tp_worker_call *call,
                      struct tp_message *answer, struct tp_error *error);

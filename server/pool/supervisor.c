@@ -13,11 +13,15 @@ enum {
     PING_OVERDUE_MS = 1000, /* from here the worker counts as not ready, though it may recover */
 };
 
+/* How long a request may go on once its client has gone. To stop it costs the worker's caches,
+ * which a preview, that gives up on frames all the time, is about to need. */
+static const double abandoned_seconds[] = {[TP_LANE_BATCH] = 1, [TP_LANE_INTERACTIVE] = 5};
+
 static void note_loss(struct tp_supervisor *supervisor, const char *reason, const char *detail)
 {
     supervisor->started = false;
-    tp_metrics_add(supervisor->pool->metrics, TP_METRIC_RESTARTS, TP_NAMES(supervisor->device->id, reason),
-                   1);
+    tp_metrics_add(supervisor->pool->metrics, TP_METRIC_RESTARTS,
+                   TP_NAMES(supervisor->device->id, reason), 1);
     tp_log_event("worker-lost",
                  TP_NAMES("device", supervisor->device->id, "reason", reason, "detail", detail));
 }
@@ -41,14 +45,15 @@ static void record_stats(const struct tp_supervisor *supervisor, const cJSON *st
     free(worker);
 }
 
-static bool call_worker(struct tp_supervisor *supervisor, const struct tp_message *request, double seconds,
+static bool call_worker(struct tp_supervisor *supervisor, const struct tp_worker_call *call,
                         struct tp_message *answer, struct tp_error *error)
 {
-    struct tp_worker_call call = {request, seconds, supervisor->pool->cancel};
-    if (!tp_process_call(&supervisor->process, &call, answer, error)) {
+    if (!tp_process_call(&supervisor->process, call, answer, error)) {
         if (error->fault != TP_FAULT_UNAVAILABLE)
             note_loss(supervisor, error->fault == TP_FAULT_DEADLINE ? "deadline" : "crash",
                       error->detail);
+        else if (!supervisor->pool->stopping)
+            note_loss(supervisor, "abandoned", error->detail);
         return false;
     }
     if (tp_json_flag(answer->json, "usable")) {
@@ -60,47 +65,77 @@ static bool call_worker(struct tp_supervisor *supervisor, const struct tp_messag
     return true;
 }
 
-/* The worker's introduction, or NULL. */
-static cJSON *launch(struct tp_supervisor *supervisor, struct tp_error *error)
+/* One step of a worker's start. Takes over `json`, and returns the result or NULL. */
+static cJSON *ask_new_worker(struct tp_supervisor *supervisor, cJSON *json, struct tp_error *error)
 {
-    struct tp_message config = {TP_MESSAGE_PING, cJSON_Duplicate(supervisor->pool->worker_config, true)};
-    if (supervisor->device->id)
-        tp_json_add_text(config.json, "device", supervisor->device->id);
-    struct tp_worker_call call = {&config, START_SECONDS, supervisor->pool->cancel};
+    struct tp_message request = {TP_MESSAGE_PING, json};
+    struct tp_worker_call call = {&request, START_SECONDS, supervisor->pool->cancel};
     struct tp_message answer = {0};
-    cJSON *introduction = NULL;
-    if (tp_process_start(&supervisor->process, error) &&
-        tp_process_call(&supervisor->process, &call, &answer, error)) {
-        introduction = cJSON_DetachItemFromObjectCaseSensitive(answer.json, "result");
-        if (!introduction) {
+    cJSON *result = NULL;
+    if (tp_process_call(&supervisor->process, &call, &answer, error)) {
+        result = cJSON_DetachItemFromObjectCaseSensitive(answer.json, "result");
+        if (!result) {
             tp_error_from_problem(error, tp_json_member(answer.json, "problem"));
             tp_process_stop(&supervisor->process);
         }
     }
     tp_message_finish(&answer);
-    tp_message_finish(&config);
-    return introduction;
+    tp_message_finish(&request);
+    return result;
+}
+
+/* A device that has no id yet becomes the first that its worker lists. */
+static bool configure_worker(struct tp_supervisor *supervisor, struct tp_error *error)
+{
+    struct tp_pool *pool = supervisor->pool;
+    struct tp_served_device *device = supervisor->device;
+    cJSON *config = cJSON_Duplicate(pool->worker_config, true);
+    cJSON_AddBoolToObject(config, "list_devices", !device->id);
+    cJSON *result = ask_new_worker(supervisor, config, error);
+    if (!result)
+        return false;
+    pthread_mutex_lock(&pool->lock);
+    if (!device->id) {
+        const cJSON *ids = tp_json_member(result, "devices");
+        const cJSON *id = NULL;
+        cJSON_ArrayForEach (id, ids)
+            tp_strings_add(&pool->found_ids, "%s", id->valuestring);
+        device->id = tp_format("%s", pool->found_ids.items[0]);
+    }
+    pthread_mutex_unlock(&pool->lock);
+    cJSON_Delete(result);
+    return true;
+}
+
+/* The description of the worker's device, or NULL. */
+static cJSON *launch(struct tp_supervisor *supervisor, struct tp_error *error)
+{
+    if (!tp_process_start(&supervisor->process, error) || !configure_worker(supervisor, error))
+        return NULL;
+    cJSON *choice = cJSON_CreateObject();
+    tp_json_add_text(choice, "device", supervisor->device->id);
+    cJSON *description = ask_new_worker(supervisor, choice, error);
+    if (!description && error->fault != TP_FAULT_NO_DEVICE)
+        tp_error_prefix(error, "cannot use the device %s", supervisor->device->id);
+    return description;
 }
 
 static bool ensure_started(struct tp_supervisor *supervisor, struct tp_error *error)
 {
     if (supervisor->process.id)
         return true;
-    cJSON *introduction = launch(supervisor, error);
-    supervisor->started = introduction != NULL;
+    cJSON *description = launch(supervisor, error);
+    supervisor->started = description != NULL;
 
     struct tp_served_device *device = supervisor->device;
     pthread_mutex_lock(&supervisor->pool->lock);
-    if (!introduction) {
+    if (!description) {
         device->failed_at = tp_clock_ms();
         device->failure = *error;
-    } else if (!device->introduction) {
-        device->introduction = introduction;
-        if (!device->id)
-            device->id =
-                tp_format("%s", tp_json_text(tp_json_member(introduction, "device"), "id"));
+    } else if (!device->description) {
+        device->description = description;
     } else {
-        cJSON_Delete(introduction);
+        cJSON_Delete(description);
     }
     pthread_mutex_unlock(&supervisor->pool->lock);
     return supervisor->started;
@@ -111,7 +146,9 @@ static void ping(struct tp_supervisor *supervisor)
     struct tp_error error;
     struct tp_message answer = {0};
     supervisor->pinged_at = tp_clock_ms();
-    call_worker(supervisor, &(struct tp_message){TP_MESSAGE_PING}, PING_SECONDS, &answer, &error);
+    struct tp_message request = {TP_MESSAGE_PING};
+    struct tp_worker_call call = {&request, PING_SECONDS, supervisor->pool->cancel};
+    call_worker(supervisor, &call, &answer, &error);
     supervisor->pinged_at = 0;
     tp_message_finish(&answer);
 }
@@ -126,8 +163,15 @@ static bool perform(struct tp_supervisor *supervisor, struct tp_job *job, struct
         error->fault = TP_FAULT_UNAVAILABLE;
         return false;
     }
+    struct tp_worker_call call = {
+        .request = &job->request,
+        .seconds = supervisor->pool->settings->timeout,
+        .cancel = supervisor->pool->cancel,
+        .abandoned_seconds = abandoned_seconds[job->lane],
+        .client_socket = job->client_socket,
+    };
     return job->request.kind == TP_MESSAGE_PING ||
-           call_worker(supervisor, &job->request, supervisor->pool->settings->timeout, &job->answer, error);
+           call_worker(supervisor, &call, &job->answer, error);
 }
 
 /* A device's first worker is kept running. The others start again when there is work for them.
@@ -135,12 +179,14 @@ static bool perform(struct tp_supervisor *supervisor, struct tp_job *job, struct
 static void replace_if_lost(struct tp_supervisor *supervisor)
 {
     struct tp_pool *pool = supervisor->pool;
-    if (supervisor->process.id || supervisor->number > 0 || !supervisor->device->introduction || pool->stopping)
+    if (supervisor->process.id || supervisor->number > 0 || !supervisor->device->description ||
+        pool->stopping)
         return;
     struct tp_error error;
     pthread_mutex_unlock(&pool->lock);
     if (!ensure_started(supervisor, &error))
-        tp_log_event("device-down", TP_NAMES("device", supervisor->device->id, "detail", error.detail));
+        tp_log_event("device-down",
+                     TP_NAMES("device", supervisor->device->id, "detail", error.detail));
     pthread_mutex_lock(&pool->lock);
 }
 

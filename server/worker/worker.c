@@ -9,8 +9,9 @@
 #include "renderer/renderer.h"
 #include "server/worker/confine.h"
 #include "server/worker/message.h"
+#include "server/worker/self_test.h"
 
-/* Takes over `reply`, which is a result or a problem. */
+/* Takes over `reply`, which is a result or a problem. False if the worker should end. */
 static bool answer(const struct tp_renderer *renderer, bool succeeded, cJSON *reply,
                    struct tp_bytes image)
 {
@@ -25,21 +26,58 @@ static bool answer(const struct tp_renderer *renderer, bool succeeded, cJSON *re
     if (!sent && error.fault != TP_FAULT_CRASH)
         fprintf(stderr, "tidepoold: worker: %s\n", error.detail);
     tp_message_finish(&message);
-    return sent && usable;
+    return sent && (renderer ? usable : succeeded);
 }
 
-static cJSON *introduce(const struct tp_renderer *renderer, bool with_device_list)
+static bool refuse(const struct tp_error *error)
 {
+    return answer(NULL, false, tp_error_to_problem(error), (struct tp_bytes){0});
+}
+
+static bool configure(const cJSON *config)
+{
+    struct tp_error error;
+    if (!tp_confine(config, &error))
+        return refuse(&error);
     struct tp_strings ids = {0};
-    if (with_device_list)
+    if (tp_json_flag(config, "list_devices"))
         tp_devices_list(&ids);
-    cJSON *introduction = cJSON_CreateObject();
-    cJSON_AddItemToObject(introduction, "device", tp_renderer_describe(renderer));
-    cJSON *list = cJSON_AddArrayToObject(introduction, "devices");
+    cJSON *reply = cJSON_CreateObject();
+    cJSON *list = cJSON_AddArrayToObject(reply, "devices");
     TP_EACH (id, ids)
         cJSON_AddItemToArray(list, tp_json_create_text(*id));
     tp_strings_finish(&ids);
-    return introduction;
+    return answer(NULL, true, reply, (struct tp_bytes){0});
+}
+
+static struct tp_renderer *create_renderer(const cJSON *config, const char *device,
+                                           struct tp_error *error)
+{
+    size_t cache_bytes = (size_t)tp_json_integer(config, "cache_mib") << 20;
+    struct tp_renderer *renderer =
+        tp_renderer_create(device, tp_json_text(config, "assets"), cache_bytes, error);
+    if (!renderer || tp_self_test(renderer, error))
+        return renderer;
+    tp_error_prefix(error, "cannot use the device %s", device);
+    tp_renderer_destroy(renderer);
+    return NULL;
+}
+
+/* Opens the device that the next message names. NULL if the worker should end. */
+static struct tp_renderer *open_device(const cJSON *config)
+{
+    struct tp_error error;
+    struct tp_message message = {0};
+    if (!tp_message_receive(TP_WORKER_SOCKET, &message, &error))
+        return NULL;
+    struct tp_renderer *renderer =
+        create_renderer(config, tp_json_text(message.json, "device"), &error);
+    tp_message_finish(&message);
+    if (renderer)
+        answer(renderer, true, tp_renderer_describe(renderer), (struct tp_bytes){0});
+    else
+        refuse(&error);
+    return renderer;
 }
 
 static bool serve_one(struct tp_renderer *renderer, struct tp_buffer *image)
@@ -72,17 +110,9 @@ int tp_worker_main(void)
     struct tp_message config = {0};
     if (!tp_message_receive(TP_WORKER_SOCKET, &config, &error))
         return EXIT_FAILURE;
-    const char *device = cJSON_GetStringValue(tp_json_member(config.json, "device"));
-    const char *assets = tp_json_text(config.json, "assets");
-    size_t cache_bytes = (size_t)tp_json_integer(config.json, "cache_mib") << 20;
-    struct tp_renderer *renderer = NULL;
-    if (tp_confine(config.json, &error))
-        renderer = tp_renderer_create(device, assets, cache_bytes, &error);
-
-    cJSON *reply = renderer ? introduce(renderer, !device) : tp_error_to_problem(&error);
+    struct tp_renderer *renderer = configure(config.json) ? open_device(config.json) : NULL;
     struct tp_buffer image = {0};
-    bool serving = answer(renderer, renderer, reply, tp_buffer_bytes(&image));
-    while (serving)
+    for (bool serving = renderer; serving;)
         serving = serve_one(renderer, &image);
 
     tp_buffer_finish(&image);

@@ -49,7 +49,7 @@ def pass_total(studio):
         const records = [];
         while (records.length < 15) {
           records.push(await app.frames.render(app.editor.work,
-                                               {width: 640, format: "jpeg", paused: true}));
+                                               {width: 640, format: "jpeg"}));
         }
         return records.map(({passes}) => passes.map(({ms}) => ms));
     })()""")

@@ -49,7 +49,7 @@ def test_passes_cost_in_proportion_to_their_work(daemon, device, order):
 def test_passes_add_up_to_the_frame(daemon, device):
     reply = profile(daemon, looping_scene([64, 64], **TURNS),
                     f"device={device}&tier=mid&frames=12&warmup=1")
-    assert len(reply["frame_ms"]) + reply["dropped"] == 12
+    assert len(reply["frame_ms"]) == 12
     shares = [sum(passes) / frame
               for frame, *passes in zip(reply["frame_ms"], *reply["samples"].values())]
     assert 0.8 < max(shares) < 1.01, shares

@@ -1,11 +1,15 @@
 /* The pass timer and the reset check, against a driver that misbehaves to order. */
+#include "common/clock.h"
 #include "renderer/gpu/timer.h"
 #include "tests/unit/support.h"
 
 #include <unistd.h>
 
 static struct driver {
-    GLuint64 nanoseconds; /* that the first query reads; the second reads twice that */
+    double
+        share; /* of the frame, that its two queries add up to; the second reads twice the first */
+    double fenced_at_ms;
+    double frame_ms;
     bool disjoint;
     GLenum reset;
     GLuint queries;
@@ -16,7 +20,10 @@ static struct driver {
 static void finish(void)
 {
     driver.fences++;
-    usleep(1000);
+    usleep(20000);
+    double now_ms = tp_clock_ms();
+    driver.frame_ms = now_ms - driver.fenced_at_ms;
+    driver.fenced_at_ms = now_ms;
 }
 
 static void get_integer(GLenum name, GLint *value)
@@ -48,7 +55,7 @@ static void end_query(GLenum target)
 
 static void read_query(GLuint query, GLenum name, GLuint64 *value)
 {
-    *value = query * driver.nanoseconds;
+    *value = query * (GLuint64)(driver.frame_ms * 1e6 * driver.share / 3);
 }
 
 static GLenum reset_status(void)
@@ -63,7 +70,7 @@ static GLenum no_error(void)
 
 static int install_driver(void **state)
 {
-    driver = (struct driver){.nanoseconds = 100000};
+    driver = (struct driver){.share = 0.95};
     tp_gl = (struct tp_gl){
         .Finish = finish,
         .GetIntegerv = get_integer,
@@ -107,7 +114,7 @@ static void queries_time_each_pass_with_no_fence_between(void **state)
     struct timing timing = time_two_passes(64, false);
     assert_true(timing.trusted);
     assert_int_equal(timing.clock, TP_CLOCK_GPU);
-    assert_true(timing.ms[0] == 0.1 && timing.ms[1] == 0.2);
+    assert_true(timing.ms[0] > 6 && timing.ms[1] == 2 * timing.ms[0]);
     assert_int_equal(driver.fences, 2);
 }
 
@@ -138,7 +145,13 @@ static void a_counter_that_may_have_wrapped_is_not_believed(void **state)
 
 static void passes_that_outlast_their_frame_are_not_believed(void **state)
 {
-    driver.nanoseconds = 3600 * (GLuint64)1000000000;
+    driver.share = 2;
+    assert_false(time_two_passes(64, false).trusted);
+}
+
+static void passes_that_miss_half_of_their_frame_are_not_believed(void **state)
+{
+    driver.share = 0.5;
     assert_false(time_two_passes(64, false).trusted);
 }
 
@@ -162,6 +175,7 @@ int main(void)
         TEST(a_counter_of_zero_bits_gives_way_to_fences),
         TEST(a_counter_that_may_have_wrapped_is_not_believed),
         TEST(passes_that_outlast_their_frame_are_not_believed),
+        TEST(passes_that_miss_half_of_their_frame_are_not_believed),
         TEST(a_context_reset_fails_the_frame_and_retires_the_device),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

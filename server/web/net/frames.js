@@ -53,7 +53,6 @@ export class Frames {
     this.inFlight = 0;
     this.sent = 0;
     this.answered = 0;
-    this.timeSent = null;
     /** @type {?Frame} the last good one */
     this.last = null;
     /** @type {Signal<Frame>} */
@@ -127,11 +126,8 @@ export class Frames {
 
   /** @param {boolean} draft @returns {Promise<Frame>} */
   async fetch(draft) {
-    const {work, size, time, gesture, selection: select, view: {tier, rival, output}} = this.editor;
+    const {work, size, selection: select, view: {tier, rival, output}} = this.editor;
     const query = draft ? {...fit(size, DRAFT_PIXELS), format: "jpeg", quality: DRAFT_QUALITY} : {};
-    // Only a draft may skip the passes of moving objects: the timings at rest are a game's.
-    if (draft && gesture === "camera" && time === this.timeSent) query.paused = true;
-    this.timeSent = time;
     if (isItem(select)) query.select = select;
     this.full = draft ? null : new AbortController();
     const signal = this.full?.signal;
