@@ -27,8 +27,8 @@ static const struct tp_option options[] = {
     {"cold", "", "Run cached passes in every frame", TP_OPTION_FLAG, AT(cold)},
     {"elapsed", "", "On software devices count elapsed time, not CPU time", TP_OPTION_FLAG,
      AT(elapsed)},
-    {"max-seconds", "S", "When to stop sampling (default 12)", TP_OPTION_NUMBER, AT(max_seconds),
-     0.01, 3600},
+    {"max-seconds", "S", "When to stop, once a large change is ruled out (default 12)",
+     TP_OPTION_NUMBER, AT(max_seconds), 0.01, 3600},
     TP_STANDARD_OPTIONS(AT(standard), "5"),
     {"json", "", "Print the verdicts as JSON", TP_OPTION_FLAG, AT(json)},
     {0},
@@ -110,6 +110,13 @@ static enum tp_exit conclude(const struct options *given, const struct tp_contes
         print_json(contest, result, seconds);
     else
         print_text(result, seconds);
+    if (result->judgement.says_too_little) {
+        struct tp_error error;
+        tp_error_set(&error, TP_FAULT_DEADLINE,
+                     "the timings are too noisy to rule out a much slower frame; raise "
+                     "--max-seconds, or quieten the machine");
+        return tp_complain(&error);
+    }
     size_t undecided = tp_count_undecided(&result->judgement);
     if (undecided) {
         tp_warn(

@@ -105,7 +105,41 @@ static void warn_of_doubts(const struct tp_sweep_comparison *comparison)
         tp_warn("cells that differ, but so did the load or the temperature: %zu", disturbed);
 }
 
-static enum tp_exit conclude(const struct options *given,
+/* A cell with no samples may have become anything, and so may one with too few. */
+static enum tp_exit check_measured(const struct tp_sweep_results *after,
+                                   const struct tp_sweep_comparison *comparison)
+{
+    enum tp_exit code = TP_EXIT_PASSED;
+    TP_EACH (cell, after->cells) {
+        if (tp_cell_is_measured(cell))
+            continue;
+        char *title = tp_cell_title(cell);
+        struct tp_error error;
+        bool by_farm = strcmp(tp_json_text(cell->facts, "fault"), "farm") == 0;
+        const char *cause = tp_json_member(cell->facts, "error")
+                                ? tp_json_text(cell->facts, "error")
+                                : "the sweep is unfinished";
+        tp_error_set(&error, by_farm ? TP_FAULT_UNAVAILABLE : TP_FAULT_INPUT,
+                     "the new sweep has no timings of %s: %s", title, cause);
+        tp_printable(error.detail);
+        enum tp_exit own = tp_complain(&error);
+        code = own > code ? own : code;
+        free(title);
+    }
+    size_t vague = 0;
+    TP_EACH (match, comparison->matches)
+        vague += match->judgement.says_too_little;
+    if (code != TP_EXIT_PASSED || !vague || comparison->verdict == TP_SPEED_SLOWER)
+        return code;
+    struct tp_error error;
+    tp_error_set(&error, TP_FAULT_INPUT,
+                 "cells with too few steady samples to rule out a much slower frame: %zu; sweep "
+                 "with more --frames or --rounds",
+                 vague);
+    return tp_complain(&error);
+}
+
+static enum tp_exit conclude(const struct options *given, const struct tp_sweep_results *after,
                              const struct tp_sweep_comparison *comparison)
 {
     if (given->json)
@@ -113,7 +147,9 @@ static enum tp_exit conclude(const struct options *given,
     else
         print_text(given, comparison);
     warn_of_doubts(comparison);
-    return comparison->verdict == TP_SPEED_SLOWER ? TP_EXIT_DIFFERENT : TP_EXIT_PASSED;
+    enum tp_exit code = check_measured(after, comparison);
+    return code == TP_EXIT_PASSED && comparison->verdict == TP_SPEED_SLOWER ? TP_EXIT_DIFFERENT
+                                                                            : code;
 }
 
 static enum tp_exit run(const struct tp_invocation *call)
@@ -126,7 +162,7 @@ static enum tp_exit run(const struct tp_invocation *call)
     bool compared = tp_sweep_results_read(call->operands.items[0], &before, &error) &&
                     tp_sweep_results_read(call->operands.items[1], &after, &error) &&
                     tp_compare_sweeps(&before, &after, &given->rules, &comparison, &error);
-    enum tp_exit code = compared ? conclude(given, &comparison) : tp_complain(&error);
+    enum tp_exit code = compared ? conclude(given, &after, &comparison) : tp_complain(&error);
     tp_sweep_comparison_finish(&comparison);
     tp_sweep_results_finish(&before);
     tp_sweep_results_finish(&after);

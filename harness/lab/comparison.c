@@ -157,6 +157,10 @@ bool tp_compare_sweeps(const struct tp_sweep_results *before, const struct tp_sw
         }
         comparison->verdict = MAX(comparison->verdict, match->judgement.verdict);
     }
+    TP_EACH (cell, after->cells) {
+        if (!tp_cell_is_measured(cell))
+            comparison->verdict = MAX(comparison->verdict, TP_SPEED_INCONCLUSIVE);
+    }
     return true;
 }
 

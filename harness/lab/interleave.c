@@ -15,6 +15,8 @@ enum {
     /* Blocks are sized so that about this many pairs fit the time. */
     INTENDED_PAIRS = 250,
     MAX_BLOCK_FRAMES = 16,
+    /* How far a run goes on past its time, while it says too little. */
+    OVERTIME_PAIRS = 76,
 };
 
 enum outcome {
@@ -89,17 +91,24 @@ static enum outcome run_on_one_machine(const struct tp_contest *contest,
     enum outcome outcome = practise(contest, result, error);
     /* A coin decides who goes first, so that no rhythm in the machine can favour a side. */
     uint32_t seed = (uint32_t)fmod(tp_clock_ms() * 1e3, UINT32_MAX);
-    for (uint32_t pairs = 1; outcome == MEASURED; pairs++) {
+    size_t look = 0;
+    bool in_overtime = false;
+    for (uint32_t pairs = 1; outcome == MEASURED && look < TP_LOOKS; pairs++) {
         outcome = take_pair(contest, result, tp_mix(seed, pairs) % 2, error);
         tp_progress_show(pairs, 0, "pairs of blocks");
-        bool last = tp_clock_ms() >= deadline_ms || pairs == TP_MAX_PAIRS;
-        if (outcome == MEASURED && (last || tp_is_look(pairs))) {
-            tp_judgement_finish(&result->judgement);
-            result->judgement =
-                tp_judge_look(&result->sides[0], &result->sides[1], &contest->standard);
-            if (last || !tp_count_undecided(&result->judgement))
-                break;
-        }
+        /* The worse a change, the fewer pairs fit the time, so it never cuts the first look short.
+         */
+        bool late = tp_clock_ms() >= deadline_ms;
+        bool early_look = late && look > 0 && !in_overtime;
+        if (outcome != MEASURED || (pairs < tp_look_pairs(look) && !early_look))
+            continue;
+        look++;
+        in_overtime = late;
+        tp_judgement_finish(&result->judgement);
+        result->judgement = tp_judge_look(&result->sides[0], &result->sides[1], &contest->standard);
+        if (!tp_count_undecided(&result->judgement) ||
+            (late && (!result->judgement.says_too_little || pairs >= OVERTIME_PAIRS)))
+            break;
     }
     return outcome;
 }

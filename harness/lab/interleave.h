@@ -9,7 +9,7 @@ struct tp_contest {
     struct tp_scene_file *scenes[2]; /* A, then B */
     const cJSON *query;
     struct tp_standard standard;
-    double max_seconds; /* on one machine, with its warm-up */
+    double max_seconds; /* on one machine, with its warm-up; more while the run says too little */
 };
 
 /* Zero is empty. */

@@ -6,6 +6,9 @@
 /* Stands in for a time of zero, which has no logarithm. */
 static const double shortest_ms = 1e-4;
 
+/* A run must rule out a frame that is slower by this ratio, or it has said nothing. */
+static const double large_slowdown = 1.25;
+
 const char *tp_speed_name(enum tp_speed verdict)
 {
     static const char *const names[] = {"same", "inconclusive", "faster", "slower"};
@@ -59,6 +62,12 @@ static enum tp_speed decide(const struct tp_shift *shift, double effect, bool pa
     return TP_SPEED_INCONCLUSIVE;
 }
 
+/* The least ratio that matters for something that takes `ms`. */
+static double least_ratio(double ms, const struct tp_standard *standard)
+{
+    return 1 + fmax(standard->min_effect / 100, standard->min_ms / fmax(ms, shortest_ms));
+}
+
 static struct tp_change judge_series(const struct tp_series *before, const struct tp_series *after,
                                      const struct tp_trial *trial,
                                      const struct tp_standard *standard)
@@ -69,8 +78,7 @@ static struct tp_change judge_series(const struct tp_series *before, const struc
                       : unpaired_log_ratio(&before->ms, &after->ms, trial->batches, alpha);
     double before_ms = tp_median(&before->ms);
     double after_ms = tp_median(&after->ms);
-    double cheaper_ms = fmax(fmin(before_ms, after_ms), shortest_ms);
-    double effect = log1p(fmax(standard->min_effect / 100, standard->min_ms / cheaper_ms));
+    double effect = log(least_ratio(fmin(before_ms, after_ms), standard));
     return (struct tp_change){
         .name = after->name,
         .verdict = decide(&shift, effect, trial->paired),
@@ -104,6 +112,18 @@ size_t tp_count_tests(const struct tp_timings *before, const struct tp_timings *
     return count;
 }
 
+/* More pairs narrow a paired interval, so there its far end counts. Stored sweeps cannot be
+ * extended, and one noisy batch sets the far end, so there the estimate does. */
+static bool says_too_little(const struct tp_judgement *judgement, const struct tp_trial *trial,
+                            const struct tp_standard *standard)
+{
+    const struct tp_change *frame = &judgement->frame;
+    if (judgement->verdict == TP_SPEED_SLOWER || frame->verdict != TP_SPEED_INCONCLUSIVE)
+        return false;
+    double worst = trial->paired || isinf(frame->high) ? frame->high : frame->ratio;
+    return worst > fmax(large_slowdown, least_ratio(frame->before_ms, standard));
+}
+
 struct tp_judgement tp_judge(const struct tp_trial *trial, const struct tp_standard *standard)
 {
     struct tp_change frame =
@@ -120,6 +140,7 @@ struct tp_judgement tp_judge(const struct tp_trial *trial, const struct tp_stand
     }
     TP_EACH (pass, judgement.passes)
         judgement.verdict = MAX(judgement.verdict, pass->verdict);
+    judgement.says_too_little = says_too_little(&judgement, trial, standard);
     return judgement;
 }
 
@@ -137,14 +158,10 @@ void tp_judgement_finish(struct tp_judgement *judgement)
     *judgement = (struct tp_judgement){0};
 }
 
-bool tp_is_look(size_t pairs)
+size_t tp_look_pairs(size_t look)
 {
-    static const size_t looks[TP_LOOKS] = {16, 24, 36, 52, 76, 112, 166, 248, 370, TP_MAX_PAIRS};
-    for (size_t i = 0; i < TP_LOOKS; i++) {
-        if (pairs == looks[i])
-            return true;
-    }
-    return false;
+    static const size_t pairs[TP_LOOKS] = {16, 24, 36, 52, 76, 112, 166, 248, 370, 550};
+    return pairs[look];
 }
 
 struct tp_judgement tp_judge_look(const struct tp_timings *before, const struct tp_timings *after,

@@ -37,6 +37,8 @@ struct tp_change {
 /* It borrows the names of the timings that it judges. */
 struct tp_judgement {
     enum tp_speed verdict;
+    /* Nothing is `slower`, but a large slowdown could hide in so few or such noisy samples. */
+    bool says_too_little;
     struct tp_change frame;
     TP_ARRAY(struct tp_change) passes;
 };
@@ -60,10 +62,10 @@ void tp_judgement_finish(struct tp_judgement *judgement);
  * interleaved run looks only when it has one of a few set numbers of pairs, and splits alpha
  * between them. A run that ends early spends the share of the look that it did not reach. */
 enum {
-    TP_LOOKS = 10,
-    TP_MAX_PAIRS = 550
+    TP_LOOKS = 10
 };
 
-bool tp_is_look(size_t pairs);
+/* How many pairs the look numbered `look`, from 0, waits for. */
+size_t tp_look_pairs(size_t look);
 struct tp_judgement tp_judge_look(const struct tp_timings *before, const struct tp_timings *after,
                                   const struct tp_standard *standard);

@@ -38,18 +38,39 @@ def test_changed_pass_is_named_with_its_ratio(record, water, verdict):
     assert ("  water" in tidepool("compare", *files).stdout) == (verdict != "same")
 
 
-def test_too_few_samples_are_inconclusive_and_pass_with_a_warning(record):
-    comparison, warnings = compare(record("old", "--frames", 3),
-                                   record("new", "--frames", 3, costs={**COSTS, "water": 9}))
-    assert comparison["verdict"] == "inconclusive" and "warning" in warnings
+def test_too_few_samples_to_say_anything_do_not_pass(record):
+    comparison, message = compare(record("old", "--frames", 3),
+                                  record("new", "--frames", 3, costs={**COSTS, "water": 900}),
+                                  expect=2)
+    assert comparison["verdict"] == "inconclusive" and "more --frames" in message
     assert comparison["cells"][0]["frame"]["high"] is None
+
+
+@pytest.mark.parametrize("old_tiers", ["low", "low,mid"], ids=["new cell", "old cell"])
+@pytest.mark.parametrize("status, code, expect", [(400, "bad-input", 2), (504, "deadline", 3)])
+def test_cell_that_failed_in_the_new_sweep_does_not_pass(board, record, old_tiers, status, code,
+                                                         expect):
+    old = record("old", "--tier", old_tiers)
+    board.on_profile = lambda number: board.profiles[-1][1]["tier"] == "mid" and (
+        status, {"code": code, "detail": "it broke"})
+    comparison, message = compare(old, record("new", "--tier", "low,mid", expect=expect),
+                                  expect=expect)
+    assert comparison["verdict"] == "inconclusive"
+    assert "pond mid 1280x720" in message and "it broke" in message
+
+
+def test_unfinished_new_sweep_does_not_pass(record):
+    old, new = record("old"), record("new")
+    results = json.loads(new.read_text())
+    results["cells"][2].update(frame_ms=[], passes=[], rounds=[])
+    assert "unfinished" in compare(old, save(new, {**results, "complete": False}), expect=2)[1]
 
 
 def test_slow_spell_is_not_counted_once_for_each_of_its_frames(board, record):
     old = record("old", "--tier", "low", "--rounds", 10, "--frames", 100)
     board.on_profile = lambda number: setattr(board, "slowdown", 1.5 if number > 13 else 1)
     new = record("new", "--tier", "low", "--rounds", 10, "--frames", 100)
-    assert compare(old, new)[0]["verdict"] == "inconclusive"
+    assert compare(old, new, expect=2)[0]["verdict"] == "inconclusive"
 
 
 @pytest.mark.parametrize("device, driver", [("llvmpipe", "r44"), ("mali", "r45")])
