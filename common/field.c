@@ -186,6 +186,15 @@ static bool parse_path(const struct slot *slot, struct tp_error *error)
         return mismatch(slot, error);
     if (strstr(text, "://"))
         return TP_REJECT(error, "expected a file's path; tidepool does not fetch URLs");
+    static const char controls[] = "\b\f\n\r\t";
+    static const char letters[] = "bfnrt";
+    const char *control = strpbrk(text, controls);
+    if (control) {
+        return TP_REJECT(error,
+                         "JSON reads the \\%c in this path as a control character; write a "
+                         "backslash as \\\\, or use /",
+                         letters[strchr(controls, *control) - controls]);
+    }
     struct tp_path *path = slot->member;
     path->text = keep_text(slot, text);
     TP_PUSH(slot->parser->paths, path->text);

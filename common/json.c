@@ -7,6 +7,10 @@
 #include "common/file.h"
 #include "common/text.h"
 
+enum {
+    UNICODE_ESCAPE_DIGITS = 4
+};
+
 static bool reject_at(struct tp_error *error, const char *text, const char *at, const char *cause)
 {
     int line = 1;
@@ -26,6 +30,19 @@ static bool reject_at(struct tp_error *error, const char *text, const char *at, 
     return false;
 }
 
+/* Whether a backslash may come before this. cJSON reads a bad \u as NUL, which cuts a string short.
+ */
+static bool is_escape(const char *text)
+{
+    if (text[0] != 'u')
+        return text[0] && strchr("\"\\/bfnrt", text[0]);
+    for (int digit = 1; digit <= UNICODE_ESCAPE_DIGITS; digit++) {
+        if (!isxdigit((unsigned char)text[digit]))
+            return false;
+    }
+    return true;
+}
+
 /* Advances from a string's opening quote to its closing one, or to the fault that it returns. */
 static const char *scan_string(const char **cursor)
 {
@@ -35,7 +52,7 @@ static const char *scan_string(const char **cursor)
             return "this string has no closing quote on its line";
         if (*at != '\\')
             continue;
-        if (!at[1] || !strchr("\"\\/bfnrtu", at[1])) {
+        if (!is_escape(at + 1)) {
             *cursor = at;
             return "unknown escape; write a backslash as \\\\, or use / in paths";
         }
@@ -97,7 +114,8 @@ cJSON *tp_json_parse(struct tp_bytes text, struct tp_error *error)
     const char *start = tp_buffer_text(&copy);
 
     cJSON *json = NULL;
-    if (check_encoding(&copy, error) && check_tokens(start, error)) {
+    if (tp_check_not_lfs_pointer(text, error) && check_encoding(&copy, error) &&
+        check_tokens(start, error)) {
         const char *end = start;
         json = cJSON_ParseWithOpts(start, &end, true);
         if (!json) {

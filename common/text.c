@@ -65,6 +65,23 @@ bool tp_starts_with(const char *text, const char *prefix)
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
+bool tp_begins_with(struct tp_bytes file, const char *signature)
+{
+    return file.size >= strlen(signature) && memcmp(file.data, signature, strlen(signature)) == 0;
+}
+
+bool tp_check_not_lfs_pointer(struct tp_bytes file, struct tp_error *error)
+{
+    return !tp_begins_with(tp_skip_bom(file), "version https://git-lfs") ||
+           TP_REJECT(error, "this is a Git LFS pointer, not the file; run `git lfs pull`");
+}
+
+bool tp_check_not_utf16(struct tp_bytes text, struct tp_error *error)
+{
+    return !(tp_begins_with(text, "\xff\xfe") || tp_begins_with(text, "\xfe\xff")) ||
+           TP_REJECT(error, "the text is UTF-16; save it as UTF-8");
+}
+
 int tp_name_index(const char *const *names, const char *name)
 {
     for (int i = 0; names[i]; i++) {

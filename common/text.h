@@ -23,6 +23,10 @@ void tp_strings_finish(struct tp_strings *strings);
 size_t tp_utf8_span(struct tp_bytes text);
 struct tp_bytes tp_skip_bom(struct tp_bytes text);
 bool tp_starts_with(const char *text, const char *prefix);
+bool tp_begins_with(struct tp_bytes file, const char *signature);
+/* These name what a file is instead, where its reader could only call it damaged. */
+bool tp_check_not_lfs_pointer(struct tp_bytes file, struct tp_error *error);
+bool tp_check_not_utf16(struct tp_bytes text, struct tp_error *error);
 
 /* The index of `name` in `names`, in any letter case, or -1. */
 int tp_name_index(const char *const *names, const char *name);

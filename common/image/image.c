@@ -4,6 +4,11 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#include "common/text.h"
+
+#define PNG_START "\x89PNG"
+#define JPEG_START "\xff\xd8"
+
 enum {
     HUGE_PAGE = 2 << 20
 };
@@ -92,11 +97,16 @@ void tp_image_resample(const struct tp_image *source, struct tp_image *result)
     }
 }
 
+bool tp_is_image(struct tp_bytes file)
+{
+    return tp_begins_with(file, PNG_START) || tp_begins_with(file, JPEG_START);
+}
+
 bool tp_image_decode(struct tp_bytes file, struct tp_image *image, struct tp_error *error)
 {
-    if (file.size >= 4 && memcmp(file.data, "\x89PNG", 4) == 0)
+    if (tp_begins_with(file, PNG_START))
         return tp_png_decode(file, image, error);
-    if (file.size >= 2 && memcmp(file.data, "\xff\xd8", 2) == 0)
+    if (tp_begins_with(file, JPEG_START))
         return tp_jpeg_decode(file, image, error);
-    return TP_REJECT(error, "not a PNG or JPEG image");
+    return tp_check_not_lfs_pointer(file, error) && TP_REJECT(error, "not a PNG or JPEG image");
 }

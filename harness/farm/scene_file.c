@@ -4,12 +4,10 @@
 #include <limits.h>
 #include <string.h>
 
-#include "common/file.h"
 #include "common/json.h"
 #include "harness/command.h"
+#include "harness/farm/uploads.h"
 #include "harness/outputs.h"
-
-#define SIDE_FILE_EXTENSIONS TP_NAMES("bin", "mtl", "png", "jpg", "jpeg")
 
 static struct tp_scene_file *create(const char *path, cJSON *json)
 {
@@ -19,22 +17,13 @@ static struct tp_scene_file *create(const char *path, cJSON *json)
     return scene;
 }
 
-/* Where on disk the scene's file `path` lies. The caller frees it. */
-static char *find_on_disk(const char *scene_path, const char *path)
-{
-    char *spelled = tp_path_beside(scene_path, path);
-    char *on_disk = tp_file_find_in_any_case(spelled);
-    free(spelled);
-    return on_disk;
-}
-
 /* A file that the scene names is no place for an output, even if this frame does not need it. */
 static void add_named_inputs(const char *scene_path, const cJSON *json)
 {
     if (cJSON_IsString(json) && strlen(json->valuestring) < PATH_MAX &&
         isalpha((unsigned char)*tp_path_extension(json->valuestring))) {
         char *path = tp_path_normalize(json->valuestring);
-        char *on_disk = find_on_disk(scene_path, path);
+        char *on_disk = tp_upload_locate(scene_path, path);
         tp_outputs_add_input(on_disk);
         free(on_disk);
         free(path);
@@ -107,86 +96,15 @@ char *tp_scene_file_print(struct tp_scene_file *scene)
     return text;
 }
 
-/* Whether some string in `json` spells `path`. If so, puts its place before the error's pointer. */
-static bool locate_path(const cJSON *json, const char *path, struct tp_error *place)
-{
-    if (cJSON_IsString(json)) {
-        char *normal = tp_path_normalize(json->valuestring);
-        bool same = strcmp(normal, path) == 0;
-        free(normal);
-        return same;
-    }
-    int index = 0;
-    for (const cJSON *child = json->child; child; child = child->next, index++) {
-        if (!locate_path(child, path, place))
-            continue;
-        if (child->string)
-            tp_error_locate_key(place, child->string);
-        else
-            tp_error_locate(place, "/%d", index);
-        return true;
-    }
-    return false;
-}
-
-static size_t steps_up(const char *path)
-{
-    size_t steps = 0;
-    while (tp_starts_with(path + steps * strlen("../"), "../"))
-        steps++;
-    return steps;
-}
-
-/* Textures often lie beside a model's folder, so a side file may be one level further out. */
-static bool is_near_model(const char *model, const char *path)
-{
-    char *normal = tp_path_normalize(model);
-    char *above = tp_path_beside(normal, "..");
-    char *root = tp_path_normalize(above);
-    bool near = path[0] == '/'
-                    ? normal[0] == '/' && tp_starts_with(path, root) && path[strlen(root)] == '/'
-                    : steps_up(path) <= steps_up(normal) + 1;
-    free(root);
-    free(above);
-    free(normal);
-    return near;
-}
-
-static bool has_model_near(const cJSON *json, const char *path)
-{
-    const char *model = tp_json_text(json, "model");
-    bool found = model[0] && is_near_model(model, path);
-    for (const cJSON *child = json->child; child && !found; child = child->next)
-        found = has_model_near(child, path);
-    return found;
-}
-
-static bool may_be_side_file(const cJSON *json, const char *path)
-{
-    return tp_name_index(SIDE_FILE_EXTENSIONS, tp_path_extension(path)) >= 0 &&
-           has_model_near(json, path);
-}
-
 static bool supply_asset(struct tp_scene_file *scene, const char *path, struct tp_buffer *contents,
                          struct tp_error *error)
 {
-    struct tp_error place = {0};
-    if (!locate_path(scene->json, path, &place) && !may_be_side_file(scene->json, path)) {
-        return TP_REJECT(error,
-                         "the daemon asks for %s, which is neither named in the scene nor a "
-                         ".bin, .mtl, .png or .jpg file near one of its models",
-                         path);
-    }
-    char *on_disk = find_on_disk(scene->path, path);
+    char *on_disk = tp_upload_locate(scene->path, path);
     tp_strings_add(&scene->files, "%s", on_disk);
-    bool found = tp_file_read(on_disk, contents, error);
+    bool found = tp_upload_read(scene->json, path, on_disk, contents, error);
     free(on_disk);
-    if (!found) {
-        if (!place.pointer[0])
-            tp_error_prefix(error, "a model names a file of its own");
-        tp_error_locate(error, "%s", place.pointer);
+    if (!found)
         return false;
-    }
     struct tp_digest digest = tp_digest_of(tp_buffer_bytes(contents));
     cJSON *assets = tp_json_member(scene->json, "assets");
     tp_json_set(assets ? assets : cJSON_AddObjectToObject(scene->json, "assets"), path,

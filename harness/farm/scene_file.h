@@ -32,6 +32,6 @@ void tp_scene_file_use_tiers(struct tp_scene_file *scene, const cJSON *definitio
 char *tp_scene_file_print(struct tp_scene_file *scene);
 
 /* Reads what one entry of a 409's `missing` asks for, and records its hash in the scene. A server
- * gets only the shaders, the files that the scene names, and a model's side files. */
+ * gets only the shaders, and what harness/farm/uploads.h allows. */
 bool tp_scene_file_supply(struct tp_scene_file *scene, const cJSON *missing,
                           struct tp_buffer *contents, struct tp_error *error);

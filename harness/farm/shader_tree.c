@@ -4,9 +4,9 @@
 
 #include "common/file.h"
 #include "common/json.h"
+#include "harness/farm/file_kinds.h"
 
 #define INTERFACE_FILE "interface.version"
-#define SHADER_EXTENSIONS TP_NAMES("vert", "frag", "glsl", "gdshader", "gdshaderinc")
 
 /* So that a checkout on Windows has the digests that the goldens record. */
 static void drop_bom_and_carriage_returns(struct tp_buffer *text)
@@ -27,12 +27,17 @@ static bool add_file(struct tp_shader_tree *tree, const char *folder, const char
     const char *name = tp_path_name(relative);
     char *path = tp_format("%s/%s", folder, relative);
     struct tp_buffer text = {0};
-    bool found = tp_file_read(path, &text, error);
+    const struct tp_file_kind *kind =
+        strcmp(name, INTERFACE_FILE) == 0 ? &tp_interface_file_kind : &tp_shader_file_kind;
+    bool found = tp_file_read(path, &text, error) &&
+                 tp_file_kind_check(kind, path, tp_buffer_bytes(&text), error);
     if (found) {
         drop_bom_and_carriage_returns(&text);
         struct tp_digest digest = tp_digest_of(tp_buffer_bytes(&text));
         TP_PUSH(tree->files,
                 (struct tp_local_shader){tp_format("%s", name), text, tp_digest_format(&digest)});
+    } else {
+        tp_buffer_finish(&text);
     }
     free(path);
     return found;
@@ -58,7 +63,7 @@ struct tp_shader_tree *tp_shader_tree_load(const char *folder, struct tp_error *
 {
     struct tp_strings names = {0};
     bool loaded =
-        tp_folder_list(folder, SHADER_EXTENSIONS, &names, error) &&
+        tp_folder_list(folder, tp_shader_file_kind.extensions, &names, error) &&
         (names.count ||
          TP_REJECT(error, "%s holds no .vert, .frag, .glsl, .gdshader or .gdshaderinc file",
                    folder)) &&

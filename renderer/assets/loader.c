@@ -84,7 +84,13 @@ bool tp_loader_read_digest(struct tp_loader *loader, const struct tp_named_diges
     /* Whether it was never there or was evicted a moment ago, an upload is the cure. */
     if (!read && !is_stored(loader, &file->digest))
         return note_missing(loader, file->name, &file->digest, error);
-    return read || TP_FAIL(error, TP_FAULT_STORAGE, "the store cannot read %s", file->name);
+    if (!read)
+        return TP_FAIL(error, TP_FAULT_STORAGE, "the store cannot read %s", file->name);
+    if (tp_check_not_lfs_pointer(tp_buffer_bytes(contents), error))
+        return true;
+    tp_error_prefix(error, "%s", file->name);
+    tp_buffer_finish(contents);
+    return false;
 }
 
 bool tp_loader_read(struct tp_loader *loader, const char *path, struct tp_buffer *contents,

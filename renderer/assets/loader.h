@@ -26,7 +26,7 @@ void tp_loader_finish(struct tp_loader *loader);
  * fault is TP_FAULT_MISSING_FILES. */
 const struct tp_digest *tp_loader_find(struct tp_loader *loader, const char *path,
                                        struct tp_error *error);
-/* Fills an empty buffer, or fails as tp_loader_find does. */
+/* Fills an empty buffer, or fails as tp_loader_find does. A Git LFS pointer is refused. */
 bool tp_loader_read(struct tp_loader *loader, const char *path, struct tp_buffer *contents,
                     struct tp_error *error);
 /* The same for a file whose hash is known, such as a shader. */

@@ -97,21 +97,14 @@ static const struct tp_model *keep(const struct tp_import *import, struct tp_dig
     return model;
 }
 
-static bool begins_with(struct tp_bytes file, const char *text)
-{
-    return file.size >= strlen(text) && memcmp(file.data, text, strlen(text)) == 0;
-}
-
 static bool import_model(struct tp_import *import, struct tp_error *error)
 {
-    if (begins_with(import->file, "version https://git-lfs"))
-        return TP_REJECT(error, "this is a Git LFS pointer, not the model; run `git lfs pull`");
-    if (begins_with(import->file, "\xff\xfe") || begins_with(import->file, "\xfe\xff"))
-        return TP_REJECT(error, "the text is UTF-16; save it as UTF-8");
+    if (!tp_check_not_utf16(import->file, error))
+        return false;
     if (!import->file.size)
         return TP_REJECT(error, "the file is empty");
     if (import->is_gltf)
-        import->format = begins_with(import->file, "glTF") ? "glb" : "gltf";
+        import->format = tp_begins_with(import->file, "glTF") ? "glb" : "gltf";
     if (strcmp(import->format, "obj") == 0 && !tp_obj_check(import, error))
         return false;
     return (!import->is_gltf || tp_gltf_check(import, error)) && tp_import_scene(import, error) &&

@@ -104,10 +104,11 @@ def test_an_animation_keeps_each_frames_pixels_and_alpha(render, tmp_path, daemo
 
 
 def test_a_failed_animation_leaves_the_old_file(render, tmp_path):
-    (tmp_path / "frame.png").write_text("old")
-    render({"sise": 1}, "--until", "1", code=2)
+    old = solid([1, 2, 3, 4])
+    (tmp_path / "frame.png").write_bytes(old)
+    assert "sise" in render({"sise": 1}, "--until", "1", code=2)
     assert sorted(os.listdir(tmp_path)) == ["frame.png", "scene.json"]
-    assert (tmp_path / "frame.png").read_text() == "old"
+    assert (tmp_path / "frame.png").read_bytes() == old
 
 
 def test_progress_shows_on_a_terminal_only(render, tmp_path, daemon):

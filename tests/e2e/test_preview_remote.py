@@ -218,3 +218,18 @@ def test_the_command_refuses_a_missing_scene_and_an_unknown_device(daemon, tmp_p
     path.write_text("{}")
     unknown = tidepool("preview", path, "--server", daemon.url, "--device", "voodoo")
     assert unknown.returncode == 3 and "llvmpipe" in unknown.stderr
+
+
+def test_saving_a_shader_in_a_subfolder_even_a_new_one_updates_the_channel(daemon, tmp_path):
+    path, shaders = tmp_path / "scene.json", tmp_path / "shaders"
+    path.write_text(json.dumps(BOXES))
+    (shaders / "library").mkdir(parents=True)
+    (shaders / "library/a.glsl").write_text("// First.\n")
+    with previewing(path, "--server", daemon.url, "--shaders", shaders, "--tier", "low") as printed:
+        channel = Channel(daemon, printed)
+        for turn, name in enumerate(["library/a.glsl", "new/deep/b.glsl", "new/deep/b.glsl"]):
+            shader = shaders / name
+            shader.parent.mkdir(parents=True, exist_ok=True)
+            shader.write_text(f"// Turn {turn}.\n")
+            saved = (shader.name, daemon.upload(shader.read_bytes()))
+            channel.until(lambda state: saved in state.get("scene", {}).get("shaders", {}).items())

@@ -143,6 +143,11 @@ static struct aiFile *open_stream(struct aiFileIO *system, const char *name, con
             folder->failed || !tp_import_side_file(folder->import, name, &bytes, folder->error);
         if (folder->failed)
             return NULL;
+        if (!folder->import->is_gltf && !tp_check_not_utf16(bytes, folder->error)) {
+            tp_error_prefix(folder->error, "%.200s", name);
+            folder->failed = true;
+            return NULL;
+        }
         if (!folder->import->is_gltf)
             bytes = tp_skip_bom(bytes);
     }
