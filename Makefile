@@ -92,7 +92,7 @@ e2e: all ## Run the end-to-end tests
 	TIDEPOOL_BUILD=$(BUILD) $(PYTHON) -m pytest -n $(shell nproc)
 
 check: all ## Compare the scenes with their goldens
-	$(BUILD)/tidepool check --shaders shaders --out $(BUILD)/check
+	$(BUILD)/tidepool check --out $(BUILD)/check
 
 bench: all ## Measure the speed targets
 	TIDEPOOL_BUILD=$(BUILD) $(PYTHON) -m tests.bench $(BENCH)

@@ -102,6 +102,14 @@ static bool make_parents(char *path)
     return true;
 }
 
+bool tp_file_prepare(const char *path, struct tp_error *error)
+{
+    char *folder = tp_path_beside(path, ".");
+    bool ready = (make_parents(folder) && access(folder, W_OK) == 0) || cannot_write(path, error);
+    free(folder);
+    return ready;
+}
+
 bool tp_draft_open(struct tp_draft *draft, const char *path, struct tp_error *error)
 {
     /* mkstemp would ignore the umask, which a golden in a shared checkout needs. */

@@ -17,6 +17,8 @@ bool tp_file_read(const char *path, struct tp_buffer *contents, struct tp_error 
 void tp_file_observe_reads(void (*observer)(const char *path));
 /* Makes the folders above `path` as needed. */
 bool tp_file_write(const char *path, struct tp_bytes contents, struct tp_error *error);
+/* Makes the folders above `path`, and checks that a file may be put there. */
+bool tp_file_prepare(const char *path, struct tp_error *error);
 bool tp_file_exists(const char *path);
 /* `path` if it exists, or else the one file that differs from it only in the case of ASCII letters,
  * as Windows and macOS would find it; failing that, `path` again. The caller frees it. */

@@ -51,6 +51,11 @@ void *tp_arena_adopt(struct tp_arena *arena, void *block)
     return block;
 }
 
+const char *tp_arena_copy(struct tp_arena *arena, const char *text)
+{
+    return text ? tp_arena_adopt(arena, tp_format("%s", text)) : NULL;
+}
+
 void tp_arena_finish(struct tp_arena *arena)
 {
     TP_EACH (block, arena->blocks)

@@ -52,4 +52,6 @@ void *tp_arena_alloc(struct tp_arena *arena, size_t count, size_t size)
     __attribute__((returns_nonnull));
 /* Takes over a heap block, and returns it. */
 void *tp_arena_adopt(struct tp_arena *arena, void *block);
+/* A copy of `text`, which may be NULL. */
+const char *tp_arena_copy(struct tp_arena *arena, const char *text);
 void tp_arena_finish(struct tp_arena *arena);

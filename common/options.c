@@ -80,6 +80,8 @@ bool tp_options_parse(const struct tp_command_line *line, void *values, struct t
                       struct tp_error *error)
 {
     bool options_ended = false;
+    bool valid = true;
+    struct tp_error later;
     for (int i = 1; i < line->count; i++) {
         const char *word = line->words[i];
         if (options_ended || word[0] != '-' || !word[1]) {
@@ -89,18 +91,20 @@ bool tp_options_parse(const struct tp_command_line *line, void *values, struct t
         options_ended = strcmp(word, "--") == 0;
         if (options_ended)
             continue;
-        const struct tp_option *option = find_option(line, word, error);
-        if (!option)
-            return false;
+        const struct tp_option *option = find_option(line, word, valid ? error : &later);
+        if (!option) {
+            valid = false;
+            continue;
+        }
         const char *value = strchr(word, '=');
         if (value)
             value++;
         else if (option->type != TP_OPTION_FLAG && i + 1 < line->count)
             value = line->words[++i];
-        if (!store_value(option, value, (char *)values + option->offset, error))
-            return false;
+        valid &=
+            store_value(option, value, (char *)values + option->offset, valid ? error : &later);
     }
-    return true;
+    return valid;
 }
 
 void tp_options_print(const struct tp_option *options, unsigned group, FILE *stream)

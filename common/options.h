@@ -35,7 +35,8 @@ struct tp_command_line {
     unsigned group;
 };
 
-/* Stores options into `values`, and adds the other words to `operands`. */
+/* Stores options into `values`, and adds the other words to `operands`. It reads on past an
+ * error, and reports the first. */
 bool tp_options_parse(const struct tp_command_line *line, void *values, struct tp_strings *operands,
                       struct tp_error *error);
 void tp_options_print(const struct tp_option *options, unsigned group, FILE *stream);

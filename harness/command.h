@@ -28,7 +28,7 @@ struct tp_invocation {
     const void *options; /* the command's own struct */
     struct tp_strings operands;
     struct tp_farm_options shared;
-    struct tp_farm *farm; /* open if the command has TP_TAKES_SERVER */
+    struct tp_farm *farm; /* open if the command has TP_TAKES_SERVER, but not `opens_farm` */
 };
 
 struct tp_command {
@@ -42,7 +42,10 @@ struct tp_command {
     size_t min_operands;
     size_t max_operands; /* SIZE_MAX for any number */
     unsigned shared;     /* enum tp_shared_options */
+    bool opens_farm;     /* itself, since its files have a say in the farm's options */
     enum tp_exit (*run)(const struct tp_invocation *call);
+    /* Optional. Called in place of `run` after bad usage, with the options that were valid. */
+    void (*on_bad_usage)(const struct tp_invocation *call);
 };
 
 #define TP_DEFAULTS(value) .defaults = &(value), .options_size = sizeof(value)

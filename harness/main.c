@@ -99,9 +99,7 @@ static bool check_operands(const struct tp_command *command, const struct tp_str
 static enum tp_exit invoke(const struct tp_command *command, struct tp_invocation *call)
 {
     struct tp_error error;
-    if (!check_operands(command, &call->operands, &error))
-        return tp_complain(&error);
-    if (command->shared & TP_TAKES_SERVER) {
+    if ((command->shared & TP_TAKES_SERVER) && !command->opens_farm) {
         call->farm = tp_farm_open(&call->shared, &error);
         if (!call->farm)
             return tp_complain(&error);
@@ -125,8 +123,11 @@ static enum tp_exit run(const struct tp_command *command, int count, char **word
     struct tp_invocation call = {.options = values->own};
     struct tp_error error;
     enum tp_exit code = TP_EXIT_PASSED;
-    if (!tp_options_parse(&line, values, &call.operands, &error)) {
+    if (!tp_options_parse(&line, values, &call.operands, &error) ||
+        (!values->help && !check_operands(command, &call.operands, &error))) {
         code = tp_complain(&error);
+        if (command->on_bad_usage)
+            command->on_bad_usage(&call);
     } else if (values->help) {
         print_help(command, options);
     } else {

@@ -1,7 +1,8 @@
 # The preview page and the gallery are part of the daemon. Their folders are prerequisites too, so
 # that removing a file is noticed.
 WEB = $(sort $(shell find server/web -not -name '.*'))
-GALLERY = $(sort $(shell find scenes -path scenes/features -prune -o -not -name '.*' -print))
+GALLERY = $(sort $(shell find scenes -path scenes/features -prune -o -not -name '.*' \
+	-not -name suite.json -print))
 
 # $(call embed,SYMBOL,ROOT,PATHS)
 define embed

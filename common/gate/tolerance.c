@@ -1,7 +1,5 @@
 #include "common/gate/tolerance.h"
 
-#include <sys/param.h>
-
 #include "common/image/image.h"
 
 /* clang-format off */
@@ -59,31 +57,9 @@ static const struct tp_field tolerance_fields[] = {
     TP_OBJECT(same_driver, same_driver_table,
               "The limits where the golden came from the driver under test."),
     TP_OBJECT(other_driver, other_driver_table,
-              "The limits where it did not. Any that is looser in `same_driver` applies too."),
+              "The limits where the driver alone has changed. Any that is looser in "
+              "`same_driver` applies too."),
     TP_LIST(masks, mask_table, TP_MAX_MASKS, "Rectangles that are not judged."),
     {0},
 };
 const struct tp_table tp_tolerance_table = TP_TABLE("tolerance", tolerance_fields, NULL);
-
-struct tp_tolerance tp_tolerance_default(void)
-{
-    struct tp_tolerance tolerance;
-    struct tp_parser parser = {0};
-    struct tp_error error;
-    tp_parse(&parser, &tp_tolerance_table, &(cJSON){.type = cJSON_Object}, &tolerance, &error);
-    tp_parser_finish(&parser);
-    return tolerance;
-}
-
-struct tp_limits tp_tolerance_limits(const struct tp_tolerance *tolerance, bool same_driver)
-{
-    const struct tp_limits *same = &tolerance->same_driver;
-    const struct tp_limits *other = same_driver ? same : &tolerance->other_driver;
-    return (struct tp_limits){
-        .rounding = MAX(same->rounding, other->rounding),
-        .edges = MAX(same->edges, other->edges),
-        .local = fmax(same->local, other->local),
-        .mean = fmax(same->mean, other->mean),
-        .alpha = fmax(same->alpha, other->alpha),
-    };
-}

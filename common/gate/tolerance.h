@@ -37,7 +37,3 @@ struct tp_tolerance {
 };
 
 extern const struct tp_table tp_tolerance_table;
-
-struct tp_tolerance tp_tolerance_default(void);
-/* The limits in force. Those for another driver are never the stricter. */
-struct tp_limits tp_tolerance_limits(const struct tp_tolerance *tolerance, bool same_driver);

@@ -1,5 +1,6 @@
 # Copy to .github/workflows/frames.yml, and set the repository variable TIDEPOOL_IMAGE to your build
-# of deploy/Containerfile, by digest. That pins Mesa.
+# of deploy/Containerfile, by digest. That pins Mesa. scenes/suite.json names the shaders, the tiers
+# file and the goldens, so a bare `check` is the whole gate.
 name: Frames
 
 on:

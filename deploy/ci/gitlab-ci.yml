@@ -1,5 +1,6 @@
 # Include this in .gitlab-ci.yml, and set the CI/CD variable TIDEPOOL_IMAGE to your build of
 # deploy/Containerfile, by digest. That pins Mesa. It splits the suite over three jobs.
+# scenes/suite.json names the shaders, the tiers file and the goldens, so `check` needs no more.
 frames:shard:
   stage: test
   image: $TIDEPOOL_IMAGE

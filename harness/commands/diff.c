@@ -3,14 +3,15 @@
 #include <sys/stat.h>
 
 #include "common/json.h"
-#include "harness/command.h"
-#include "harness/diff/folders.h"
+#include "harness/diff/limits.h"
+#include "harness/diff/verdict_json.h"
+#include "harness/gate/pictures.h"
 
 enum {
     UNSET = -1
 };
 
-struct options {
+struct diff_options {
     bool json;
     const char *heat;
     bool other_driver;
@@ -19,9 +20,9 @@ struct options {
     int jobs;
 };
 
-static const struct options defaults = {.limits = {UNSET, UNSET, UNSET, UNSET, UNSET}};
+static const struct diff_options defaults = {.limits = {UNSET, UNSET, UNSET, UNSET, UNSET}};
 
-#define AT(member) offsetof(struct options, member)
+#define AT(member) offsetof(struct diff_options, member)
 static const struct tp_option options[] = {
     {"json", "", "Print the verdict as JSON", TP_OPTION_FLAG, AT(json)},
     {"heat", "PATH", "Write a heat map to this file, or for folders into this folder",
@@ -44,16 +45,10 @@ static const struct tp_option options[] = {
     {0},
 };
 
-static const char *const status_names[TP_FILE_STATUS_COUNT] = {
-    [TP_FILE_SAME] = "same",       [TP_FILE_TOLERATED] = "tolerated",
-    [TP_FILE_CHANGED] = "changed", [TP_FILE_MISSING] = "missing",
-    [TP_FILE_NEW] = "new",         [TP_FILE_ERROR] = "error",
-};
-
-static struct tp_limits choose_limits(const struct options *given)
+static struct tp_limits choose_limits(const struct diff_options *given)
 {
     struct tp_tolerance tolerance = tp_tolerance_default();
-    struct tp_limits usual = tp_tolerance_limits(&tolerance, !given->other_driver);
+    struct tp_limits usual = tp_tolerance_limits(&tolerance, given->other_driver);
     const struct tp_limits *own = &given->limits;
     return (struct tp_limits){
         .rounding = own->rounding < 0 ? usual.rounding : own->rounding,
@@ -94,96 +89,96 @@ static bool parse_masks(const struct tp_strings *texts, struct tp_masks *masks,
     return true;
 }
 
-static enum tp_exit diff_files(const struct tp_pair *pair, const struct tp_comparison *settings,
-                               bool as_json)
+static void print_verdict(const struct tp_frame_result *result, bool as_json)
 {
-    struct tp_verdict verdict;
-    struct tp_error error;
-    if (!tp_pair_compare(pair, settings, &verdict, &error))
-        return tp_complain(&error);
-    if (pair->heat_path && !verdict.same_size)
-        tp_warn("images of different sizes have no heat map");
+    const struct tp_verdict *verdict = result->verdict;
     if (as_json) {
-        cJSON *json = tp_verdict_to_json(&verdict, settings);
+        cJSON *json = tp_verdict_to_json(verdict);
         tp_print_json(json);
         cJSON_Delete(json);
-    } else {
-        char *summary = tp_verdict_describe(&verdict);
-        printf("%s: %s\n", verdict.pass ? "pass" : "FAIL", summary);
-        free(summary);
-        if (verdict.different_pixels) {
-            printf("FLIP mean %.6f, max %.6f; changed pixels: %zu of %d\n", verdict.flip_mean,
-                   verdict.flip_max, verdict.changed_pixels,
-                   verdict.golden_size[0] * verdict.golden_size[1]);
-        }
+        return;
     }
-    return verdict.pass ? TP_EXIT_PASSED : TP_EXIT_DIFFERENT;
+    printf("%s: %s\n", result->pass ? "pass" : "FAIL", result->message);
+    if (verdict->different_pixels) {
+        printf("FLIP mean %.6f, max %.6f; changed pixels: %zu of %d\n", verdict->flip_mean,
+               verdict->flip_max, verdict->changed_pixels,
+               verdict->golden_size[0] * verdict->golden_size[1]);
+    }
 }
 
-static cJSON *file_to_json(const struct tp_file_result *result,
-                           const struct tp_comparison *settings)
+static enum tp_exit diff_files(const struct tp_picture_paths *files,
+                               const struct tp_comparison *settings, bool as_json)
 {
-    bool compared = result->status <= TP_FILE_CHANGED;
-    cJSON *json = compared ? tp_verdict_to_json(&result->verdict, settings) : cJSON_CreateObject();
-    if (!compared) {
-        cJSON_AddFalseToObject(json, "pass");
+    struct tp_frame_result result = tp_frame_result_create("", "", "");
+    tp_pictures_judge_files(&result, files, settings);
+    if (result.verdict) {
+        if (files->heat && !result.verdict->same_size)
+            tp_warn("images of different sizes have no heat map");
+        print_verdict(&result, as_json);
+    } else {
+        fprintf(stderr, "tidepool: %s\n", result.message);
+    }
+    enum tp_exit code = tp_frame_result_exit(&result);
+    tp_arena_finish(&result.arena);
+    return code;
+}
+
+static cJSON *file_to_json(const struct tp_frame_result *result)
+{
+    cJSON *json = result->verdict ? tp_verdict_to_json(result->verdict) : cJSON_CreateObject();
+    if (!result->verdict) {
+        cJSON_AddBoolToObject(json, "pass", result->pass);
         tp_json_add_text(json, "summary", result->message);
     }
-    tp_json_add_text(json, "name", result->name);
-    cJSON_AddStringToObject(json, "status", status_names[result->status]);
+    tp_json_add_text(json, "name", result->id);
+    cJSON_AddStringToObject(json, "status", tp_status_names[result->status]);
     return json;
 }
 
-static void print_folders_json(const struct tp_folder_results *results, const size_t *counts,
-                               const struct tp_comparison *settings, bool pass)
+static void print_folders_json(const struct tp_results *results, const struct tp_totals *totals)
 {
     cJSON *json = cJSON_CreateObject();
-    cJSON_AddBoolToObject(json, "pass", pass);
+    cJSON_AddBoolToObject(json, "pass", totals->code == TP_EXIT_PASSED);
     cJSON *summary = cJSON_AddObjectToObject(json, "summary");
-    for (int status = 0; status < TP_FILE_STATUS_COUNT; status++)
-        cJSON_AddNumberToObject(summary, status_names[status], (double)counts[status]);
+    for (int status = 0; status < TP_STATUS_COUNT; status++) {
+        if (status != TP_STATUS_FLAKY)
+            cJSON_AddNumberToObject(summary, tp_status_names[status],
+                                    (double)totals->statuses[status]);
+    }
     cJSON *files = cJSON_AddArrayToObject(json, "files");
-    TP_EACH (result, *results)
-        cJSON_AddItemToArray(files, file_to_json(result, settings));
+    TP_EACH (result, results->frames)
+        cJSON_AddItemToArray(files, file_to_json(result));
     tp_print_json(json);
     cJSON_Delete(json);
 }
 
-static void print_folders(const struct tp_folder_results *results, const size_t *counts, bool pass)
+static void print_folders(const struct tp_results *results, const struct tp_totals *totals)
 {
-    TP_EACH (result, *results) {
-        if (result->status != TP_FILE_SAME)
-            printf("%-9s %s: %s\n", status_names[result->status], result->name, result->message);
+    TP_EACH (result, results->frames) {
+        if (result->status != TP_STATUS_SAME)
+            printf("%-9s %s: %s\n", tp_status_names[result->status], result->id, result->message);
     }
-    const char *before = pass ? "pass: " : "FAIL: ";
-    for (int status = 0; status < TP_FILE_STATUS_COUNT; status++) {
-        if (counts[status]) {
-            printf("%s%zu %s", before, counts[status], status_names[status]);
+    const char *before = totals->code == TP_EXIT_PASSED ? "pass: " : "FAIL: ";
+    for (int status = 0; status < TP_STATUS_COUNT; status++) {
+        if (totals->statuses[status]) {
+            printf("%s%zu %s", before, totals->statuses[status], tp_status_names[status]);
             before = ", ";
         }
     }
     putchar('\n');
 }
 
-static enum tp_exit diff_folders(const struct tp_pair *folders,
+static enum tp_exit diff_folders(const struct tp_picture_paths *folders,
                                  const struct tp_comparison *settings, bool as_json)
 {
-    struct tp_folder_results results = {0};
+    struct tp_results results = {0};
     struct tp_error error;
-    if (!tp_folders_compare(folders, settings, &results, &error))
+    if (!tp_pictures_judge_folders(&results, folders, settings, &error))
         return tp_complain(&error);
-    size_t counts[TP_FILE_STATUS_COUNT] = {0};
-    TP_EACH (result, results)
-        counts[result->status]++;
-    bool pass = counts[TP_FILE_SAME] + counts[TP_FILE_TOLERATED] == results.count;
-    if (as_json)
-        print_folders_json(&results, counts, settings, pass);
-    else
-        print_folders(&results, counts, pass);
-    tp_folder_results_finish(&results);
-    if (counts[TP_FILE_ERROR])
-        return TP_EXIT_USAGE;
-    return pass ? TP_EXIT_PASSED : TP_EXIT_DIFFERENT;
+    struct tp_totals totals = tp_results_totals(&results);
+    (as_json ? print_folders_json : print_folders)(&results, &totals);
+    tp_results_finish(&results);
+    return totals.code;
 }
 
 static bool inspect(const char *path, bool *is_folder, struct tp_error *error)
@@ -195,21 +190,22 @@ static bool inspect(const char *path, bool *is_folder, struct tp_error *error)
     return true;
 }
 
-static bool check_kinds(const struct tp_pair *pair, bool *are_folders, struct tp_error *error)
+static bool check_kinds(const struct tp_picture_paths *pair, bool *are_folders,
+                        struct tp_error *error)
 {
     bool second_is_folder = false;
-    return inspect(pair->golden_path, are_folders, error) &&
-           inspect(pair->actual_path, &second_is_folder, error) &&
+    return inspect(pair->golden, are_folders, error) &&
+           inspect(pair->actual, &second_is_folder, error) &&
            (*are_folders == second_is_folder ||
             TP_REJECT(error, "only %s is a folder: give two images or two folders",
-                      second_is_folder ? pair->actual_path : pair->golden_path));
+                      second_is_folder ? pair->actual : pair->golden));
 }
 
 static enum tp_exit run(const struct tp_invocation *call)
 {
-    const struct options *given = call->options;
-    struct tp_pair pair = {call->operands.items[0], call->operands.items[1], given->heat,
-                           .heat_if_identical = true};
+    const struct diff_options *given = call->options;
+    struct tp_picture_paths pair = {call->operands.items[0], call->operands.items[1], given->heat,
+                                    .heat_if_identical = true};
     struct tp_comparison settings = {.limits = choose_limits(given), .threads = given->jobs};
     struct tp_error error;
     bool are_folders = false;
@@ -225,7 +221,7 @@ static enum tp_exit run(const struct tp_invocation *call)
 const struct tp_command tp_diff_command = {
     .name = "diff",
     .usage = "GOLDEN ACTUAL",
-    .summary = "Compare two images, or two folders of PNGs",
+    .summary = "Compare two images, or two folders of them",
     .description =
         "Judges as `check` does: by the FLIP error of the pixels that differ by more than\n"
         "rounding, both locally and over the image, and by alpha. The limits are the\n"

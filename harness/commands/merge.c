@@ -3,69 +3,52 @@
 #include <string.h>
 
 #include "common/file.h"
-#include "common/json.h"
-#include "harness/gate/results.h"
+#include "harness/gate/paths.h"
+#include "harness/gate/run_folder.h"
 
-struct options {
+struct merge_options {
     const char *out;
 };
 
-static const struct options defaults = {.out = TP_DEFAULT_OUT};
+static const struct merge_options defaults = {.out = TP_DEFAULT_OUT};
 
 static const struct tp_option options[] = {
     {"out", "DIR", "Where the joined run goes (default " TP_DEFAULT_OUT ")", TP_OPTION_TEXT,
-     offsetof(struct options, out)},
+     offsetof(struct merge_options, out)},
     {0},
 };
 
-struct run {
+struct stored_run {
     const char *folder;
-    cJSON *results;
+    struct tp_results results;
 };
 
-struct runs {
-    struct run *items;
+struct stored_runs {
+    struct stored_run *items;
     size_t count, room;
 };
 
-static bool is_same_folder(const char *a, const char *b)
-{
-    char *real_a = realpath(a, NULL);
-    char *real_b = realpath(b, NULL);
-    bool same = real_a && real_b && strcmp(real_a, real_b) == 0;
-    free(real_a);
-    free(real_b);
-    return same;
-}
-
-static bool read_run(struct runs *runs, const char *folder, const char *out, struct tp_error *error)
-{
-    if (is_same_folder(folder, out))
-        return TP_REJECT(error, "%s is one of the runs: give another folder with --out", out);
-    TP_PUSH(*runs, (struct run){folder, tp_results_read(folder, error)});
-    return runs->items[runs->count - 1].results;
-}
-
-static bool has_shard(const struct runs *runs, const char *plan, const char *shard)
+static bool has_shard(const struct stored_runs *runs, const char *plan, const char *shard)
 {
     TP_EACH (run, *runs) {
-        if (strcmp(tp_json_text(run->results, "plan"), plan) == 0 &&
-            strcmp(tp_json_text(run->results, "shard"), shard) == 0)
+        if (run->results.shard && strcmp(run->results.plan, plan) == 0 &&
+            strcmp(run->results.shard, shard) == 0)
             return true;
     }
     return false;
 }
 
 /* A shard that was lost must not turn into a pass. */
-static bool check_siblings(const struct runs *runs, const struct run *run, struct tp_error *error)
+static bool check_siblings(const struct stored_runs *runs, const struct stored_run *run,
+                           struct tp_error *error)
 {
-    const char *slash = strchr(tp_json_text(run->results, "shard"), '/');
+    const char *slash = run->results.shard ? strchr(run->results.shard, '/') : NULL;
     long count = slash ? strtol(slash + 1, NULL, 10) : 0;
     bool complete = true;
     for (long index = 1; complete && index <= count; index++) {
         char *shard = tp_format("%ld/%ld", index, count);
         complete =
-            has_shard(runs, tp_json_text(run->results, "plan"), shard) ||
+            has_shard(runs, run->results.plan, shard) ||
             TP_REJECT(error,
                       "shard %s of the run in %s is missing, or checked other scenes or tiers",
                       shard, run->folder);
@@ -74,87 +57,103 @@ static bool check_siblings(const struct runs *runs, const struct run *run, struc
     return complete;
 }
 
-static bool copy_images(const cJSON *frame, const char *from, const char *to,
+static bool copy_images(struct tp_frame_result *frame, const char *from, const char *to,
                         struct tp_error *error)
 {
     bool copied = true;
-    const cJSON *image = NULL;
-    cJSON_ArrayForEach (image, tp_json_member(frame, "images")) {
-        char *source = tp_format("%s/%s", from, image->valuestring);
-        char *target = tp_format("%s/%s", to, image->valuestring);
+    for (enum tp_image_role role = 0; copied && role < TP_IMAGE_ROLE_COUNT; role++) {
+        if (!frame->images[role])
+            continue;
+        char *source = tp_format("%s/%s", from, frame->images[role]);
         struct tp_buffer file = {0};
-        copied = copied && tp_file_read(source, &file, error) &&
-                 tp_file_write(target, tp_buffer_bytes(&file), error);
+        copied = tp_file_read(source, &file, error) &&
+                 tp_run_folder_add_image(to, frame, role, tp_buffer_bytes(&file), error);
         tp_buffer_finish(&file);
-        free(target);
         free(source);
     }
     return copied;
 }
 
-static bool move_frames(const struct run *run, cJSON *merged, const char *out,
+static bool move_frames(struct stored_run *run, struct tp_results *merged, const char *out,
                         struct tp_error *error)
 {
-    cJSON *frames = tp_json_member(run->results, "frames");
-    while (frames->child) {
-        if (!copy_images(frames->child, run->folder, out, error))
-            return false;
-        cJSON_AddItemToArray(tp_json_member(merged, "frames"),
-                             cJSON_DetachItemViaPointer(frames, frames->child));
+    bool copied = true;
+    TP_EACH (frame, run->results.frames) {
+        copied = copied && copy_images(frame, run->folder, out, error);
+        TP_PUSH(merged->frames, *frame);
     }
-    return true;
+    run->results.frames.count = 0;
+    return copied;
 }
 
-static bool is_orphan_in_all(const struct runs *runs, const cJSON *path)
+static bool is_orphan_in_all(const struct stored_runs *runs, const char *path)
 {
     TP_EACH (run, *runs) {
-        const cJSON *orphan = tp_json_member(run->results, "orphans")->child;
-        while (orphan && strcmp(orphan->valuestring, path->valuestring) != 0)
-            orphan = orphan->next;
-        if (!orphan)
+        bool listed = false;
+        TP_EACH (orphan, run->results.orphans)
+            listed = listed || strcmp(orphan->path, path) == 0;
+        if (!listed)
             return false;
     }
     return true;
 }
 
-static enum tp_exit merge(const struct runs *runs, const char *out)
+static enum tp_exit merge(const struct stored_runs *runs, const char *out)
 {
-    const cJSON *first = runs->items[0].results;
-    cJSON *merged = tp_results_create(tp_json_text(first, "scenes"), tp_json_text(first, "golden"));
-    const cJSON *orphan = NULL;
-    cJSON_ArrayForEach (orphan, tp_json_member(first, "orphans")) {
-        if (is_orphan_in_all(runs, orphan))
-            cJSON_AddItemToArray(tp_json_member(merged, "orphans"), cJSON_Duplicate(orphan, false));
+    const struct tp_results *first = &runs->items[0].results;
+    struct tp_results merged = {
+        .scenes = first->scenes, .golden = first->golden, .tiers_file = first->tiers_file};
+    TP_EACH (orphan, first->orphans) {
+        if (is_orphan_in_all(runs, orphan->path))
+            TP_PUSH(merged.orphans, *orphan);
     }
     struct tp_error error;
     bool joined = true;
-    double seconds = 0;
-    bool strict = false;
+    TP_EACH (run, *runs)
+        joined = joined && check_siblings(runs, run, &error);
     TP_EACH (run, *runs) {
-        joined =
-            joined && check_siblings(runs, run, &error) && move_frames(run, merged, out, &error);
-        seconds = fmax(seconds, tp_json_number(run->results, "seconds"));
-        strict = strict || tp_json_flag(run->results, "strict");
+        joined = joined && move_frames(run, &merged, out, &error);
+        merged.seconds = fmax(merged.seconds, run->results.seconds);
+        merged.strict |= run->results.strict;
     }
-    cJSON_AddBoolToObject(merged, "strict", strict);
-    cJSON_AddNumberToObject(merged, "seconds", seconds);
-    enum tp_exit code = joined ? tp_results_publish(merged, out) : tp_complain(&error);
-    cJSON_Delete(merged);
+    enum tp_exit code = joined ? tp_run_folder_publish(&merged, out) : tp_complain(&error);
+    tp_results_finish(&merged);
     return code;
+}
+
+/* However a merge fails, CI must not find the last one's reports to publish. */
+static bool clear_last_run(const struct tp_invocation *call, struct tp_error *error)
+{
+    const struct merge_options *given = call->options;
+    TP_EACH (folder, call->operands) {
+        if (tp_path_is_same(*folder, given->out))
+            return TP_REJECT(error, "%s is one of the runs: give another folder with --out",
+                             *folder);
+    }
+    return tp_run_folder_clear(given->out, error);
+}
+
+static void on_bad_usage(const struct tp_invocation *call)
+{
+    struct tp_error ignored;
+    clear_last_run(call, &ignored);
 }
 
 static enum tp_exit run(const struct tp_invocation *call)
 {
-    const struct options *given = call->options;
-    struct runs runs = {0};
+    const struct merge_options *given = call->options;
+    struct stored_runs runs = {0};
     struct tp_error error;
-    bool ready = true;
-    TP_EACH (folder, call->operands)
-        ready = ready && read_run(&runs, *folder, given->out, &error);
-    ready = ready && runs.count && tp_results_clear(given->out, &error);
-    enum tp_exit code = ready ? merge(&runs, given->out) : tp_complain(&error);
+    bool ready = clear_last_run(call, &error);
+    TP_EACH (folder, call->operands) {
+        struct stored_run stored = {*folder};
+        ready = ready && tp_run_folder_read(&stored.results, *folder, &error);
+        TP_PUSH(runs, stored);
+    }
+    enum tp_exit code =
+        ready && runs.count ? merge(&runs, tp_path_from_here(given->out)) : tp_complain(&error);
     TP_EACH (stored, runs)
-        cJSON_Delete(stored->results);
+        tp_results_finish(&stored->results);
     free(runs.items);
     return code;
 }
@@ -171,4 +170,5 @@ const struct tp_command tp_merge_command = {
     .min_operands = 1,
     .max_operands = SIZE_MAX,
     .run = run,
+    .on_bad_usage = on_bad_usage,
 };

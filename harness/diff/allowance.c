@@ -80,3 +80,26 @@ void tp_masks_apply(const struct tp_comparison *comparison, struct tp_image *res
         }
     }
 }
+
+static bool is_masked(struct tp_masks masks, int x, int y)
+{
+    TP_EACH (mask, masks) {
+        if (x >= mask->x && x < mask->x + mask->width && y >= mask->y && y < mask->y + mask->height)
+            return true;
+    }
+    return false;
+}
+
+/* The first free pixel, if there is one, has a mask or the frame's side to its left and above. */
+bool tp_masks_cover(struct tp_masks masks, const struct tp_image *image)
+{
+    for (size_t left = 0; left <= masks.count; left++) {
+        int x = left < masks.count ? masks.items[left].x + masks.items[left].width : 0;
+        for (size_t above = 0; x < image->width && above <= masks.count; above++) {
+            int y = above < masks.count ? masks.items[above].y + masks.items[above].height : 0;
+            if (y < image->height && !is_masked(masks, x, y))
+                return false;
+        }
+    }
+    return true;
+}

@@ -14,6 +14,8 @@ enum tp_rule {
     TP_RULE_COUNT,
 };
 
+extern const char *const tp_rule_names[TP_RULE_COUNT];
+
 struct tp_comparison {
     const struct tp_image *golden;
     const struct tp_image *actual;
@@ -40,9 +42,18 @@ struct tp_verdict {
     size_t different_pixels; /* in any bit */
     size_t changed_pixels;
     struct tp_reading readings[TP_RULE_COUNT];
+    /* The allowances that were in force. The masks are borrowed. */
+    int rounding;
+    int edges;
+    struct tp_masks masks;
 };
 
 struct tp_verdict tp_verdict_reach(const struct tp_comparison *comparison);
+
+static inline bool tp_reading_holds(const struct tp_reading *reading)
+{
+    return reading->value <= reading->limit;
+}
 
 static inline bool tp_verdict_is_identical(const struct tp_verdict *verdict)
 {
@@ -51,5 +62,3 @@ static inline bool tp_verdict_is_identical(const struct tp_verdict *verdict)
 
 /* One line for a person. The caller frees it. */
 char *tp_verdict_describe(const struct tp_verdict *verdict);
-/* The object that docs/diff.md describes. It repeats `comparison`'s allowances and masks. */
-cJSON *tp_verdict_to_json(const struct tp_verdict *verdict, const struct tp_comparison *comparison);

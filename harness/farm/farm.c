@@ -35,9 +35,9 @@ static bool prepare(struct tp_farm *farm, struct tp_error *error)
     const struct tp_farm_options *options = farm->options;
     if (options->server)
         farm->server = base_url(options->server);
-    else
+    else if (!options->offline)
         farm->daemon = tp_private_daemon_start(options->request_timeout, error);
-    if (!farm->server && !farm->daemon)
+    if (!farm->server && !farm->daemon && !options->offline)
         return false;
     if (options->token_file) {
         farm->token = tp_token_read(options->token_file, error);

@@ -16,6 +16,7 @@ struct tp_farm_options {
     const char *tier;
     struct tp_strings devices; /* for a command that takes several */
     struct tp_strings tiers;
+    bool offline; /* scenes are only read, so there is no daemon and no URL */
 };
 
 struct tp_farm {

@@ -8,15 +8,6 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-/* Proves that `path` can be written, and makes the folders above it. */
-static bool prepare(const char *path, struct tp_error *error)
-{
-    struct tp_draft draft = {0};
-    bool writable = tp_draft_open(&draft, path, error);
-    tp_draft_finish(&draft);
-    return writable;
-}
-
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
 {
     return remove(path);
@@ -27,17 +18,25 @@ static void clear_staging(const struct tp_batch *batch)
     nftw(batch->staging, remove_entry, 1, FTW_DEPTH | FTW_PHYS);
 }
 
-bool tp_batch_open(struct tp_batch *batch, const char *folder, struct tp_error *error)
+static bool lock_folder(struct tp_batch *batch, struct tp_error *error)
 {
-    *batch = (struct tp_batch){tp_format("%s", folder), tp_format("%s/.staging", folder), -1};
-    if (!prepare(batch->staging, error))
+    if (!tp_file_prepare(batch->staging, error))
         return false;
-    batch->lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    batch->lock = open(batch->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (batch->lock < 0 || flock(batch->lock, LOCK_EX) != 0)
-        return TP_FAIL(error, TP_FAULT_STORAGE, "cannot lock %s: %m", folder);
+        return TP_FAIL(error, TP_FAULT_STORAGE, "cannot lock %s: %m", batch->folder);
     /* Whatever is there was left by a process that was killed. */
     clear_staging(batch);
     return true;
+}
+
+bool tp_batch_open(struct tp_batch *batch, const char *folder, bool dry_run, struct tp_error *error)
+{
+    *batch = (struct tp_batch){.folder = tp_format("%s", folder),
+                               .staging = tp_format("%s/.staging", folder),
+                               .lock = -1,
+                               .dry_run = dry_run};
+    return dry_run || access(folder, F_OK) != 0 || lock_folder(batch, error);
 }
 
 static char *staged_path(const struct tp_batch *batch, size_t index)
@@ -48,6 +47,10 @@ static char *staged_path(const struct tp_batch *batch, size_t index)
 bool tp_batch_write(struct tp_batch *batch, const char *path, struct tp_bytes contents,
                     struct tp_error *error)
 {
+    if (batch->dry_run)
+        return true;
+    if (batch->lock < 0 && !lock_folder(batch, error))
+        return false;
     char *staged = staged_path(batch, batch->targets.count);
     TP_PUSH(batch->targets, tp_format("%s/%s", batch->folder, path));
     bool written = tp_file_write(staged, contents, error);
@@ -57,14 +60,15 @@ bool tp_batch_write(struct tp_batch *batch, const char *path, struct tp_bytes co
 
 void tp_batch_remove(struct tp_batch *batch, const char *path)
 {
-    TP_PUSH(batch->removals, tp_format("%s/%s", batch->folder, path));
+    if (!batch->dry_run)
+        TP_PUSH(batch->removals, tp_format("%s/%s", batch->folder, path));
 }
 
 static bool make_room(const char *target, struct tp_error *error)
 {
     return (access(target, F_OK) != 0 || tp_file_exists(target) ||
             TP_FAIL(error, TP_FAULT_STORAGE, "cannot write %s: it is not a file", target)) &&
-           prepare(target, error);
+           tp_file_prepare(target, error);
 }
 
 /* Also removes the folders that this leaves empty, so `path` is cut short. */

@@ -9,12 +9,15 @@ struct tp_batch {
     char *folder;
     char *staging;
     int lock;
+    bool dry_run;
     struct tp_strings targets; /* the staged file for each is named by its index */
     struct tp_strings removals;
 };
 
-/* Finish the batch whether or not this succeeds. */
-bool tp_batch_open(struct tp_batch *batch, const char *folder, struct tp_error *error);
+/* A folder that is not there is made only by the first write. A dry run changes nothing at all.
+ * Finish the batch whether or not this succeeds. */
+bool tp_batch_open(struct tp_batch *batch, const char *folder, bool dry_run,
+                   struct tp_error *error);
 /* `path` is relative to the folder. */
 bool tp_batch_write(struct tp_batch *batch, const char *path, struct tp_bytes contents,
                     struct tp_error *error);

@@ -9,12 +9,6 @@ enum {
     MAX_NAMED_INPUTS = 6
 };
 
-struct changes {
-    struct tp_strings inputs;  /* "shader water.frag" */
-    struct tp_strings shaders; /* of those, "water.frag" */
-    struct tp_strings passes;  /* in the order that they run */
-};
-
 static const struct tp_fact *find(const struct tp_provenance *provenance,
                                   const struct tp_fact *like, bool same_digest)
 {
@@ -27,7 +21,7 @@ static const struct tp_fact *find(const struct tp_provenance *provenance,
 }
 
 /* Notes a fact of one side that the other side lacks. */
-static void note(struct changes *changes, const struct tp_fact *fact,
+static void note(struct tp_changes *changes, const struct tp_fact *fact,
                  const struct tp_provenance *other)
 {
     if (find(other, fact, true))
@@ -42,11 +36,24 @@ static void note(struct changes *changes, const struct tp_fact *fact,
     }
 }
 
-/* Walks both lists together, so that a pass that was added or removed keeps its place. */
-static struct changes compare(const struct tp_provenance *approved,
-                              const struct tp_provenance *current)
+/* An asset that came or went with nothing else to account for it is the change. Shaders are left
+ * out, since drivers differ in which they use. */
+static void note_lone_assets(struct tp_changes *changes, const struct tp_provenance *side,
+                             const struct tp_provenance *other)
 {
-    struct changes changes = {0};
+    TP_EACH (fact, side->facts) {
+        if (fact->kind == TP_FACT_ASSET && !find(other, fact, false))
+            tp_strings_add(&changes->inputs, "%s %s", tp_fact_kind_names[fact->kind], fact->name);
+    }
+}
+
+/* Walks both lists together, so that a pass that was added or removed keeps its place. */
+struct tp_changes tp_changes_find(const struct tp_provenance *approved,
+                                  const struct tp_provenance *current)
+{
+    struct tp_changes changes = {0};
+    if (!approved->driver.device)
+        return changes;
     size_t old = 0;
     TP_EACH (fact, current->facts) {
         const struct tp_fact *twin = find(approved, fact, false);
@@ -56,28 +63,22 @@ static struct changes compare(const struct tp_provenance *approved,
     }
     for (; old < approved->facts.count; old++)
         note(&changes, &approved->facts.items[old], current);
+    if (!changes.inputs.count) {
+        note_lone_assets(&changes, current, approved);
+        note_lone_assets(&changes, approved, current);
+    }
     return changes;
 }
 
-static void finish(struct changes *changes)
+void tp_changes_finish(struct tp_changes *changes)
 {
     tp_strings_finish(&changes->inputs);
     tp_strings_finish(&changes->shaders);
     tp_strings_finish(&changes->passes);
 }
 
-bool tp_provenance_is_stale(const struct tp_provenance *approved,
-                            const struct tp_provenance *current)
-{
-    struct changes changes = compare(approved, current);
-    bool differs = changes.inputs.count || changes.passes.count ||
-                   (current->arithmetic && !approved->arithmetic);
-    finish(&changes);
-    return differs && tp_same_driver(approved, current);
-}
-
 /* Whether a pass may read a changed input. Only shaders are known pass by pass. */
-static bool is_suspect(const char *name, const struct changes *changes, const cJSON *record)
+static bool is_suspect(const char *name, const struct tp_changes *changes, const cJSON *record)
 {
     if (changes->inputs.count > changes->shaders.count)
         return true;
@@ -92,17 +93,22 @@ static bool is_suspect(const char *name, const struct changes *changes, const cJ
     return false;
 }
 
-/* Why no pass can be named, or NULL. */
-static const char *doubt(const struct tp_provenance *approved, const struct tp_provenance *current,
-                         const struct changes *changes, const cJSON *record)
+bool tp_changes_explain_passes(const struct tp_changes *changes, const cJSON *record)
 {
-    if (!approved->device)
+    return changes->passes.count && is_suspect(changes->passes.items[0], changes, record);
+}
+
+/* Why no pass can be named, or NULL. */
+static const char *doubt(const struct tp_changes *changes, enum tp_golden_origin origin,
+                         const cJSON *record)
+{
+    if (origin == TP_ORIGIN_UNKNOWN)
         return "the golden has no metadata that matches it";
-    if (!tp_same_driver(approved, current))
+    if (origin == TP_ORIGIN_OTHER_DRIVER)
         return "digests hold only on the golden's driver";
     if (!changes->passes.count)
         return "no pass's digest differs";
-    if (changes->inputs.count && !is_suspect(changes->passes.items[0], changes, record))
+    if (changes->inputs.count && !tp_changes_explain_passes(changes, record))
         return "the first that differs uses nothing that has changed, so the digests are stale";
     /* Of several changes, an earlier one may have been tolerated, and would take the blame. */
     size_t suspects = 0;
@@ -113,7 +119,7 @@ static const char *doubt(const struct tp_provenance *approved, const struct tp_p
     return NULL;
 }
 
-static void describe_inputs(const struct tp_strings *inputs, struct tp_buffer *text)
+static void describe_inputs(const struct tp_names *inputs, struct tp_buffer *text)
 {
     if (!inputs->count) {
         tp_buffer_printf(text, "; the scene, its assets, the shaders and the driver are as "
@@ -127,40 +133,40 @@ static void describe_inputs(const struct tp_strings *inputs, struct tp_buffer *t
         tp_buffer_printf(text, " and %zu more", inputs->count - MAX_NAMED_INPUTS);
 }
 
-static void add_list(cJSON *object, const char *key, const struct tp_strings *texts)
+/* With `last` after them, unless it is NULL. */
+static struct tp_names copy_names(const struct tp_strings *texts, const char *last,
+                                  struct tp_arena *arena)
 {
-    cJSON *list = cJSON_AddArrayToObject(object, key);
+    struct tp_names names = {0};
     TP_EACH (text, *texts)
-        cJSON_AddItemToArray(list, tp_json_create_text(*text));
+        TP_PUSH(names, tp_arena_copy(arena, *text));
+    if (last)
+        TP_PUSH(names, last);
+    tp_arena_adopt(arena, names.items);
+    return names;
 }
 
-cJSON *tp_blame(const struct tp_provenance *approved, const struct tp_provenance *current,
-                const cJSON *record)
+struct tp_blame tp_blame_assign(const struct tp_changes *changes, enum tp_golden_origin origin,
+                                const cJSON *record, struct tp_arena *arena)
 {
-    struct changes changes = approved->device ? compare(approved, current) : (struct changes){0};
-    if (approved->device && !tp_same_driver(approved, current)) {
-        tp_strings_add(&changes.inputs, "driver");
-        tp_strings_finish(&changes.passes);
-    }
+    const char *driver = origin == TP_ORIGIN_OTHER_DRIVER ? "driver" : NULL;
+    struct tp_blame blame = {.changed = copy_names(&changes->inputs, driver, arena)};
+    if (origin == TP_ORIGIN_SAME_DRIVER)
+        blame.differing = copy_names(&changes->passes, NULL, arena);
 
-    cJSON *blame = cJSON_CreateObject();
     struct tp_buffer text = {0};
-    const char *reason = doubt(approved, current, &changes, record);
-    if (!changes.passes.count) {
+    const char *reason = doubt(changes, origin, record);
+    if (!blame.differing.count) {
         tp_buffer_printf(&text, "the pass is unknown: %s", reason);
     } else if (reason) {
         tp_buffer_printf(&text, "the pass is unknown, but no earlier than %s: %s",
-                         changes.passes.items[0], reason);
+                         blame.differing.items[0], reason);
     } else {
-        tp_json_add_text(blame, "pass", changes.passes.items[0]);
-        tp_buffer_printf(&text, "first diverges in pass %s", changes.passes.items[0]);
+        blame.pass = blame.differing.items[0];
+        tp_buffer_printf(&text, "first diverges in pass %s", blame.pass);
     }
-    if (approved->device)
-        describe_inputs(&changes.inputs, &text);
-    add_list(blame, "changed", &changes.inputs);
-    add_list(blame, "differing", &changes.passes);
-    tp_json_add_text(blame, "text", text.data);
-    tp_buffer_finish(&text);
-    finish(&changes);
+    if (origin != TP_ORIGIN_UNKNOWN)
+        describe_inputs(&blame.changed, &text);
+    blame.text = tp_arena_adopt(arena, text.data);
     return blame;
 }

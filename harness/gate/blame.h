@@ -2,13 +2,38 @@
  */
 #pragma once
 
+#include "common/field.h"
 #include "harness/gate/provenance.h"
 
-/* `record` is the render's that `current` came from. Returns
- * {"pass": absent if unknown, "changed": [inputs], "differing": [passes], "text": one line} */
-cJSON *tp_blame(const struct tp_provenance *approved, const struct tp_provenance *current,
-                const cJSON *record);
+/* Zero is none. */
+struct tp_blame {
+    const char *pass;          /* NULL if naming one would be a guess */
+    struct tp_names changed;   /* "shader water.frag" */
+    struct tp_names differing; /* passes, in the order that they run */
+    const char *text;          /* one line */
+};
 
-/* Whether `approved` no longer describes how its driver makes the frame. */
-bool tp_provenance_is_stale(const struct tp_provenance *approved,
-                            const struct tp_provenance *current);
+/* How a frame's provenance differs from its golden's, whatever the drivers. */
+struct tp_changes {
+    struct tp_strings inputs;  /* "shader water.frag" */
+    struct tp_strings shaders; /* of those, "water.frag" */
+    struct tp_strings passes;  /* in the order that they run */
+};
+
+/* What is known of the driver that made a golden. */
+enum tp_golden_origin {
+    TP_ORIGIN_UNKNOWN,
+    TP_ORIGIN_SAME_DRIVER,
+    TP_ORIGIN_OTHER_DRIVER,
+};
+
+/* There are none if nothing is known of `approved`. */
+struct tp_changes tp_changes_find(const struct tp_provenance *approved,
+                                  const struct tp_provenance *current);
+/* Whether the first pass that differs may read an input that has changed. `record` is the render's.
+ */
+bool tp_changes_explain_passes(const struct tp_changes *changes, const cJSON *record);
+void tp_changes_finish(struct tp_changes *changes);
+
+struct tp_blame tp_blame_assign(const struct tp_changes *changes, enum tp_golden_origin origin,
+                                const cJSON *record, struct tp_arena *arena);

@@ -2,8 +2,10 @@
 
 #include <fnmatch.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "common/text.h"
+#include "harness/gate/paths.h"
 
 const char *tp_frame_name(const char *id)
 {
@@ -18,27 +20,44 @@ size_t tp_scene_name_length(const char *frame_name)
     return has_time ? (size_t)(at - frame_name) : strlen(frame_name);
 }
 
-static bool selects(const char *pattern, const char *text)
+static enum tp_fit fit_spelling(const char *pattern, const char *as_path, const char *text)
 {
-    /* Taken literally too, since a name may hold brackets. */
-    return (tp_starts_with(text, pattern) && strchr("/", text[strlen(pattern)])) ||
-           fnmatch(pattern, text, 0) == 0;
+    bool only_folders = !tp_path_name(pattern)[0];
+    if (strcmp(pattern, text) == 0 || (!only_folders && strcmp(as_path, text) == 0))
+        return TP_FIT_NAME;
+    if (tp_starts_with(text, as_path) && text[strlen(as_path)] == '/')
+        return TP_FIT_FOLDER;
+    return !only_folders && fnmatch(as_path, text, 0) == 0 ? TP_FIT_GLOB : TP_FIT_NONE;
 }
 
-bool tp_frame_matches(const char *pattern, const char *id, const char *scene_path)
+enum tp_fit tp_frame_fit(const char *pattern, const char *id, const char *scene_path)
 {
+    if (strcmp(pattern, id) == 0)
+        return TP_FIT_ID;
     const char *name = tp_frame_name(id);
     char *timeless = tp_format("%.*s", (int)((size_t)(name - id) + tp_scene_name_length(name)), id);
-    char *as_path = tp_path_normalize(pattern);
+    char *as_path = tp_path_normalize(tp_path_from_here(pattern));
     char *file = tp_path_normalize(scene_path);
     const char *const spellings[] = {id, name, timeless, tp_frame_name(timeless), file};
-    bool matches = false;
-    for (size_t i = 0; i < TP_COUNT(spellings); i++)
-        matches = matches || strcmp(pattern, spellings[i]) == 0 || selects(as_path, spellings[i]);
+    enum tp_fit best = TP_FIT_NONE;
+    for (size_t i = 0; i < TP_COUNT(spellings); i++) {
+        enum tp_fit fit = fit_spelling(pattern, as_path, spellings[i]);
+        best = MAX(best, fit);
+    }
     free(file);
     free(as_path);
     free(timeless);
-    return matches;
+    return best;
+}
+
+bool tp_mark_best_fits(const enum tp_fit *fits, size_t count, bool *marks)
+{
+    enum tp_fit best = TP_FIT_NONE;
+    for (size_t i = 0; i < count; i++)
+        best = MAX(best, fits[i]);
+    for (size_t i = 0; best != TP_FIT_NONE && i < count; i++)
+        marks[i] |= fits[i] == best;
+    return best != TP_FIT_NONE;
 }
 
 bool tp_path_is_below(const char *path)

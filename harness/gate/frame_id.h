@@ -10,9 +10,19 @@ const char *tp_frame_name(const char *id);
 /* How much of a frame's name is its scene's. */
 size_t tp_scene_name_length(const char *frame_name);
 
-/* Whether a pattern from the command line selects a frame. It may be the frame's id or name, its
- * scene's name or file, a folder above any of those, or a glob for any of them. */
-bool tp_frame_matches(const char *pattern, const char *id, const char *scene_path);
+/* How closely a pattern from the command line fits a frame. A pattern selects only the frames that
+ * it fits best, so `low/pond` leaves `low/pond/night` alone, and `rock[12]` leaves `rock1`. */
+enum tp_fit {
+    TP_FIT_NONE,
+    TP_FIT_GLOB,
+    TP_FIT_FOLDER, /* a tier, or a folder of scenes */
+    TP_FIT_NAME,   /* the frame's without its tier or its time, or its scene's file */
+    TP_FIT_ID,
+};
+
+enum tp_fit tp_frame_fit(const char *pattern, const char *id, const char *scene_path);
+/* Sets the flag in `marks` of each of the best fits. Returns false if nothing fits. */
+bool tp_mark_best_fits(const enum tp_fit *fits, size_t count, bool *marks);
 
 /* Whether a path from a stored run stays below the folder that it is joined to. */
 bool tp_path_is_below(const char *path);

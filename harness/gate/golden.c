@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <errno.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "common/file.h"
@@ -44,12 +45,41 @@ static bool load_image(struct tp_golden *golden, const char *path, struct tp_err
 {
     if (!tp_file_read(path, &golden->file, error))
         return false;
-    if (tp_starts_with(tp_buffer_text(&golden->file), "version https://git-lfs"))
-        return TP_REJECT(error, "%s is a Git LFS pointer: run `git lfs pull`", path);
-    if (tp_png_decode(tp_buffer_bytes(&golden->file), &golden->image, error))
+    struct tp_bytes file = tp_buffer_bytes(&golden->file);
+    /* As text, a PNG ends within its header. */
+    golden->has_conflict = tp_has_merge_conflict(tp_buffer_text(&golden->file));
+    if (golden->has_conflict) {
+        struct tp_digest digest = tp_digest_of(file);
+        golden->image_digest = tp_digest_format(&digest);
         return true;
-    tp_error_prefix(error, "%s is damaged; restore it, or delete it and approve again", path);
-    return false;
+    }
+    if (!tp_check_not_lfs_pointer(file, error)) {
+        tp_error_prefix(error, "%s", path);
+        return false;
+    }
+    if (!tp_png_decode(file, &golden->image, error)) {
+        tp_error_prefix(error, "%s is damaged; restore it, or delete it and approve again", path);
+        return false;
+    }
+    golden->image_digest = tp_pixels_digest(&golden->image);
+    return true;
+}
+
+static bool parse_provenance(struct tp_golden *golden, const char *path,
+                             const struct tp_buffer *text, struct tp_error *error)
+{
+    golden->has_conflict |= tp_has_merge_conflict(tp_buffer_text(text));
+    if (golden->has_conflict)
+        return true;
+    if (!tp_provenance_parse(&golden->provenance, tp_buffer_bytes(text), error)) {
+        tp_error_in_file(error, path);
+        return false;
+    }
+    if (strcmp(golden->provenance.image, golden->image_digest.hex) == 0)
+        golden->text_digest = tp_provenance_digest(&golden->provenance);
+    else
+        tp_provenance_finish(&golden->provenance);
+    return true;
 }
 
 static bool load_provenance(struct tp_golden *golden, const char *image_path,
@@ -57,14 +87,8 @@ static bool load_provenance(struct tp_golden *golden, const char *image_path,
 {
     char *path = tp_golden_text_path(image_path);
     struct tp_buffer text = {0};
-    bool loaded = !tp_file_exists(path);
-    if (!loaded && tp_file_read(path, &text, error)) {
-        loaded = tp_provenance_parse(&golden->provenance, tp_buffer_bytes(&text), error);
-        if (!loaded)
-            tp_error_in_file(error, path);
-        else if (strcmp(golden->provenance.image, tp_pixels_digest(&golden->image).hex) != 0)
-            tp_provenance_finish(&golden->provenance);
-    }
+    bool loaded = !tp_file_exists(path) || (tp_file_read(path, &text, error) &&
+                                            parse_provenance(golden, path, &text, error));
     tp_buffer_finish(&text);
     free(path);
     return loaded;
@@ -100,8 +124,28 @@ void tp_golden_finish(struct tp_golden *golden)
     *golden = (struct tp_golden){0};
 }
 
+bool tp_golden_lies_inside(const char *folder, const char *path)
+{
+    bool inside = true;
+    for (const char *slash = strchr(path, '/'); inside && slash; slash = strchr(slash + 1, '/')) {
+        char *step = tp_format("%s/%.*s", folder, (int)(slash - path), path);
+        struct stat status;
+        inside = lstat(step, &status) != 0 || !S_ISLNK(status.st_mode);
+        free(step);
+    }
+    return inside;
+}
+
 bool tp_golden_list(const char *folder, struct tp_strings *paths, struct tp_error *error)
 {
-    return (access(folder, F_OK) != 0 && errno == ENOENT) ||
-           tp_folder_list(folder, TP_NAMES("png"), paths, error);
+    if (access(folder, F_OK) != 0 && errno == ENOENT)
+        return true;
+    struct tp_strings found = {0};
+    bool listed = tp_folder_list(folder, TP_NAMES("png"), &found, error);
+    TP_EACH (path, found) {
+        if (tp_golden_lies_inside(folder, *path))
+            TP_PUSH(*paths, tp_format("%s", *path));
+    }
+    tp_strings_finish(&found);
+    return listed;
 }

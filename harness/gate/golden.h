@@ -6,12 +6,21 @@
 #include "common/text.h"
 #include "harness/gate/provenance.h"
 
+/* Digests that tell whether a golden has changed. A PNG optimiser or an editor changes neither. */
+struct tp_golden_state {
+    const char *image;
+    const char *text; /* "" where it has no provenance that matches it */
+};
+
 /* Zero is no golden. */
 struct tp_golden {
     char *path;
     bool is_override;
+    bool has_conflict; /* from a merge, in either file */
     struct tp_buffer file;
-    struct tp_image image;
+    struct tp_image image; /* zero if the conflict is in its Git LFS pointer */
+    struct tp_digest_text image_digest;
+    struct tp_digest_text text_digest;
     struct tp_provenance provenance; /* zero if there is none for these pixels */
 };
 
@@ -28,5 +37,7 @@ bool tp_golden_load(struct tp_golden *golden, const char *folder, const char *id
                     const char *device, struct tp_error *error);
 void tp_golden_finish(struct tp_golden *golden);
 
-/* Adds the path of every golden. A folder that is not there has none. */
+/* Whether no folder on the way from `folder` to the golden at `path` is a link. */
+bool tp_golden_lies_inside(const char *folder, const char *path);
+/* Adds the path of every golden that lies inside. A folder that is not there has none. */
 bool tp_golden_list(const char *folder, struct tp_strings *paths, struct tp_error *error);

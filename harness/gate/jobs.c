@@ -3,13 +3,13 @@
 #include "harness/command.h"
 #include "harness/progress.h"
 
-struct crew {
+struct frame_queue {
     const struct tp_judge *judge;
     const struct tp_frame_list *frames;
     pthread_mutex_t lock; /* guards the rest */
     size_t taken;
     size_t done;
-    cJSON *entries;
+    struct tp_results *results;
     bool farm_is_lost;
     struct tp_error loss;
 };
@@ -22,57 +22,61 @@ static bool is_general(const struct tp_error *error)
 }
 
 /* Called with the lock held, which it lets go of while it works. */
-static cJSON *settle(struct crew *crew, struct tp_client *client,
-                     const struct tp_suite_frame *frame)
+static bool judge_frame(struct frame_queue *queue, struct tp_client *client,
+                        const struct tp_suite_frame *frame, struct tp_frame_result *result,
+                        struct tp_error *error)
 {
-    struct tp_error error;
-    if (frame->scene->problem) {
-        tp_error_set(&error, TP_FAULT_INPUT, "%s", frame->scene->problem);
-        return tp_judge_error_entry(frame, &error);
+    if (frame->scene->problem)
+        return TP_REJECT(error, "%s", frame->scene->problem);
+    if (queue->farm_is_lost) {
+        *error = queue->loss;
+        return false;
     }
-    if (crew->farm_is_lost)
-        return tp_judge_error_entry(frame, &crew->loss);
 
-    pthread_mutex_unlock(&crew->lock);
-    cJSON *entry = tp_judge_frame(crew->judge, client, frame, &error);
-    pthread_mutex_lock(&crew->lock);
-    if (entry)
-        return entry;
-    if (is_general(&error)) {
-        crew->farm_is_lost = true;
-        crew->loss = error;
-    } else if (error.fault != TP_FAULT_NO_DEVICE && tp_exit_for(&error) == TP_EXIT_FARM) {
-        tp_error_prefix(&error, "%s", frame->id);
+    pthread_mutex_unlock(&queue->lock);
+    bool judged = tp_judge_frame(queue->judge, client, frame, result, error);
+    pthread_mutex_lock(&queue->lock);
+    if (judged)
+        return true;
+    if (is_general(error)) {
+        queue->farm_is_lost = true;
+        queue->loss = *error;
+    } else if (error->fault != TP_FAULT_NO_DEVICE && tp_exit_for(error) == TP_EXIT_FARM) {
+        tp_error_prefix(error, "%s", frame->id);
     }
-    return tp_judge_error_entry(frame, &error);
+    return false;
 }
 
 static void *work(void *context)
 {
-    struct crew *crew = context;
-    pthread_mutex_lock(&crew->lock);
-    struct tp_client *client = tp_client_create(crew->judge->farm);
-    while (crew->taken < crew->frames->count) {
-        const struct tp_suite_frame *frame = crew->frames->items[crew->taken++];
-        tp_progress_show(crew->done, crew->frames->count, frame->id);
-        cJSON_AddItemToArray(crew->entries, settle(crew, client, frame));
-        crew->done++;
+    struct frame_queue *queue = context;
+    pthread_mutex_lock(&queue->lock);
+    struct tp_client *client = tp_client_create(queue->judge->farm);
+    while (queue->taken < queue->frames->count) {
+        const struct tp_suite_frame *frame = queue->frames->items[queue->taken++];
+        tp_progress_show(queue->done, queue->frames->count, frame->id);
+        struct tp_frame_result result = tp_judge_start(frame);
+        struct tp_error error;
+        if (!judge_frame(queue, client, frame, &result, &error))
+            tp_frame_result_fail(&result, &error);
+        TP_PUSH(queue->results->frames, result);
+        queue->done++;
     }
-    pthread_mutex_unlock(&crew->lock);
+    pthread_mutex_unlock(&queue->lock);
     tp_client_destroy(client);
     return NULL;
 }
 
 void tp_jobs_run(const struct tp_judge *judge, const struct tp_frame_list *frames, int jobs,
-                 cJSON *entries)
+                 struct tp_results *results)
 {
-    struct crew crew = {judge, frames, PTHREAD_MUTEX_INITIALIZER, .entries = entries};
-    TP_ARRAY(pthread_t) helpers = {0};
+    struct frame_queue queue = {judge, frames, PTHREAD_MUTEX_INITIALIZER, .results = results};
+    TP_ARRAY(pthread_t) threads = {0};
     pthread_t thread;
-    for (int i = 1; i < jobs && pthread_create(&thread, NULL, work, &crew) == 0; i++)
-        TP_PUSH(helpers, thread);
-    work(&crew);
-    TP_EACH (helper, helpers)
-        pthread_join(*helper, NULL);
-    free(helpers.items);
+    for (int i = 1; i < jobs && pthread_create(&thread, NULL, work, &queue) == 0; i++)
+        TP_PUSH(threads, thread);
+    work(&queue);
+    TP_EACH (started, threads)
+        pthread_join(*started, NULL);
+    free(threads.items);
 }

@@ -2,13 +2,9 @@
 #pragma once
 
 #include "harness/gate/judge.h"
+#include "harness/gate/selection.h"
 
-struct tp_frame_list {
-    const struct tp_suite_frame **items;
-    size_t count, room;
-};
-
-/* Adds an entry to the JSON list `entries` for every frame, in no set order. Once the farm is out
+/* Adds a result for every frame, in no set order. Once the farm is out
  * of reach, the frames that remain get its error without being tried. */
 void tp_jobs_run(const struct tp_judge *judge, const struct tp_frame_list *frames, int jobs,
-                 cJSON *entries);
+                 struct tp_results *results);

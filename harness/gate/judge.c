@@ -5,23 +5,25 @@
 #include "common/clock.h"
 #include "common/file.h"
 #include "common/json.h"
-#include "harness/diff/verdict.h"
-#include "harness/gate/blame.h"
-#include "harness/gate/frame_id.h"
-#include "harness/gate/golden.h"
-#include "harness/gate/results.h"
+#include "harness/diff/limits.h"
+#include "harness/gate/pictures.h"
+#include "harness/gate/run_folder.h"
 
-/* One render of a frame, and how it compares. Zero is none. */
+#define BOTH_CHANGED                                                                           \
+    "Both its inputs and the driver have changed since approval, so the strict limits apply. " \
+    "Check and approve it on the golden's driver or, if it looks right, approve it here"
+#define CONFLICT "its golden holds a merge conflict; approve this frame to settle it"
+
+/* One render of a frame, and the golden for its device. Zero is none. */
 struct attempt {
     cJSON *record;
     struct tp_buffer file;
     struct tp_image image;
+    struct tp_digest_text digest;
     struct tp_provenance provenance;
     struct tp_golden golden;
-    struct tp_comparison comparison;
-    struct tp_verdict verdict;
+    struct tp_changes changes;
     struct tp_image heat;
-    enum tp_status status;
 };
 
 /* What further renders of a changed frame showed. */
@@ -38,6 +40,7 @@ static void finish(struct attempt *attempt)
     tp_image_finish(&attempt->image);
     tp_provenance_finish(&attempt->provenance);
     tp_golden_finish(&attempt->golden);
+    tp_changes_finish(&attempt->changes);
     tp_image_finish(&attempt->heat);
 }
 
@@ -68,44 +71,73 @@ static bool render(struct attempt *attempt, const struct tp_judge *judge, struct
            TP_FAIL(error, TP_FAULT_INTERNAL, "the server's picture is damaged: %s", error->detail);
 }
 
-static enum tp_status compare(struct attempt *attempt, const struct tp_tolerance *tolerance)
+static bool is_identical(const struct attempt *attempt)
+{
+    return strcmp(attempt->digest.hex, attempt->golden.image_digest.hex) == 0;
+}
+
+/* A driver that draws the same pixels is the same driver, whatever its name. */
+static enum tp_golden_origin find_origin(const struct attempt *attempt)
+{
+    const struct tp_driver *approved = &attempt->golden.provenance.driver;
+    if (!approved->device)
+        return TP_ORIGIN_UNKNOWN;
+    return is_identical(attempt) || tp_driver_equal(approved, &attempt->provenance.driver)
+               ? TP_ORIGIN_SAME_DRIVER
+               : TP_ORIGIN_OTHER_DRIVER;
+}
+
+static void compare(struct attempt *attempt, const struct tp_tolerance *tolerance,
+                    struct tp_frame_result *result)
 {
     const struct tp_golden *golden = &attempt->golden;
-    if (!golden->path)
-        return TP_STATUS_NEW;
-    if (golden->image.width == attempt->image.width &&
-        golden->image.height == attempt->image.height &&
-        memcmp(golden->image.pixels, attempt->image.pixels, tp_image_bytes(&golden->image)) == 0)
-        return TP_STATUS_SAME;
-    /* A golden from no known driver earns no allowance. */
-    bool strictly =
-        !golden->provenance.device || tp_same_driver(&golden->provenance, &attempt->provenance);
-    attempt->comparison = (struct tp_comparison){.golden = &golden->image,
-                                                 .actual = &attempt->image,
-                                                 .limits = tp_tolerance_limits(tolerance, strictly),
-                                                 .masks = tolerance->masks,
-                                                 .threads = 1,
-                                                 .heat = &attempt->heat};
-    attempt->verdict = tp_verdict_reach(&attempt->comparison);
-    return attempt->verdict.pass ? TP_STATUS_TOLERATED : TP_STATUS_CHANGED;
+    if (!golden->image.pixels) {
+        result->status = TP_STATUS_NEW;
+        result->message = golden->has_conflict ? CONFLICT : "it has no golden";
+        return;
+    }
+    if (is_identical(attempt) && !golden->has_conflict) {
+        result->status = TP_STATUS_SAME;
+        result->pass = true;
+        return;
+    }
+    /* The loose limits excuse a driver, and nothing else that may have changed with it. */
+    result->loose =
+        find_origin(attempt) == TP_ORIGIN_OTHER_DRIVER && !attempt->changes.inputs.count;
+    struct tp_comparison comparison = {.golden = &golden->image,
+                                       .actual = &attempt->image,
+                                       .limits = tp_tolerance_limits(tolerance, result->loose),
+                                       .masks = tolerance->masks,
+                                       .threads = 1,
+                                       .heat = &attempt->heat};
+    tp_pictures_judge(result, &comparison);
+    if (golden->has_conflict) {
+        result->status = TP_STATUS_CHANGED;
+        result->pass = false;
+        result->message =
+            tp_arena_adopt(&result->arena, tp_format("%s, but " CONFLICT, result->message));
+    }
 }
 
 /* The golden is looked up each time, since a fleet may answer from another device. */
 static bool try_frame(struct attempt *attempt, const struct tp_judge *judge,
                       struct tp_client *client, const struct tp_suite_frame *frame,
-                      struct tp_error *error)
+                      struct tp_frame_result *result, struct tp_error *error)
 {
-    if (!render(attempt, judge, client, frame, error) ||
-        !tp_golden_load(&attempt->golden, judge->golden, frame->id, attempt->provenance.device,
-                        error))
+    const struct tp_tolerance *tolerance = &frame->scene->settings.tolerance;
+    if (!render(attempt, judge, client, frame, error))
         return false;
-    attempt->status = compare(attempt, &frame->scene->settings.tolerance);
+    if (!tp_pictures_check_masks(tolerance->masks, &attempt->image, error)) {
+        tp_error_in_file(error, frame->scene->path);
+        return false;
+    }
+    if (!tp_golden_load(&attempt->golden, judge->golden, frame->id,
+                        attempt->provenance.driver.device, error))
+        return false;
+    attempt->digest = tp_pixels_digest(&attempt->image);
+    attempt->changes = tp_changes_find(&attempt->golden.provenance, &attempt->provenance);
+    compare(attempt, tolerance, result);
     return true;
-}
-
-static bool same_picture(const struct attempt *a, const struct attempt *b)
-{
-    return strcmp(tp_pixels_digest(&a->image).hex, tp_pixels_digest(&b->image).hex) == 0;
 }
 
 /* A render that fails now is passed over: the first one's evidence stands. */
@@ -115,154 +147,151 @@ static enum repeat repeat_frame(const struct attempt *first, const struct tp_jud
     enum repeat outcome = REPEAT_SAME;
     for (int i = 0; i < judge->retries && outcome != REPEAT_PASSED; i++) {
         struct attempt again = {0};
+        struct tp_frame_result result = {0};
         struct tp_error ignored;
         /* A frame that passes under another driver's allowance proves nothing about the first. */
-        if (try_frame(&again, judge, client, frame, &ignored) &&
-            tp_same_driver(&first->provenance, &again.provenance) && !same_picture(first, &again))
-            outcome = again.status <= TP_STATUS_TOLERATED ? REPEAT_PASSED : REPEAT_DIFFERED;
+        if (try_frame(&again, judge, client, frame, &result, &ignored) &&
+            tp_driver_equal(&first->provenance.driver, &again.provenance.driver) &&
+            strcmp(first->digest.hex, again.digest.hex) != 0)
+            outcome = result.pass ? REPEAT_PASSED : REPEAT_DIFFERED;
+        tp_arena_finish(&result.arena);
         finish(&again);
     }
     return outcome;
 }
 
-static cJSON *create_entry(const struct tp_suite_frame *frame, enum tp_status status, bool pass,
-                           const char *message)
+static void note_render(struct tp_frame_result *result, const struct attempt *attempt)
 {
-    cJSON *entry = cJSON_CreateObject();
-    tp_json_add_text(entry, "id", frame->id);
-    tp_json_add_text(entry, "name", tp_frame_name(frame->id));
-    tp_json_add_text(entry, "scene", frame->scene->path);
-    tp_json_add_text(entry, "tier", frame->tier ? frame->tier : "");
-    if (frame->time)
-        cJSON_AddNumberToObject(entry, "time", *frame->time);
-    tp_json_add_text(entry, "status", tp_status_names[status]);
-    cJSON_AddBoolToObject(entry, "pass", pass);
-    tp_json_add_text(entry, "message", message);
-    return entry;
-}
-
-cJSON *tp_judge_error_entry(const struct tp_suite_frame *frame, const struct tp_error *error)
-{
-    cJSON *entry = create_entry(frame, TP_STATUS_ERROR, false, error->detail);
-    cJSON_AddBoolToObject(entry, "farm_fault", tp_exit_for(error) == TP_EXIT_FARM);
-    return entry;
-}
-
-static char *describe(const struct attempt *attempt, enum repeat repeat)
-{
-    static const char *const openings[] = {
-        [REPEAT_SAME] = "",
-        [REPEAT_PASSED] = "passed when rendered again, but at first: ",
-        [REPEAT_DIFFERED] = "differs from one render to the next: ",
-    };
-    if (attempt->status == TP_STATUS_SAME || attempt->status == TP_STATUS_NEW)
-        return tp_format("%s", attempt->status == TP_STATUS_NEW ? "it has no golden" : "");
-    char *verdict = tp_verdict_describe(&attempt->verdict);
-    char *message = tp_format("%s%s", openings[repeat], verdict);
-    free(verdict);
-    return message;
-}
-
-static void add_render(cJSON *entry, const struct attempt *attempt)
-{
-    cJSON_AddNumberToObject(entry, "width", attempt->image.width);
-    cJSON_AddNumberToObject(entry, "height", attempt->image.height);
-    tp_json_add_text(entry, "machine", tp_json_text(attempt->record, "machine"));
-    cJSON_AddItemToObject(entry, "device", tp_driver_to_json(&attempt->provenance));
-    const cJSON *warnings = tp_json_member(attempt->record, "warnings");
-    cJSON_AddItemToObject(entry, "warnings",
-                          warnings ? cJSON_Duplicate(warnings, true) : cJSON_CreateArray());
-}
-
-static void add_comparison(cJSON *entry, const struct attempt *attempt)
-{
-    const struct tp_provenance *approved = &attempt->golden.provenance;
-    cJSON *golden = cJSON_AddObjectToObject(entry, "golden");
-    tp_json_add_text(golden, "path", attempt->golden.path);
-    cJSON_AddBoolToObject(golden, "override", attempt->golden.is_override);
-    if (approved->device)
-        cJSON_AddItemToObject(golden, "device", tp_driver_to_json(approved));
-    cJSON_AddBoolToObject(golden, "same_driver", tp_same_driver(approved, &attempt->provenance));
-    if (attempt->status != TP_STATUS_SAME) {
-        cJSON_AddItemToObject(entry, "verdict",
-                              tp_verdict_to_json(&attempt->verdict, &attempt->comparison));
+    struct tp_arena *arena = &result->arena;
+    result->width = attempt->image.width;
+    result->height = attempt->image.height;
+    result->machine = tp_arena_copy(arena, tp_json_text(attempt->record, "machine"));
+    result->driver = tp_driver_copy(&attempt->provenance.driver, arena);
+    const cJSON *warning = NULL;
+    cJSON_ArrayForEach (warning, tp_json_member(attempt->record, "warnings")) {
+        if (cJSON_IsString(warning))
+            TP_PUSH(result->warnings, tp_arena_copy(arena, warning->valuestring));
     }
-    if (attempt->status == TP_STATUS_CHANGED)
-        cJSON_AddItemToObject(entry, "blame",
-                              tp_blame(approved, &attempt->provenance, attempt->record));
+    tp_arena_adopt(arena, result->warnings.items);
+}
+
+static void note_golden(struct tp_frame_result *result, const struct attempt *attempt)
+{
+    struct tp_arena *arena = &result->arena;
+    const struct tp_golden *golden = &attempt->golden;
+    result->golden = (struct tp_golden_seen){
+        .path = tp_arena_copy(arena, golden->path),
+        .is_override = golden->is_override,
+        .state = {tp_arena_copy(arena, golden->image_digest.hex),
+                  tp_arena_copy(arena, golden->text_digest.hex)},
+        .driver = tp_driver_copy(&golden->provenance.driver, arena),
+        .same_driver = find_origin(attempt) == TP_ORIGIN_SAME_DRIVER,
+    };
+}
+
+static void explain_change(struct tp_frame_result *result, const struct attempt *attempt)
+{
+    struct tp_arena *arena = &result->arena;
+    const struct tp_changes *changes = &attempt->changes;
+    enum tp_golden_origin origin = find_origin(attempt);
+    result->blame = tp_blame_assign(changes, origin, attempt->record, arena);
+    if (origin != TP_ORIGIN_OTHER_DRIVER || !changes->inputs.count)
+        return;
+    if (tp_changes_explain_passes(changes, attempt->record)) {
+        result->if_same_driver =
+            (struct tp_explanation){result->message, tp_blame_assign(changes, TP_ORIGIN_SAME_DRIVER,
+                                                                     attempt->record, arena)};
+    }
+    result->message = tp_arena_adopt(arena, tp_format("%s. " BOTH_CHANGED, result->message));
+}
+
+static void note_flake(struct tp_frame_result *result, enum repeat repeat, bool strict)
+{
+    const char *opening = repeat == REPEAT_PASSED ? "passed when rendered again, but at first"
+                                                  : "differs from one render to the next";
+    result->status = TP_STATUS_FLAKY;
+    result->pass = repeat == REPEAT_PASSED && !strict;
+    result->message = tp_arena_adopt(&result->arena, tp_format("%s: %s", opening, result->message));
+}
+
+/* Whether the golden's text no longer says how this passing frame is made. A driver's new name
+ * alone asks for no commit. */
+static bool is_stale(const struct attempt *attempt)
+{
+    const struct tp_driver *approved = &attempt->golden.provenance.driver;
+    const struct tp_driver *current = &attempt->provenance.driver;
+    if (tp_driver_equal(approved, current)) {
+        return attempt->changes.inputs.count || attempt->changes.passes.count ||
+               (current->arithmetic && !approved->arithmetic);
+    }
+    return is_identical(attempt) && (!approved->device || attempt->changes.inputs.count);
 }
 
 /* Adds what `tidepool approve` would store: for a new picture, or to refresh a passing one. */
-static void add_approval(cJSON *entry, struct attempt *attempt, enum repeat repeat)
+static void note_approval(struct tp_frame_result *result, struct attempt *attempt)
 {
-    const struct tp_provenance *approved = &attempt->golden.provenance;
-    bool passed = attempt->status <= TP_STATUS_TOLERATED;
-    bool approvable = !passed && repeat == REPEAT_SAME;
-    bool stale =
-        passed && (approved->device ? tp_provenance_is_stale(approved, &attempt->provenance)
-                                    : attempt->status == TP_STATUS_SAME);
-    cJSON_AddBoolToObject(entry, "approvable", approvable);
-    cJSON_AddBoolToObject(entry, "stale", stale);
-    if (!approvable && !stale)
+    result->approvable = result->status == TP_STATUS_CHANGED || result->status == TP_STATUS_NEW;
+    result->stale = result->status <= TP_STATUS_TOLERATED && is_stale(attempt);
+    if (!result->approvable && !result->stale)
         return;
-    const struct tp_image *kept = stale ? &attempt->golden.image : &attempt->image;
-    tp_provenance_set_image(&attempt->provenance, tp_pixels_digest(kept).hex);
-    char *text = tp_provenance_print(&attempt->provenance);
-    tp_json_add_text(entry, "provenance", text);
-    free(text);
+    tp_provenance_set_image(&attempt->provenance,
+                            result->stale ? attempt->golden.image_digest.hex : attempt->digest.hex);
+    result->provenance = tp_arena_adopt(&result->arena, tp_provenance_print(&attempt->provenance));
 }
 
-static bool store_images(cJSON *entry, const struct attempt *attempt, const char *out,
-                         struct tp_error *error)
+static bool store_images(struct tp_frame_result *result, const struct attempt *attempt,
+                         const char *out, struct tp_error *error)
 {
     struct tp_buffer heat = {0};
     bool stored = !attempt->heat.pixels || tp_png_encode_fast(&attempt->heat, &heat, error);
-    const struct {
-        const char *role;
-        const struct tp_buffer *file;
-    } pictures[] = {{"actual", &attempt->file}, {"golden", &attempt->golden.file}, {"heat", &heat}};
-    cJSON *images = cJSON_AddObjectToObject(entry, "images");
-    for (size_t i = 0; stored && i < TP_COUNT(pictures); i++) {
-        if (!pictures[i].file->size)
-            continue;
-        char *relative = tp_results_image_path(tp_json_text(entry, "id"), pictures[i].role);
-        char *path = tp_format("%s/%s", out, relative);
-        stored = tp_file_write(path, tp_buffer_bytes(pictures[i].file), error);
-        tp_json_add_text(images, pictures[i].role, relative);
-        free(path);
-        free(relative);
+    const struct tp_buffer *files[TP_IMAGE_ROLE_COUNT] = {
+        [TP_IMAGE_ACTUAL] = &attempt->file,
+        [TP_IMAGE_GOLDEN] = attempt->golden.image.pixels ? &attempt->golden.file : NULL,
+        [TP_IMAGE_HEAT] = heat.size ? &heat : NULL,
+    };
+    for (enum tp_image_role role = 0; stored && role < TP_IMAGE_ROLE_COUNT; role++) {
+        if (files[role])
+            stored =
+                tp_run_folder_add_image(out, result, role, tp_buffer_bytes(files[role]), error);
     }
     tp_buffer_finish(&heat);
     return stored;
 }
 
-cJSON *tp_judge_frame(const struct tp_judge *judge, struct tp_client *client,
-                      const struct tp_suite_frame *frame, struct tp_error *error)
+struct tp_frame_result tp_judge_start(const struct tp_suite_frame *frame)
+{
+    struct tp_frame_result result =
+        tp_frame_result_create(frame->id, frame->scene->path, frame->tier ? frame->tier : "");
+    if (frame->time) {
+        double *time = tp_arena_alloc(&result.arena, 1, sizeof(*time));
+        *time = *frame->time;
+        result.time = time;
+    }
+    return result;
+}
+
+bool tp_judge_frame(const struct tp_judge *judge, struct tp_client *client,
+                    const struct tp_suite_frame *frame, struct tp_frame_result *result,
+                    struct tp_error *error)
 {
     double start_ms = tp_clock_ms();
     struct attempt attempt = {0};
-    if (!try_frame(&attempt, judge, client, frame, error)) {
-        finish(&attempt);
-        return NULL;
-    }
-    enum repeat repeat = attempt.status == TP_STATUS_CHANGED
-                             ? repeat_frame(&attempt, judge, client, frame)
-                             : REPEAT_SAME;
-    bool pass =
-        attempt.status <= TP_STATUS_TOLERATED || (repeat == REPEAT_PASSED && !judge->strict);
-    char *message = describe(&attempt, repeat);
-    cJSON *entry = create_entry(frame, repeat == REPEAT_SAME ? attempt.status : TP_STATUS_FLAKY,
-                                pass, message);
-    free(message);
-    tp_json_add_rounded(entry, "seconds", (tp_clock_ms() - start_ms) / 1e3, 3);
-    add_render(entry, &attempt);
-    if (attempt.golden.path)
-        add_comparison(entry, &attempt);
-    add_approval(entry, &attempt, repeat);
-    if (attempt.status != TP_STATUS_SAME && !store_images(entry, &attempt, judge->out, error)) {
-        cJSON_Delete(entry);
-        entry = NULL;
+    bool judged = try_frame(&attempt, judge, client, frame, result, error);
+    if (judged) {
+        if (result->status == TP_STATUS_CHANGED && !attempt.golden.has_conflict) {
+            enum repeat repeat = repeat_frame(&attempt, judge, client, frame);
+            if (repeat != REPEAT_SAME)
+                note_flake(result, repeat, judge->strict);
+            explain_change(result, &attempt);
+        }
+        result->seconds = (tp_clock_ms() - start_ms) / 1e3;
+        note_render(result, &attempt);
+        if (attempt.golden.path)
+            note_golden(result, &attempt);
+        note_approval(result, &attempt);
+        judged =
+            result->status == TP_STATUS_SAME || store_images(result, &attempt, judge->out, error);
     }
     finish(&attempt);
-    return entry;
+    return judged;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "harness/farm/client.h"
+#include "harness/gate/results.h"
 #include "harness/gate/suite.h"
 
 struct tp_judge {
@@ -13,8 +14,9 @@ struct tp_judge {
     bool strict; /* a flake fails */
 };
 
-/* Returns the frame's entry for results.json, or NULL if it could not be judged. */
-cJSON *tp_judge_frame(const struct tp_judge *judge, struct tp_client *client,
-                      const struct tp_suite_frame *frame, struct tp_error *error);
-/* The entry of a frame that could not be judged. */
-cJSON *tp_judge_error_entry(const struct tp_suite_frame *frame, const struct tp_error *error);
+/* The result of a frame, with no outcome yet. */
+struct tp_frame_result tp_judge_start(const struct tp_suite_frame *frame);
+/* Fills in a result from tp_judge_start. It borrows the suite's masks. */
+bool tp_judge_frame(const struct tp_judge *judge, struct tp_client *client,
+                    const struct tp_suite_frame *frame, struct tp_frame_result *result,
+                    struct tp_error *error);

@@ -23,10 +23,10 @@ static const struct {
     bool optional;
 } headings[] = {
     {"image", offsetof(struct tp_provenance, image)},
-    {"device", offsetof(struct tp_provenance, device)},
-    {"renderer", offsetof(struct tp_provenance, renderer)},
-    {"version", offsetof(struct tp_provenance, version)},
-    {"arithmetic", offsetof(struct tp_provenance, arithmetic), .optional = true},
+    {"device", offsetof(struct tp_provenance, driver.device)},
+    {"renderer", offsetof(struct tp_provenance, driver.renderer)},
+    {"version", offsetof(struct tp_provenance, driver.version)},
+    {"arithmetic", offsetof(struct tp_provenance, driver.arithmetic), .optional = true},
 };
 
 static const char **heading(const struct tp_provenance *provenance, size_t index)
@@ -96,11 +96,11 @@ static void add_files(struct tp_provenance *provenance, enum tp_fact_kind kind, 
 void tp_provenance_add_record(struct tp_provenance *provenance, const cJSON *record)
 {
     const cJSON *device = tp_json_member(record, "device");
-    provenance->device = keep(provenance, tp_json_text(device, "id"));
-    provenance->renderer = keep(provenance, tp_json_text(device, "renderer"));
-    provenance->version = keep(provenance, tp_json_text(device, "version"));
+    provenance->driver.device = keep(provenance, tp_json_text(device, "id"));
+    provenance->driver.renderer = keep(provenance, tp_json_text(device, "renderer"));
+    provenance->driver.version = keep(provenance, tp_json_text(device, "version"));
     if (tp_json_member(device, "arithmetic"))
-        provenance->arithmetic = keep(provenance, tp_json_text(device, "arithmetic"));
+        provenance->driver.arithmetic = keep(provenance, tp_json_text(device, "arithmetic"));
     add_files(provenance, TP_FACT_ASSET, tp_json_member(record, "assets"));
     add_files(provenance, TP_FACT_SHADER, tp_json_member(record, "shaders"));
     const cJSON *pass = NULL;
@@ -187,6 +187,14 @@ char *tp_provenance_print(const struct tp_provenance *provenance)
     return text.data;
 }
 
+struct tp_digest_text tp_provenance_digest(const struct tp_provenance *provenance)
+{
+    char *text = tp_provenance_print(provenance);
+    struct tp_digest digest = tp_digest_of((struct tp_bytes){text, strlen(text)});
+    free(text);
+    return tp_digest_format(&digest);
+}
+
 /* Ends the first word of `text`, and returns the rest. */
 static char *split_word(char *text)
 {
@@ -225,6 +233,8 @@ static bool parse_line(struct tp_provenance *provenance, char *line, struct tp_e
 bool tp_provenance_parse(struct tp_provenance *provenance, struct tp_bytes text,
                          struct tp_error *error)
 {
+    if (!tp_check_not_lfs_pointer(text, error))
+        return false;
     text = tp_skip_bom(text);
     char *rest =
         tp_arena_adopt(&provenance->arena,
@@ -232,9 +242,7 @@ bool tp_provenance_parse(struct tp_provenance *provenance, struct tp_bytes text,
     for (int number = 1; rest; number++) {
         char *line = keep(provenance, strsep(&rest, "\n"));
         bool parsed =
-            (!tp_starts_with(line, "<<<<<<<") ||
-             TP_REJECT(error, "a merge conflict: take the side that the PNG came from")) &&
-            (number == 1 ? parse_first_line(line, error) : parse_line(provenance, line, error));
+            number == 1 ? parse_first_line(line, error) : parse_line(provenance, line, error);
         if (!parsed) {
             error->line = number;
             error->column = 1;
@@ -248,20 +256,13 @@ bool tp_provenance_parse(struct tp_provenance *provenance, struct tp_bytes text,
     return true;
 }
 
-bool tp_same_driver(const struct tp_provenance *a, const struct tp_provenance *b)
+bool tp_has_merge_conflict(const char *text)
 {
-    return a->device && b->device && strcmp(a->device, b->device) == 0 &&
-           strcmp(a->renderer, b->renderer) == 0 && strcmp(a->version, b->version) == 0 &&
-           (!a->arithmetic || !b->arithmetic || strcmp(a->arithmetic, b->arithmetic) == 0);
+    return tp_starts_with(text, "<<<<<<<") || strstr(text, "\n<<<<<<<") ||
+           strstr(text, "\n=======") || strstr(text, "\n>>>>>>>");
 }
 
-cJSON *tp_driver_to_json(const struct tp_provenance *provenance)
+bool tp_provenance_recognize(struct tp_bytes text)
 {
-    cJSON *driver = cJSON_CreateObject();
-    tp_json_add_text(driver, "id", provenance->device);
-    tp_json_add_text(driver, "renderer", provenance->renderer);
-    tp_json_add_text(driver, "version", provenance->version);
-    if (provenance->arithmetic)
-        tp_json_add_text(driver, "arithmetic", provenance->arithmetic);
-    return driver;
+    return !text.size || memmem(text.data, text.size, FORMAT_NAME " ", strlen(FORMAT_NAME " "));
 }

@@ -15,6 +15,7 @@
 
 #include "common/digest.h"
 #include "common/image/image.h"
+#include "harness/gate/driver.h"
 
 enum tp_fact_kind {
     TP_FACT_SCENE,
@@ -35,10 +36,7 @@ struct tp_fact {
 /* Zero is a frame of which nothing is known. */
 struct tp_provenance {
     const char *image; /* from tp_pixels_digest */
-    const char *device;
-    const char *renderer;
-    const char *version;
-    const char *arithmetic; /* NULL but for a software device */
+    struct tp_driver driver;
     TP_ARRAY(struct tp_fact) facts;
     struct tp_arena arena;
 };
@@ -57,10 +55,12 @@ void tp_provenance_finish(struct tp_provenance *provenance);
 
 /* The caller frees it. */
 char *tp_provenance_print(const struct tp_provenance *provenance);
+/* Of its text. */
+struct tp_digest_text tp_provenance_digest(const struct tp_provenance *provenance);
 /* Finish the provenance whether or not this succeeds. An error has the line. */
 bool tp_provenance_parse(struct tp_provenance *provenance, struct tp_bytes text,
                          struct tp_error *error);
-
-bool tp_same_driver(const struct tp_provenance *a, const struct tp_provenance *b);
-/* {"id", "renderer", "version", "arithmetic" if it is known} */
-cJSON *tp_driver_to_json(const struct tp_provenance *provenance);
+/* Whether git has left the marks of a merge conflict in a text. */
+bool tp_has_merge_conflict(const char *text);
+/* Whether a file is a golden's text, of any version and however damaged further on. */
+bool tp_provenance_recognize(struct tp_bytes text);

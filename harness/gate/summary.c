@@ -1,48 +1,44 @@
 #include "harness/gate/summary.h"
 
-#include <string.h>
+#include "harness/gate/approve_command.h"
+#include "harness/report/report.h"
 
-#include "common/json.h"
-#include "harness/gate/results.h"
-#include "harness/report/formats.h"
-
-#define LINE_FORMAT "%-8s %s%s%s\n"
+#define LINE_FORMAT "%-8s %s: %s\n"
 #define INDENT "         "
 
-static void print_driver(const char *role, const cJSON *driver)
+static const char *plural(size_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+static void print_driver(const char *role, const struct tp_driver *driver)
 {
     char *text = tp_driver_name(driver);
     printf(INDENT "%s: %s\n", role, text);
     free(text);
 }
 
-static void print_frame(const cJSON *frame)
+static void print_frame(const struct tp_frame_result *frame)
 {
-    const char *message = tp_json_text(frame, "message");
-    printf(LINE_FORMAT, tp_json_text(frame, "status"), tp_json_text(frame, "id"),
-           message[0] ? ": " : "", message);
-    const cJSON *blame = tp_json_member(frame, "blame");
-    if (blame)
-        printf(INDENT "%s\n", tp_json_text(blame, "text"));
-    const cJSON *golden = tp_json_member(frame, "golden");
-    if (tp_json_flag(golden, "override"))
-        printf(INDENT "against this device's golden, %s\n", tp_json_text(golden, "path"));
-    if (tp_json_member(golden, "device") && !tp_json_flag(golden, "same_driver")) {
-        print_driver("golden", tp_json_member(golden, "device"));
-        print_driver("actual", tp_json_member(frame, "device"));
+    printf(LINE_FORMAT, tp_status_names[frame->status], frame->id, frame->message);
+    if (frame->blame.text)
+        printf(INDENT "%s\n", frame->blame.text);
+    if (frame->golden.path && frame->golden.is_override)
+        printf(INDENT "against this device's golden, %s\n", frame->golden.path);
+    if (tp_frame_crosses_drivers(frame)) {
+        print_driver("golden", &frame->golden.driver);
+        print_driver("actual", &frame->driver);
     }
 }
 
 /* One broken scene or one dead server fails many frames alike, so each message is shown once. */
-static void print_frames(const cJSON *frames)
+static void print_frames(const struct tp_results *results)
 {
     struct tp_strings errors = {0};
-    const cJSON *frame = NULL;
-    cJSON_ArrayForEach (frame, frames) {
-        int status = tp_name_index(tp_status_names, tp_json_text(frame, "status"));
-        if (status == TP_STATUS_ERROR)
-            tp_strings_add(&errors, "%s", tp_json_text(frame, "message"));
-        else if (status != TP_STATUS_SAME && status != TP_STATUS_TOLERATED)
+    TP_EACH (frame, results->frames) {
+        if (frame->status == TP_STATUS_ERROR)
+            tp_strings_add(&errors, "%s", frame->message);
+        else if (frame->status > TP_STATUS_TOLERATED)
             print_frame(frame);
     }
     fflush(stdout);
@@ -51,46 +47,58 @@ static void print_frames(const cJSON *frames)
     tp_strings_finish(&errors);
 }
 
-static int count_flagged(const cJSON *frames, const char *flag)
+static void print_warnings(const struct tp_results *results)
 {
-    int count = 0;
-    const cJSON *frame = NULL;
-    cJSON_ArrayForEach (frame, frames)
-        count += tp_json_flag(frame, flag);
-    return count;
-}
-
-static void print_totals(const cJSON *results)
-{
-    const cJSON *summary = tp_json_member(results, "summary");
-    int frames = tp_json_integer(summary, "frames");
-    printf("%s: %d frame%s in %.1f s", tp_json_flag(results, "pass") ? "passed" : "FAILED", frames,
-           frames == 1 ? "" : "s", tp_json_number(results, "seconds"));
-    for (int status = 0; status < TP_STATUS_COUNT; status++) {
-        int count = tp_json_integer(summary, tp_status_names[status]);
-        if (count)
-            printf(", %d %s", count, tp_status_names[status]);
+    struct tp_warnings warnings = tp_results_warnings(results);
+    TP_EACH (warning, warnings) {
+        if (warning->frames > 1)
+            tp_warn("%s and %zu more: %s", warning->first_frame, warning->frames - 1,
+                    warning->text);
+        else
+            tp_warn("%s: %s", warning->first_frame, warning->text);
     }
-    printf("\nreport: %s/report.html\n", tp_json_text(results, "out"));
+    free(warnings.items);
 }
 
-void tp_summary_print(const cJSON *results)
+static void print_totals(const struct tp_results *results, const struct tp_totals *totals)
 {
-    const cJSON *frames = tp_json_member(results, "frames");
-    print_frames(frames);
-    const cJSON *orphans = tp_json_member(results, "orphans");
-    const cJSON *orphan = NULL;
-    cJSON_ArrayForEach (orphan, orphans)
-        printf(LINE_FORMAT, "orphan", orphan->valuestring, ": ", "no scene calls for this golden");
-    print_totals(results);
+    printf("%s: %zu frame%s in %.1f s", totals->code == TP_EXIT_PASSED ? "passed" : "FAILED",
+           results->frames.count, plural(results->frames.count), results->seconds);
+    for (int status = 0; status < TP_STATUS_COUNT; status++) {
+        if (totals->statuses[status])
+            printf(", %zu %s", totals->statuses[status], tp_status_names[status]);
+    }
+    if (totals->loose) {
+        printf("\n%zu frame%s judged loosely, with the limits for another driver", totals->loose,
+               plural(totals->loose));
+    }
+    printf("\nreport: %s/" TP_HTML_REPORT "\n", results->out);
+}
 
-    const char *approve = tp_json_text(results, "approve");
-    if (count_flagged(frames, "approvable"))
-        printf("to accept the frames: %s --all\n", approve);
-    if (cJSON_GetArraySize(orphans))
-        printf("to remove the orphans: %s --prune\n", approve);
-    int stale = count_flagged(frames, "stale");
-    if (stale)
-        printf("to refresh the stale digests of %d passing frame%s: %s --refresh\n", stale,
-               stale == 1 ? "" : "s", approve);
+static void offer(const struct tp_results *results, const char *purpose, const char *action)
+{
+    char *command = tp_approve_command_line(results, TP_FOR_THIS_MACHINE, action);
+    printf("%s: %s\n", purpose, command);
+    free(command);
+}
+
+void tp_summary_print(const struct tp_results *results)
+{
+    print_warnings(results);
+    print_frames(results);
+    TP_EACH (orphan, results->orphans)
+        printf(LINE_FORMAT, "orphan", orphan->path, "no scene calls for this golden");
+    struct tp_totals totals = tp_results_totals(results);
+    print_totals(results, &totals);
+
+    if (totals.approvable)
+        offer(results, "to accept the frames", "--all");
+    if (results->orphans.count)
+        offer(results, "to remove the orphans", "--prune");
+    if (totals.stale) {
+        char *purpose = tp_format("to refresh the stale digests of %zu passing frame%s",
+                                  totals.stale, plural(totals.stale));
+        offer(results, purpose, "--refresh");
+        free(purpose);
+    }
 }

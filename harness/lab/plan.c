@@ -6,6 +6,7 @@
 
 #include "common/file.h"
 #include "common/json.h"
+#include "harness/gate/suite_settings.h"
 #include "harness/command.h"
 #include "harness/lab/profile.h"
 #include "harness/lab/variation.h"
@@ -33,8 +34,10 @@ static bool add_paths(struct tp_strings *paths, const char *operand, struct tp_e
     struct tp_strings found = {0};
     bool listed = tp_folder_list(operand, TP_NAMES("json"), &found, error) &&
                   (found.count || TP_REJECT(error, "there are no scenes in %s", operand));
-    TP_EACH (path, found)
-        tp_strings_add(paths, "%s%s%s", operand, *tp_path_name(operand) ? "/" : "", *path);
+    TP_EACH (path, found) {
+        if (strcmp(*path, TP_SUITE_FILE) != 0)
+            tp_strings_add(paths, "%s%s%s", operand, *tp_path_name(operand) ? "/" : "", *path);
+    }
     tp_strings_finish(&found);
     return listed;
 }

@@ -3,6 +3,7 @@
 
 #include <nettle/base64.h>
 
+#include "harness/gate/results_json.h"
 #include "harness/page.h"
 #include "harness/report/formats.h"
 
@@ -26,15 +27,16 @@ static bool read_image(const char *folder, const char *name, struct tp_buffer *f
     return found;
 }
 
-static void embed_images(const cJSON *frame, const char *folder, cJSON *embedded, size_t *bytes)
+static void embed_images(const struct tp_frame_result *frame, const char *folder, cJSON *embedded,
+                         size_t *bytes)
 {
-    const cJSON *name = NULL;
-    cJSON_ArrayForEach (name, tp_json_member(frame, "images")) {
+    for (int role = 0; role < TP_IMAGE_ROLE_COUNT; role++) {
+        const char *name = frame->images[role];
         struct tp_buffer file = {0};
-        if (cJSON_IsString(name) && read_image(folder, name->valuestring, &file)) {
+        if (name && read_image(folder, name, &file)) {
             char *text = tp_alloc(BASE64_ENCODE_RAW_LENGTH(file.size) + 1, 1);
             base64_encode_raw(text, file.size, (const uint8_t *)file.data);
-            cJSON_AddStringToObject(embedded, name->valuestring, text);
+            cJSON_AddStringToObject(embedded, name, text);
             free(text);
             *bytes += file.size;
         }
@@ -42,20 +44,20 @@ static void embed_images(const cJSON *frame, const char *folder, cJSON *embedded
     }
 }
 
-bool tp_html_report_write(const cJSON *results, const char *folder, struct tp_error *error)
+bool tp_html_report_write(const struct tp_results *results, const char *folder,
+                          struct tp_error *error)
 {
     cJSON *data = cJSON_CreateObject();
-    cJSON_AddItemToObject(data, "results", cJSON_CreateObjectReference(results->child));
+    cJSON_AddItemToObject(data, "results", tp_results_to_json(results));
     cJSON *embedded = cJSON_AddObjectToObject(data, "images");
     size_t bytes = 0;
     for (int passing = 0; passing <= 1; passing++) {
-        const cJSON *frame = NULL;
-        cJSON_ArrayForEach (frame, tp_json_member(results, "frames")) {
-            if (tp_json_flag(frame, "pass") == passing && bytes < EMBEDDED_BYTES)
+        TP_EACH (frame, results->frames) {
+            if (frame->pass == passing && bytes < EMBEDDED_BYTES)
                 embed_images(frame, folder, embedded, &bytes);
         }
     }
-    char *path = tp_format("%s/report.html", folder);
+    char *path = tp_format("%s/" TP_HTML_REPORT, folder);
     bool written = tp_page_write(path, tp_report_page, "report.html", data, error);
     free(path);
     cJSON_Delete(data);

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "common/text.h"
+#include "harness/gate/frame_id.h"
 #include "harness/report/formats.h"
 
 static bool is_noncharacter(const char *text)
@@ -33,98 +34,96 @@ static void append_attribute(struct tp_buffer *xml, const char *name, const char
 
 static void append_line(struct tp_buffer *xml, const char *label, const char *text)
 {
-    if (!*text)
+    if (!text || !*text)
         return;
     tp_buffer_printf(xml, "%s", label);
     append_text(xml, text);
     tp_buffer_printf(xml, "\n");
 }
 
-static void append_driver(struct tp_buffer *xml, const char *label, const cJSON *device)
+static void append_driver(struct tp_buffer *xml, const char *label, const struct tp_driver *driver)
 {
-    if (!device)
+    if (!driver->device)
         return;
-    char *name = tp_driver_name(device);
+    char *name = tp_driver_name(driver);
     append_line(xml, label, name);
     free(name);
 }
 
-static void append_details(struct tp_buffer *xml, const cJSON *frame)
+static void append_details(struct tp_buffer *xml, const struct tp_frame_result *frame)
 {
-    const cJSON *golden = tp_json_member(frame, "golden");
-    append_line(xml, "", tp_json_text(frame, "message"));
-    append_line(xml, "Blame: ", tp_json_text(tp_json_member(frame, "blame"), "text"));
-    append_line(xml, "Golden: ", tp_json_text(golden, "path"));
-    append_driver(xml, "Rendered by: ", tp_json_member(frame, "device"));
+    append_line(xml, "", frame->message);
+    append_line(xml, "Blame: ", frame->blame.text);
+    append_line(xml, "Golden: ", frame->golden.path);
+    append_driver(xml, "Rendered by: ", &frame->driver);
     if (tp_frame_crosses_drivers(frame))
-        append_driver(xml, "Golden rendered by: ", tp_json_member(golden, "device"));
-    const cJSON *warning = NULL;
-    cJSON_ArrayForEach (warning, tp_json_member(frame, "warnings")) {
-        if (cJSON_IsString(warning))
-            append_line(xml, "Warning: ", warning->valuestring);
-    }
+        append_driver(xml, "Golden rendered by: ", &frame->golden.driver);
+    if (frame->loose)
+        append_line(xml, "", "Judged loosely, with the limits for another driver");
+    TP_EACH (warning, frame->warnings)
+        append_line(xml, "Warning: ", *warning);
 }
 
 /* GitLab and Jenkins show the file that this names beside the test. */
-static void append_attachment(struct tp_buffer *xml, const cJSON *frame, const char *folder)
+static void append_attachment(struct tp_buffer *xml, const struct tp_frame_result *frame,
+                              const char *folder)
 {
-    const char *image = tp_json_text(tp_json_member(frame, "images"), "actual");
-    if (!*image)
+    const char *image = frame->images[TP_IMAGE_ACTUAL];
+    if (!image)
         return;
     char *line = tp_format("[[ATTACHMENT|%s/%s]]", folder, image);
     append_line(xml, "", line);
     free(line);
 }
 
-static void append_case(struct tp_buffer *xml, const cJSON *frame, const char *folder)
+static void append_case(struct tp_buffer *xml, const struct tp_frame_result *frame,
+                        const char *folder)
 {
-    const char *tier = tp_json_text(frame, "tier");
+    const char *tier = frame->tier;
     tp_buffer_printf(xml, "    <testcase");
     append_attribute(xml, "classname", *tier ? tier : "scenes");
-    append_attribute(xml, "name", tp_json_text(frame, "name"));
-    append_attribute(xml, "file", tp_json_text(frame, "scene"));
-    tp_buffer_printf(xml, " time=\"%.3f\"", tp_json_number(frame, "seconds"));
-    if (tp_frame_has_status(frame, "same")) {
+    append_attribute(xml, "name", tp_frame_name(frame->id));
+    append_attribute(xml, "file", frame->scene);
+    tp_buffer_printf(xml, " time=\"%.3f\"", frame->seconds);
+    if (frame->status == TP_STATUS_SAME && !frame->warnings.count) {
         tp_buffer_printf(xml, "/>\n");
         return;
     }
     tp_buffer_printf(xml, ">\n");
-    if (!tp_json_flag(frame, "pass")) {
-        const char *element = tp_frame_has_status(frame, "error") ? "error" : "failure";
+    if (!frame->pass) {
+        const char *element = frame->status == TP_STATUS_ERROR ? "error" : "failure";
         tp_buffer_printf(xml, "      <%s", element);
-        append_attribute(xml, "type", tp_json_text(frame, "status"));
-        append_attribute(xml, "message", tp_json_text(frame, "message"));
+        append_attribute(xml, "type", tp_status_names[frame->status]);
+        append_attribute(xml, "message", frame->message);
         tp_buffer_printf(xml, ">");
         append_details(xml, frame);
         tp_buffer_printf(xml, "</%s>\n", element);
     }
     tp_buffer_printf(xml, "      <system-out>");
-    if (tp_json_flag(frame, "pass"))
+    if (frame->pass)
         append_details(xml, frame);
     else
         append_attachment(xml, frame, folder);
     tp_buffer_printf(xml, "</system-out>\n    </testcase>\n");
 }
 
-void tp_junit_format(const cJSON *results, struct tp_buffer *xml)
+void tp_junit_format(const struct tp_results *results, struct tp_buffer *xml)
 {
-    const cJSON *frames = tp_json_member(results, "frames");
     int failures = 0;
     int errors = 0;
-    const cJSON *frame = NULL;
-    cJSON_ArrayForEach (frame, frames) {
-        if (tp_frame_has_status(frame, "error"))
+    TP_EACH (frame, results->frames) {
+        if (frame->status == TP_STATUS_ERROR)
             errors++;
-        else if (!tp_json_flag(frame, "pass"))
+        else if (!frame->pass)
             failures++;
     }
     char *totals =
-        tp_format("name=\"tidepool\" tests=\"%d\" failures=\"%d\" errors=\"%d\" time=\"%.3f\"",
-                  cJSON_GetArraySize(frames), failures, errors, tp_json_number(results, "seconds"));
+        tp_format("name=\"tidepool\" tests=\"%zu\" failures=\"%d\" errors=\"%d\" time=\"%.3f\"",
+                  results->frames.count, failures, errors, results->seconds);
     tp_buffer_printf(xml, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
     tp_buffer_printf(xml, "<testsuites %s>\n  <testsuite %s>\n", totals, totals);
     free(totals);
-    cJSON_ArrayForEach (frame, frames)
-        append_case(xml, frame, tp_json_text(results, "out"));
+    TP_EACH (frame, results->frames)
+        append_case(xml, frame, results->out);
     tp_buffer_printf(xml, "  </testsuite>\n</testsuites>\n");
 }

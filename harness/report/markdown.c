@@ -4,16 +4,20 @@
 #include <sys/param.h>
 
 #include "common/text.h"
+#include "harness/gate/approve_command.h"
 #include "harness/report/formats.h"
 
 /* These keep it under the 65,536 characters of a comment on GitHub. */
 enum {
     MAX_ROWS = 40,
     MAX_CELL_BYTES = 300,
+    MAX_WARNINGS = 10,
     MAX_DRIVER_NOTES = 4
 };
 
-static const char *const statuses[] = {"error", "changed", "new", "flaky", "tolerated", "same"};
+/* In the order that they need attention. */
+static const enum tp_status statuses[] = {TP_STATUS_ERROR, TP_STATUS_CHANGED,   TP_STATUS_NEW,
+                                          TP_STATUS_FLAKY, TP_STATUS_TOLERATED, TP_STATUS_SAME};
 
 /* A span or a block of code must be fenced by more backticks than it holds in a row. */
 static void append_fence(struct tp_buffer *out, const char *text, size_t shortest)
@@ -43,64 +47,64 @@ static void append_code(struct tp_buffer *out, const char *whole, bool in_table)
     free(text);
 }
 
-static void append_totals(struct tp_buffer *out, const cJSON *results)
+static void append_totals(struct tp_buffer *out, size_t frames, const struct tp_totals *totals)
 {
-    const cJSON *summary = tp_json_member(results, "summary");
     tp_buffer_printf(out, "## tidepool check %s\n\n",
-                     tp_json_flag(results, "pass") ? "passed" : "failed");
-    int frames = tp_json_integer(summary, "frames");
-    tp_buffer_printf(out, "%d %s", frames, frames == 1 ? "frame" : "frames");
+                     totals->code == TP_EXIT_PASSED ? "passed" : "failed");
+    tp_buffer_printf(out, "%zu %s", frames, frames == 1 ? "frame" : "frames");
     const char *before = ": ";
     for (size_t i = 0; i < TP_COUNT(statuses); i++) {
-        int count = tp_json_integer(summary, statuses[i]);
+        size_t count = totals->statuses[statuses[i]];
         if (count) {
-            tp_buffer_printf(out, "%s%d %s", before, count, statuses[i]);
+            tp_buffer_printf(out, "%s%zu %s", before, count, tp_status_names[statuses[i]]);
             before = ", ";
         }
     }
     tp_buffer_printf(out, ".\n");
+    if (totals->loose) {
+        tp_buffer_printf(out, "\n**%zu %s judged loosely**, with the limits for another driver.\n",
+                         totals->loose, totals->loose == 1 ? "frame" : "frames");
+    }
 }
 
-static void append_row(struct tp_buffer *out, const cJSON *frame, const char *status)
+static void append_row(struct tp_buffer *out, const struct tp_frame_result *frame)
 {
     tp_buffer_printf(out, "| ");
-    append_code(out, tp_json_text(frame, "id"), true);
-    tp_buffer_printf(out, " | %s | ", status);
-    append_code(out, tp_json_text(frame, "message"), true);
+    append_code(out, frame->id, true);
+    tp_buffer_printf(out, " | %s | ", tp_status_names[frame->status]);
+    append_code(out, frame->message, true);
     tp_buffer_printf(out, " | ");
-    append_code(out, tp_json_text(tp_json_member(frame, "blame"), "text"), true);
+    if (frame->blame.text)
+        append_code(out, frame->blame.text, true);
     tp_buffer_printf(out, " |\n");
 }
 
 /* The frames that failed, and the flakes. */
-static void append_table(struct tp_buffer *out, const cJSON *frames)
+static void append_table(struct tp_buffer *out, const struct tp_results *results)
 {
     int rows = 0;
     for (size_t i = 0; i < TP_COUNT(statuses); i++) {
-        const cJSON *frame = NULL;
-        cJSON_ArrayForEach (frame, frames) {
-            if (!tp_frame_has_status(frame, statuses[i]) ||
-                (tp_json_flag(frame, "pass") && !tp_frame_has_status(frame, "flaky")))
+        TP_EACH (frame, results->frames) {
+            if (frame->status != statuses[i] || (frame->pass && frame->status != TP_STATUS_FLAKY))
                 continue;
             if (!rows)
                 tp_buffer_printf(out, "\n| Frame | Result | Why | Blame |\n|---|---|---|---|\n");
             if (rows++ < MAX_ROWS)
-                append_row(out, frame, statuses[i]);
+                append_row(out, frame);
         }
     }
     if (rows > MAX_ROWS)
         tp_buffer_printf(out, "\nAnd %d more in `report.html`.\n", rows - MAX_ROWS);
 }
 
-static void append_drivers(struct tp_buffer *out, const cJSON *frames)
+static void append_drivers(struct tp_buffer *out, const struct tp_results *results)
 {
     struct tp_strings notes = {0};
-    const cJSON *frame = NULL;
-    cJSON_ArrayForEach (frame, frames) {
+    TP_EACH (frame, results->frames) {
         if (!tp_frame_crosses_drivers(frame) || notes.count == MAX_DRIVER_NOTES)
             continue;
-        char *now = tp_driver_name(tp_json_member(frame, "device"));
-        char *then = tp_driver_name(tp_json_member(tp_json_member(frame, "golden"), "device"));
+        char *now = tp_driver_name(&frame->driver);
+        char *then = tp_driver_name(&frame->golden.driver);
         struct tp_buffer note = {0};
         append_code(&note, now, false);
         tp_buffer_printf(&note, " were held to goldens from ");
@@ -111,47 +115,59 @@ static void append_drivers(struct tp_buffer *out, const cJSON *frames)
         free(then);
     }
     TP_EACH (note, notes)
-        tp_buffer_printf(out, "\nFrames from %s, with the limits for another driver.\n", *note);
+        tp_buffer_printf(out, "\nFrames from %s.\n", *note);
     tp_strings_finish(&notes);
 }
 
-static void append_orphans(struct tp_buffer *out, const cJSON *orphans)
+static void append_warnings(struct tp_buffer *out, const struct tp_results *results)
 {
-    int count = 0;
-    const cJSON *orphan = NULL;
-    cJSON_ArrayForEach (orphan, orphans) {
-        if (!cJSON_IsString(orphan) || count++ >= MAX_ROWS)
-            continue;
-        tp_buffer_printf(out, "%s- ", count == 1 ? "\nGoldens that no scene uses:\n\n" : "");
-        append_code(out, orphan->valuestring, false);
+    struct tp_warnings warnings = tp_results_warnings(results);
+    for (size_t i = 0; i < MIN(warnings.count, MAX_WARNINGS); i++) {
+        const struct tp_warning *warning = &warnings.items[i];
+        tp_buffer_printf(out, "%s- ", i ? "" : "\nWarnings:\n\n");
+        append_code(out, warning->first_frame, false);
+        if (warning->frames > 1)
+            tp_buffer_printf(out, " and %zu more", warning->frames - 1);
+        tp_buffer_printf(out, ": ");
+        append_code(out, warning->text, false);
         tp_buffer_printf(out, "\n");
     }
-    if (count > MAX_ROWS)
-        tp_buffer_printf(out, "- and %d more\n", count - MAX_ROWS);
+    if (warnings.count > MAX_WARNINGS)
+        tp_buffer_printf(out, "- and %zu more\n", warnings.count - MAX_WARNINGS);
+    free(warnings.items);
 }
 
-static void append_approval(struct tp_buffer *out, const cJSON *results)
+static void append_orphans(struct tp_buffer *out, const struct tp_results *results)
 {
-    bool approvable = false;
-    const cJSON *frame = NULL;
-    cJSON_ArrayForEach (frame, tp_json_member(results, "frames"))
-        approvable |= tp_json_flag(frame, "approvable");
-    if (!approvable)
-        return;
-    const char *command = tp_json_text(results, "approve");
+    for (size_t i = 0; i < MIN(results->orphans.count, MAX_ROWS); i++) {
+        tp_buffer_printf(out, "%s- ", i ? "" : "\nGoldens that no scene uses:\n\n");
+        append_code(out, results->orphans.items[i].path, false);
+        tp_buffer_printf(out, "\n");
+    }
+    if (results->orphans.count > MAX_ROWS)
+        tp_buffer_printf(out, "- and %zu more\n", results->orphans.count - MAX_ROWS);
+}
+
+static void append_approval(struct tp_buffer *out, const struct tp_results *results)
+{
+    char *command = tp_approve_command_line(results, TP_FOR_ANY_CHECKOUT, NULL);
     tp_buffer_printf(out, "\nDownload the results and open `report.html`. If the changes are "
                           "meant, approve them:\n\n");
     append_fence(out, command, 3);
     tp_buffer_printf(out, "sh\n%s --all\n", command);
     append_fence(out, command, 3);
     tp_buffer_printf(out, "\n");
+    free(command);
 }
 
-void tp_markdown_format(const cJSON *results, struct tp_buffer *text)
+void tp_markdown_format(const struct tp_results *results, struct tp_buffer *text)
 {
-    append_totals(text, results);
-    append_table(text, tp_json_member(results, "frames"));
-    append_drivers(text, tp_json_member(results, "frames"));
-    append_orphans(text, tp_json_member(results, "orphans"));
-    append_approval(text, results);
+    struct tp_totals totals = tp_results_totals(results);
+    append_totals(text, results->frames.count, &totals);
+    append_table(text, results);
+    append_drivers(text, results);
+    append_warnings(text, results);
+    append_orphans(text, results);
+    if (totals.approvable)
+        append_approval(text, results);
 }

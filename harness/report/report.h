@@ -2,8 +2,11 @@
  * numbers are the gate's own. */
 #pragma once
 
-#include "common/error.h"
+#include "harness/gate/results.h"
 
-/* Writes report.html, junit.xml and summary.md into `folder`, which must already hold the images
- * that `results` names. */
-bool tp_reports_write(const cJSON *results, const char *folder, struct tp_error *error);
+#define TP_HTML_REPORT "report.html"
+#define TP_JUNIT_REPORT "junit.xml"
+#define TP_MARKDOWN_REPORT "summary.md"
+
+/* Writes all three into `folder`, which must already hold the images that `results` names. */
+bool tp_reports_write(const struct tp_results *results, const char *folder, struct tp_error *error);

@@ -1,6 +1,7 @@
 """What the CLI's tests share: a suite in a folder, and a proxy that can answer for the daemon."""
 import http.server
 import json
+import re
 import threading
 
 from .support import decode, encode, tidepool
@@ -66,6 +67,14 @@ class Suite:
         """Every file among the goldens, in a form that shows a rewrite too."""
         return {str(path.relative_to(self.golden)): (path.read_bytes(), path.stat().st_ino)
                 for path in self.golden.rglob("*") if path.is_file()}
+
+    def rename_driver(self):
+        """Makes the goldens say that they came from another kind of processor."""
+        for path in self.golden.rglob("*.txt"):
+            path.write_text(re.sub(r"arithmetic .*", "arithmetic riscv64", path.read_text()))
+
+    def report(self, name):
+        return (self.out / name).read_text()
 
     def pixels(self, name):
         return decode((self.golden / name).read_bytes())

@@ -1,15 +1,17 @@
 """`tidepool approve`, and the folder of goldens."""
 import json
+import os
+import re
 import resource
 import shlex
 import shutil
+import signal
 import subprocess
-import time
 
 import pytest
 
 from .suite import GREY, Suite, solid
-from .support import BUILD, decode, encode, tidepool
+from .support import ROOT, decode, encode, tidepool
 
 WHITE = {**GREY, "background": "#ffffff"}
 
@@ -123,7 +125,7 @@ def test_a_damaged_run_or_a_full_disk_changes_no_golden(suite):
 
 
 @pytest.mark.parametrize("old, new, message", [
-    ('"version":\t1', '"version":\t2', "version 2 of tidepool-check"),
+    ('"version":\t2', '"version":\t3', "version 3 of tidepool-check"),
     ('"low/a"', '"low/../../a"', "not a frame's id"),
     ('"images/low/a.actual.png"', '"../a.png"', "inside its folder"),
     ('"orphans":\t[]', '"orphans":\t["../scenes/t.png"]', "inside its folder"),
@@ -137,26 +139,211 @@ def test_a_run_that_cannot_be_trusted_is_refused(suite, old, new, message):
     assert not suite.golden.exists()
 
 
-@pytest.mark.parametrize("while_staging", [True, False])
-def test_a_killed_approval_damages_nothing_and_can_be_run_again(suite, while_staging):
-    times = {"check": {"times": list(range(12))}}
-    suite.start(a={**GREY, **times})
-    first = suite.golden / "low/a@0.png"
-    inode = first.stat().st_ino
-    suite.write("a", {**WHITE, **times})
-    suite.check("--retries", "0", code=1)
-    with subprocess.Popen([BUILD / "tidepool", "approve", "--all"], cwd=suite.folder,
-                          stdout=subprocess.DEVNULL) as cli:
-        while (cli.poll() is None and first.stat().st_ino == inode
-               and not (while_staging and (suite.golden / ".staging/3").exists())):
-            time.sleep(0)
-        cli.kill()
-    for path in suite.golden.rglob("*.png"):
-        assert decode(path.read_bytes())[0, 0, 0] in (128, 255)
-    assert tidepool("check", "--server", suite.server, "--out", "after",
-                    cwd=suite.folder).returncode in (0, 1)
+def test_an_approval_killed_at_any_step_damages_nothing_and_can_be_run_again(suite):
+    killer = suite.folder / "kill_at_step.so"
+    subprocess.run(["cc", "-shared", "-fPIC", "-D_GNU_SOURCE", ROOT / "tests/e2e/kill_at_step.c",
+                    "-o", killer], check=True)
+    suite.start(a=GREY, b=GREY, gone=GREY)
+    (suite.scenes / "gone.json").unlink()
+    suite.write("a", WHITE)
+    suite.write("b", WHITE)
+    suite.check(code=1)
+    saved = shutil.copytree(suite.golden, suite.folder / "saved")
+
+    def contents():
+        return {name: data for name, (data, _) in suite.snapshot().items()
+                if not name.startswith(".staging/")}
+
+    old = contents()
+    suite.run("approve", "--all", "--prune")
+    new = contents()
+    progress = []
+    while True:
+        shutil.rmtree(suite.golden)
+        shutil.copytree(saved, suite.golden)
+        killed = tidepool("approve", "--all", "--prune", cwd=suite.folder, env={
+            **os.environ, "LD_PRELOAD": str(killer), "KILL_AT_STEP": str(len(progress) + 1),
+            "ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"})
+        if killed.returncode == 0:
+            break
+        assert killed.returncode == -signal.SIGKILL
+        now = contents()
+        assert all(now.get(name) in (old[name], new.get(name)) for name in old)
+        progress.append(len(touched(old, now)))
+        suite.run("approve", "--all", "--prune")
+        assert contents() == new and not (suite.golden / ".staging").exists()
+    assert set(progress) >= set(range(len(old)))
+
+
+def keep_run(suite, name="older"):
+    suite.out.rename(suite.folder / name)
+    return "--out", name
+
+
+@pytest.mark.parametrize("had_golden, newer", [(True, []), (False, []), (True, ["--for-device"])])
+def test_an_older_run_cannot_overwrite_a_newer_golden(suite, had_golden, newer):
+    if had_golden:
+        suite.start(b=GREY)
+    suite.write("a", GREY)
+    suite.write("b", WHITE)
+    suite.check(code=1)
+    older = keep_run(suite)
+    suite.write("b", {**GREY, "background": "#000000"})
+    suite.check(code=1)
+    suite.run("approve", "b", *newer)
+    before = suite.snapshot()
+    assert "low/b.png is no longer as the run" in suite.run("approve", "--all", *older, code=2)
+    assert suite.snapshot() == before
+
+
+def test_an_older_run_cannot_overwrite_newer_metadata(suite):
+    suite.start(a=GREY)
+    suite.write("a", {**GREY, "time": 1})
+    suite.check()
+    older = keep_run(suite)
+    suite.write("a", {**GREY, "time": 2})
+    suite.check()
+    suite.run("approve", "--refresh")
+    before = suite.snapshot()
+    suite.run("approve", "--refresh", *older, code=2)
+    assert suite.snapshot() == before
+
+
+@pytest.mark.parametrize("approved_anew", [False, True])
+def test_an_older_run_cannot_prune_the_golden_of_a_scene_that_came_back(suite, approved_anew):
+    suite.start(a=GREY, b=GREY)
+    (suite.scenes / "b.json").unlink()
+    suite.check()
+    older = keep_run(suite)
+    suite.write("b", GREY)
+    if approved_anew:
+        suite.start(b=WHITE)
+        shutil.rmtree(suite.scenes)
+    before = suite.snapshot()
+    assert "low/b.png" in suite.run("approve", "--prune", *older, code=2)
+    assert suite.snapshot() == before
+
+
+def summarys_command(folder):
+    return shlex.split(re.search(r"```sh\n(.*)", (folder / "summary.md").read_text())[1])[1:]
+
+
+def test_a_reports_command_approves_its_own_run_and_no_other(suite):
+    suite.write("a", GREY)
+    suite.check(code=1)
+    command = summarys_command(suite.out)
+    suite.write("a", WHITE)
+    suite.check(code=1)
+    assert "holds another run" in suite.run(*command, code=2)
+    assert not suite.golden.exists()
+
+
+def test_a_reports_command_holds_no_path_of_the_machine_that_ran_it(suite, tmp_path_factory):
+    suite.write("a", GREY)
+    artifact, checkout = tmp_path_factory.mktemp("artifact"), tmp_path_factory.mktemp("checkout")
+    suite.check("--scenes", suite.scenes, "--golden", suite.folder / "kept", "--out", artifact,
+                code=1)
+    shutil.copytree(artifact, checkout / "tidepool-results")
+    assert tidepool(*summarys_command(artifact), cwd=checkout).returncode == 0
+    assert (checkout / "kept/low/a.png").exists() and not (suite.folder / "kept").exists()
+
+
+@pytest.mark.parametrize("name, approved", [
+    ("low/pond", ["pond"]), ("pond", ["pond"]), ("pond/", ["pond/night"]),
+    ("low/rock[12]", ["rock[12]"]), ("rock[12]", ["rock[12]"]), ("rock[13]", ["rock1"]),
+])
+def test_a_name_selects_only_the_frames_that_it_fits_best(suite, name, approved):
+    for scene in ("pond", "pond/night", "rock[12]", "rock1"):
+        suite.write(scene, GREY)
+    assert suite.check("--list", name).split() == [f"low/{scene}" for scene in approved]
+    suite.check(code=1)
+    suite.run("approve", name)
+    assert set(suite.snapshot()) == {f"low/{scene}.{kind}" for scene in approved
+                                     for kind in ("png", "txt")}
+
+
+def test_a_bare_approval_writes_where_the_run_looked_and_a_dry_run_nowhere(suite):
+    suite.write("a", GREY)
+    suite.check("--golden", "other/frames", code=1)
+    before = set(suite.folder.rglob("*"))
+    assert "approved other/frames/low/a.png" in suite.run("approve", "--all", "--dry-run")
+    assert set(suite.folder.rglob("*")) == before
     suite.run("approve", "--all")
-    assert "stale" not in suite.check() and len(suite.snapshot()) == 24
+    assert (suite.folder / "other/frames/low/a.png").exists() and not suite.golden.exists()
+
+
+def test_a_run_cannot_lead_an_approval_out_of_the_working_folder(suite, tmp_path_factory):
+    outside = tmp_path_factory.mktemp("outside")
+    suite.write("a", GREY)
+    printed = suite.check("--golden", outside, code=1)
+    assert "--golden" in suite.run("approve", "--all", code=2)
+    assert not list(outside.iterdir()) and not suite.golden.exists()
+    suite.run(*shlex.split(re.search("to accept the frames: tidepool (.*)", printed)[1]))
+    assert (outside / "low/a.png").exists()
+
+
+def test_a_folder_of_a_suite_is_checked_as_a_part_of_it(suite):
+    suite.start(**{"a": GREY, "water/a": WHITE})
+    assert "--prune" not in suite.check("--scenes", "scenes/water", "--strict")
+    assert suite.statuses == {"low/water/a": "same"}
+    suite.check("--scenes", "scenes/water", "--golden", "own", "--tier", "low", code=1)
+    assert suite.statuses == {"low/a": "new"}
+
+
+@pytest.mark.parametrize("folder", ["scenes/water", "more"])
+def test_another_suite_that_shares_the_goldens_prunes_none_of_them(suite, folder):
+    suite.start(a=GREY)
+    before = suite.snapshot()
+    suite.write(f"../{folder}/suite", {"check": {"tiers": ["low"]}})
+    suite.write(f"../{folder}/b", GREY)
+    assert "--prune" not in suite.check("--scenes", folder, code=1)
+    suite.run("approve", "--prune")
+    assert suite.snapshot() == before
+
+
+@pytest.mark.parametrize("linked_after_the_run", [False, True])
+def test_pruning_follows_no_link(suite, linked_after_the_run):
+    suite.start(**{"a": GREY, "art/b": GREY})
+    shutil.rmtree(suite.scenes / "art")
+    suite.check()
+    art = (suite.golden / "low/art").rename(suite.folder / "art")
+    (suite.golden / "low/art").symlink_to(art)
+    if not linked_after_the_run:
+        suite.check("--strict")
+    suite.run("approve", "--prune", code=2 if linked_after_the_run else 0)
+    assert {path.name for path in art.iterdir()} == {"b.png", "b.txt"}
+
+
+def test_a_users_note_among_the_goldens_is_neither_replaced_nor_pruned(suite):
+    suite.start(a=GREY, gone=GREY)
+    (suite.scenes / "gone.json").unlink()
+    suite.write("notes", GREY)
+    notes = [suite.golden / "low/notes.txt", suite.golden / "low/gone.txt"]
+    for note in notes:
+        note.write_text("My own.")
+    suite.check(code=1)
+    assert "will not overwrite golden/low/notes.txt" in suite.run("approve", "--all", code=2)
+    suite.run("approve", "--prune")
+    assert [note.read_text() for note in notes] == ["My own."] * 2
+
+
+@pytest.mark.parametrize("merged, in_lfs", [(WHITE, False), (GREY, False), (WHITE, True)])
+def test_one_check_and_one_approval_settle_a_merge_of_two_approvals(suite, merged, in_lfs):
+    text = suite.golden / "low/a.txt"
+    for side, colour in (("base", "#000000"), ("theirs", "#ff0000"), ("ours", "#ffffff")):
+        suite.start(a={**GREY, "background": colour})
+        shutil.copy(text, suite.folder / side)
+    subprocess.run(["git", "merge-file", text, "base", "theirs"], cwd=suite.folder)
+    assert "<<<" in text.read_text()
+    if in_lfs:
+        (suite.golden / "low/a.png").write_text(
+            "version https://git-lfs.github.com/spec/v1\n<<<<<<< HEAD\noid sha256:1\n=======\n"
+            "oid sha256:2\n>>>>>>> theirs\nsize 99\n")
+    suite.write("a", merged)
+    assert "merge conflict" in suite.check(code=1)
+    suite.run("approve", "--all")
+    assert "stale" not in suite.check() and suite.statuses == {"low/a": "same"}
+    assert "<<<" not in text.read_text()
 
 
 def test_metadata_survives_an_editor_and_a_png_optimiser(suite):
@@ -185,7 +372,7 @@ def test_a_golden_with_no_metadata_gains_it_by_a_refresh(suite):
 
 @pytest.mark.parametrize("name, content, message", [
     ("a.txt", "tidepool-golden 2\n", "version 2 of tidepool-golden"),
-    ("a.txt", "tidepool-golden 1\n<<<<<<< HEAD\n", "a.txt:2:1: a merge conflict"),
+    ("a.txt", "version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),
     ("a.txt", "tidepool-golden 1\n", '"image" line is missing'),
     ("a.png", "", "a.png is damaged"),
     ("a.png", "version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),

@@ -264,9 +264,6 @@ def test_stale_digests_blame_no_pass_until_they_are_refreshed(suite):
 
 def test_a_golden_from_another_driver_names_both_and_the_numbers_agree(suite):
     suite.start(a=GREY)
-    suite.write("a", {**GREY, "background": "#828282"})
-    suite.check(code=1)
-    suite.check("--device", "softpipe")
     suite.write("a", LIGHTER)
     printed = suite.check("--device", "softpipe", code=1)
     frame = suite.frames["low/a"]
@@ -276,8 +273,8 @@ def test_a_golden_from_another_driver_names_both_and_the_numbers_agree(suite):
         assert frame["golden"]["device"]["renderer"] in text and "softpipe" in text
         assert frame["message"] in text
     pair = (suite.out / frame["images"][role] for role in ("golden", "actual"))
-    verdict = json.loads(suite.run("diff", *pair, "--json", "--other-driver", code=1))
-    assert verdict["flip"] == frame["verdict"]["flip"]
+    verdict = json.loads(suite.run("diff", *pair, "--json", code=1))
+    assert verdict == frame["verdict"]
 
 
 @pytest.mark.parametrize("device, driver", [
@@ -287,7 +284,8 @@ def test_each_software_device_passes_on_llvmpipes_golden(suite, device, driver):
     suite.check("--device", device)
     frame = suite.frames["low/pond"]
     assert driver in frame["device"]["renderer"] + frame["device"]["version"]
-    assert frame["golden"]["device"]["id"] == "llvmpipe" and not frame["golden"]["same_driver"]
+    assert frame["golden"]["device"]["id"] == "llvmpipe"
+    assert frame["golden"]["same_driver"] == (frame["status"] == "same") != frame["loose"]
 
 
 def test_each_vector_width_has_its_own_shader_cache(suite):
@@ -299,21 +297,141 @@ def test_each_vector_width_has_its_own_shader_cache(suite):
     assert [path.name for path in suite.folder.glob("tidepool/shaders*")] == ["shaders128"]
 
 
-def test_a_processor_that_may_round_differently_counts_as_another_driver(suite):
+def test_a_golden_records_how_its_processor_rounds(suite):
     suite.start(a=GREY)
-    suite.write("a", {**GREY, "background": "#828282"})
-    suite.check(code=1)
-    text = suite.golden / "low/a.txt"
-    machine, *features = re.search(r"^arithmetic (.*)", text.read_text(), re.M)[1].split()
+    text = (suite.golden / "low/a.txt").read_text()
+    machine, *features = re.search(r"^arithmetic (.*)", text, re.M)[1].split()
     listed = Path("/proc/cpuinfo").read_text().split()
     assert machine == platform.machine()
     assert features == [name for name in ("fma", "f16c", "avx512_fp16", "asimdhp")
                         if name in listed]
-    text.write_text(re.sub(r"arithmetic .*", "arithmetic riscv64", text.read_text()))
-    suite.check()
-    suite.write("a", LIGHTER)
-    printed = suite.check(code=1)
-    assert ", riscv64" in printed and f", {machine}" in printed
+
+
+@pytest.mark.parametrize("change", ["scene", "asset", "shader"])
+def test_another_driver_excuses_no_change_of_an_input(suite, change):
+    scene = {**POND, "objects": [{"scale": 3, "material": {"texture": "t.png"}}]}
+    (suite.scenes / "t.png").write_bytes(solid([128, 128, 128, 255]))
+    suite.start(pond=scene)
+    suite.rename_driver()
+    edit_shaders(suite)
+    if change == "shader":
+        edit_shaders(suite, water="frag_color.r += 2.6 / 255.0;")
+    elif change == "scene":
+        suite.write("pond", {**scene, "post": [
+            tinted("texture(iChannel0, p / iResolution.xy) + vec4(3.0 / 255.0, 0.0, 0.0, 0.0)")]})
+    else:
+        (suite.scenes / "t.png").write_bytes(solid([130, 130, 130, 255]))
+    printed = suite.check("--shaders", "shaders", code=1)
+    assert "Both its inputs and the driver have changed" in printed and "approve it" in printed
+    assert ", riscv64" in printed and f", {platform.machine()}" in printed
+    frame = suite.frames["low/pond"]
+    assert not frame["loose"] and frame["blame"]["changed"][0].startswith(change)
+    suite.run("diff", *(suite.out / frame["images"][role] for role in ("golden", "actual")),
+              "--other-driver")
+
+
+def test_a_driver_that_draws_the_same_pixels_is_the_same_driver(suite):
+    suite.start(a=GREY, pond=POND)
+    suite.rename_driver()
+    printed = suite.check() + suite.report("summary.md")
+    assert all(frame["golden"]["same_driver"] for frame in suite.frames.values())
+    assert not any(word in printed for word in ("loosely", "riscv64", "--refresh"))
+    edit_shaders(suite, water="frag_color.r += 3.0 / 255.0;")
+    assert "drew 1 other frame exactly" in suite.check("--shaders", "shaders", code=1)
+    assert suite.frames["low/pond"]["blame"]["pass"] == "water"
+
+
+def test_only_a_drivers_own_differences_are_judged_loosely_and_they_are_counted(suite, daemon):
+    suite.start(a=GREY, b=GREY, c=GREY)
+    suite.rename_driver()
+    suite.write("c", LIGHTER)
+    with Proxy(daemon, spoiling([0, 3, 0])) as proxy:
+        printed = suite.run("check", "--server", proxy.url, "-j", 1, "--retries", 0, code=1)
+    assert [(frame["status"], frame["loose"]) for frame in suite.frames.values()] == [
+        ("same", False), ("tolerated", True), ("changed", False)]
+    assert "1 frame judged loosely" in printed and suite.results["summary"]["loose"] == 1
+    assert "1 frame judged loosely" in suite.report("summary.md")
+    # One frame shows that the driver draws otherwise, so another that is equal proves nothing.
+    assert "pass" not in suite.frames["low/c"]["blame"]
+
+
+@pytest.mark.parametrize("words", [
+    ["check", "--shaders", "nope"], ["check", "--tiers", "nope.json"], ["check", "--jobs", "0"],
+    ["check", "--token-file", "nope"], ["check", "--strcit"], ["merge", "nope"], ["merge"],
+], ids=" ".join)
+def test_a_command_that_cannot_start_leaves_no_earlier_run_to_publish(suite, words):
+    suite.start(a=GREY)
+    suite.check("--out", "green")
+    suite.run(*words, "--out", "green", code=2)
+    assert not list((suite.folder / "green").iterdir())
+
+
+@pytest.mark.parametrize("height, code", [(32, 2), (31, 0)])
+def test_masks_that_cover_the_whole_frame_are_refused(suite, height, code):
+    suite.start(a=GREY)
+    suite.write("suite", {"check": {"tiers": ["low"],
+                                    "tolerance": {"masks": [{"width": 24, "height": 999}]}}})
+    suite.write("a", {**GREY, "check": {
+        "tolerance": {"masks": [{"x": 24, "width": 24, "height": height}]}}})
+    assert ("a.json: the masks cover the whole 48x32" in suite.check(code=code)) == bool(code)
+
+
+def test_a_suite_names_its_shaders_tiers_and_goldens_and_options_override_them(suite):
+    (suite.folder / "tiers.json").write_text('{"tiers": [{"name": "tv", "extends": "low"}]}')
+    suite.write("suite", {"shaders": "../shaders", "tiers": "..\\tiers.json", "golden": "../kept/",
+                          "check": {"tiers": ["tv"]}})
+    edit_shaders(suite)
+    suite.start(pond=POND)
+    assert (suite.folder / "kept/tv/pond.png").exists() and not suite.golden.exists()
+    edit_shaders(suite, water="frag_color.r = 0.0;")
+    assert "shader water.frag" in suite.check(code=1)
+    suite.check("--shaders", ROOT / "shaders")
+    assert "1 new" in suite.check("--golden", "other", code=1)
+
+
+def test_init_puts_a_projects_shaders_under_the_gate(suite):
+    shutil.rmtree(suite.scenes)
+    edit_shaders(suite)
+    suite.run("init")
+    (suite.scenes / "pool.json").write_text(json.dumps({**POND, "check": {"tiers": ["low"]}}))
+    suite.start()
+    edit_shaders(suite, water="frag_color.r = 0.0;")
+    suite.check(code=1)
+
+
+def test_init_keeps_a_link_that_leads_nowhere(suite):
+    (suite.scenes / "pool.json").symlink_to("unmounted/pool.json")
+    suite.run("init")
+    assert (suite.scenes / "pool.json").is_symlink()
+
+
+def test_a_renders_warnings_reach_the_console_the_summary_and_junit(suite):
+    scene = {**GREY, "strokes": [{}]}
+    suite.start(a=scene, b=scene)
+    printed = suite.check()
+    [warning] = suite.frames["low/a"]["warnings"]
+    assert printed.count(warning) == 1 and "low/a and 1 more" in printed
+    assert warning in suite.report("summary.md") and suite.report("junit.xml").count(warning) == 2
+
+
+@pytest.mark.parametrize("name", ["summary.md", "results.json", "junit.xml", "report.html"])
+def test_a_users_file_with_a_reports_name_is_never_replaced(suite, name):
+    suite.start(a=GREY)
+    suite.check("--out", "part")
+    (suite.folder / name).write_text("My own.")
+    for printed in (suite.check("--out", ".", code=2),
+                    suite.run("merge", "part", "--out", ".", code=2)):
+        assert f"will not overwrite ./{name}" in printed
+    assert (suite.folder / name).read_text() == "My own."
+
+
+def test_a_run_removes_the_last_ones_pictures_and_no_others(suite):
+    suite.write("a", GREY)
+    suite.check("--out", ".", code=1)
+    (suite.folder / "images/sun.heat.png").write_bytes(solid([0, 0, 0, 255]))
+    suite.run("approve", "--all", "--out", ".")
+    suite.check("--out", ".")
+    assert [path.name for path in suite.folder.glob("images/**/*.png")] == ["sun.heat.png"]
 
 
 def test_a_tier_that_the_device_cannot_meet_is_no_pass(suite):

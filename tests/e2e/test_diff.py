@@ -216,8 +216,38 @@ def test_the_heat_map_glows_where_the_change_is_and_changes_no_number(diff, tmp_
 def test_a_heat_map_never_replaces_an_input(save):
     a, b = save("a.png", grey(0)), save("b.png", grey(99))
     run = tidepool("diff", a, b, "--heat", b)
-    assert run.returncode == 2 and "would replace" in run.stderr
+    assert run.returncode == 2 and "will not overwrite" in run.stderr
     assert b.read_bytes() == encode(grey(99))
+
+
+def test_a_heat_map_replaces_no_file_of_another_kind_and_no_later_input(save, tmp_path):
+    notes = save("notes.txt", b"My own.")
+    for folder, level in (("old", 0), ("new", 99)):
+        for name in ("a.png", "z/a.png"):
+            save(f"{folder}/{name}", grey(level))
+    for words in (["old/a.png", "new/a.png", "--heat", notes], ["old", "new", "--heat", "old/z"]):
+        assert tidepool("diff", *words, "--jobs", 1, cwd=tmp_path).returncode == 2
+    assert notes.read_bytes() == b"My own."
+    assert (tmp_path / "old/z/a.png").read_bytes() == encode(grey(0))
+
+
+def test_folders_compare_their_jpegs_too(save, tmp_path):
+    for folder, level in (("old", 9), ("new", 200)):
+        save(f"{folder}/same.png", grey(9))
+        for name in ("a.jpg", "b.JPEG"):
+            save(f"{folder}/{name}", encode(grey(level)[..., :3], "JPEG"))
+    results = run_json(tmp_path / "old", tmp_path / "new", "--heat", tmp_path / "heat")
+    assert [file["status"] for file in results["files"]] == ["changed", "changed", "same"]
+    assert {path.name for path in (tmp_path / "heat").iterdir()} == {"a.jpg.png", "b.JPEG.png"}
+
+
+@pytest.mark.parametrize("level, code", [(9, 0), (200, 2)])
+def test_a_picture_that_cannot_be_decoded_passes_only_as_an_exact_copy(save, tmp_path, level, code):
+    for folder, shade in (("old", 9), ("new", level)):
+        save(f"{folder}/same.png", grey(9))
+        save(f"{folder}/a.tga", encode(grey(shade), "TGA"))
+    run = tidepool("diff", tmp_path / "old", tmp_path / "new")
+    assert run.returncode == code and ("a.tga" in run.stdout) == bool(code)
 
 
 def test_folders_are_matched_by_path(save, tmp_path):
@@ -271,7 +301,8 @@ def test_a_gamma_chunk_changes_nothing(diff):
     (GOOD.replace(b"\r\n", b"\n"), "damaged PNG"),
     (GOOD[:8] + chunk(b"IHDR", struct.pack(">IIB4B", 60000, 60000, 8, 6, 0, 0, 0))
      + GOOD[AFTER_HEADER:], "the limit is"),
-], ids=["empty", "cut short", "overwritten", "line ends converted", "too large"])
+    (b"version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),
+], ids=["empty", "cut short", "overwritten", "line ends converted", "too large", "LFS pointer"])
 def test_a_bad_file_is_named_with_the_cause(save, data, cause):
     good, bad = save("good.png", GOOD), save("bad.png", data)
     for pair in ((good, bad), (bad, good)):
@@ -284,6 +315,7 @@ def test_a_bad_file_is_named_with_the_cause(save, data, cause):
     (["a.png", "."], "two images or two folders"),
     (["a.png", "a.png", "--mask", "1,2,3,4"], "WxH+X+Y"),
     (["a.png", "a.png", "--mask", "0x8+0+0"], "WxH+X+Y"),
+    (["a.png", "a.png", "--mask", "64x30+0+0,99x99+0+30"], "cover the whole 64x64 frame"),
     (["a.png", "a.png", "--local", "nan"], "from 0 to 1"),
 ])
 def test_bad_usage_is_explained(save, tmp_path, arguments, cause):

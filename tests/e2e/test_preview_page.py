@@ -27,7 +27,7 @@ def test_the_page_opens_on_the_showpiece_with_a_thumbnail_of_every_gallery_scene
     assert page.run("return isSecureContext") is False
     assert page.find("#name").get_property("value") == "island"
     assert studio.pixels().std() > 20
-    names = sorted(path.stem for path in (ROOT / "scenes").glob("*.json"))
+    names = sorted(path.stem for path in (ROOT / "scenes").glob("*.json") if path.stem != "suite")
     assert sorted(card.get_attribute("data-scene") for card in page.all("[data-scene]")) == names
     page.until(lambda: all(image.get_property("naturalWidth") for image in page.all(".card img")))
     page.click("#new-scene")

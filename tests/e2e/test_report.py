@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from selenium.webdriver import ActionChains, Keys
 
+from .suite import POND, Suite
 from .support import BUILD, decode, tidepool
 
 AWKWARD = "it's <img src=x onerror=alert(1)> & `a|b` #1 %41 {{data}} é"
@@ -202,5 +203,14 @@ def test_a_golden_from_another_driver_is_reported_with_both_drivers(page, daemon
         assert "softpipe" in text and "llvmpipe" in text
     images = sorted((tmp_path / "out").rglob("box.*.png"), reverse=True)
     golden, actual = (image for image in images if "heat" not in image.name)
-    verdict = json.loads(tidepool("diff", golden, actual, "--other-driver", "--json").stdout)
+    verdict = json.loads(tidepool("diff", golden, actual, "--json").stdout)
     assert f"{verdict['rules']['local']['value']:.3g}" in page.text("#rules tbody tr")
+    assert "Strict" in page.text("#origin") and "loosely" not in page.text("#totals")
+
+
+def test_the_report_counts_the_frames_that_were_judged_loosely(page, daemon, tmp_path):
+    suite = Suite(tmp_path, daemon.url)
+    suite.start(pond=POND)
+    suite.check("--device", "softpipe")
+    page.open(suite.out / "report.html")
+    assert "1 frame judged loosely" in page.text("#totals") and "Loose" in page.text("#origin")

@@ -12,9 +12,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (tp_provenance_parse(&read, (struct tp_bytes){data, size}, &error)) {
         char *text = tp_provenance_print(&read);
         if (!tp_provenance_parse(&again, (struct tp_bytes){text, strlen(text)}, &error) ||
-            !tp_same_driver(&read, &again))
+            !tp_driver_equal(&read.driver, &again.driver))
             abort();
-        cJSON_Delete(tp_driver_to_json(&read));
+        free(tp_driver_name(&read.driver));
         free(text);
     } else {
         tp_require_clear(&error);

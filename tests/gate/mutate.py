@@ -1,14 +1,14 @@
 """Applies each change in mutants.py alone, and counts how many of them the suite catches."""
 import argparse
-import json
+import re
 import shutil
 import sys
 import tempfile
 from pathlib import Path
 
-from ..e2e.support import BUILD, Daemon, tidepool
+from ..e2e.support import BUILD, Daemon
 from .mutants import MUTANTS
-from .support import SCENES, SHADERS, Broken, check
+from .support import GOLDEN, SCENES, SHADERS, Broken, check
 
 OUT = BUILD / "mutants"
 # The peak FLIP error of a catch. A frame that fails with less only brushes the effect.
@@ -30,24 +30,40 @@ def judge(mutant, baseline, server, scratch):
     return None
 
 
-def judge_loosely(mutant, frame):
-    """The frame's verdict if its golden had come from another driver."""
-    pair = [OUT / mutant.name / frame["images"][role] for role in ("golden", "actual")]
-    return json.loads(tidepool("diff", *pair, "--other-driver", "--json").stdout)
+def rename_driver(folder):
+    """A copy of the goldens that claims to come from another kind of processor."""
+    shutil.copytree(GOLDEN, folder)
+    for path in folder.rglob("*.txt"):
+        text, count = re.subn(r"(?m)^arithmetic .*", "arithmetic another", path.read_text())
+        if not count:
+            sys.exit(f"{path.name} has no `arithmetic` line to alter")
+        path.write_text(text)
+    return folder
 
 
-def measure(mutants, server, scratch):
-    # A suite that fails as it stands would seem to catch everything.
-    baseline = check(OUT / "unchanged", "--server", server)
-    if not all(frame["pass"] and frame["golden"]["same_driver"] for frame in baseline):
-        sys.exit("The unchanged suite must pass, on its goldens' own driver: see `make check`.")
+def fails_on_renamed_driver(mutant, frame, server, scratch, renamed):
+    """Checks the frame again, with the mutant that `judge` left in `scratch`."""
+    [result] = check(OUT / f"{mutant.name}-renamed", frame["id"], "--server", server,
+                     scenes=scratch / "scenes", shaders=scratch / "shaders", golden=renamed)
+    return not result["pass"]
+
+
+def measure(mutants, server, folder):
+    scratch, renamed = folder / "mutant", rename_driver(folder / "renamed")
+    # A suite that fails as it stands would seem to catch everything. A frame that passes strictly
+    # here passes under the driver's own name too.
+    baseline = check(OUT / "unchanged", "--server", server, "--tier",
+                     ",".join({mutant.tier for mutant in mutants}), golden=renamed)
+    if not all(frame["pass"] and not frame["loose"] for frame in baseline):
+        sys.exit("The unchanged suite must equal its goldens: see `make check`.")
     baseline.sort(key=lambda frame: (frame["width"] * frame["height"], frame["id"]))
 
-    print(f"{'':7} {'mutant':17} {'first frame to fail':25} FLIP  local  as another  blamed pass")
-    caught = caught_loosely = 0
+    print(f"{'':7} {'mutant':17} {'first frame to fail':25} FLIP  local renamed blamed pass")
+    caught = caught_renamed = 0
     for mutant in mutants:
         try:
             frame = judge(mutant, baseline, server, scratch)
+            again = frame and fails_on_renamed_driver(mutant, frame, server, scratch, renamed)
         except Broken as reason:
             print(f"BROKEN  {mutant.name}: {reason}")
             continue
@@ -55,15 +71,13 @@ def measure(mutants, server, scratch):
             print(f"ESCAPED {mutant.name} on {mutant.tier}")
             continue
         caught += 1
-        loose = judge_loosely(mutant, frame)
-        caught_loosely += not loose["pass"]
-        print(f"caught  {mutant.name:17} {frame['id']:25} {loose['flip']['max']:4.2f} "
+        caught_renamed += again
+        print(f"caught  {mutant.name:17} {frame['id']:25} {frame['verdict']['flip']['max']:4.2f} "
               f"{frame['verdict']['rules']['local']['value']:6.4f} "
-              f"{loose['rules']['local']['value']:6.4f} {'no ' if loose['pass'] else 'yes'}  "
-              f"{frame['blame'].get('pass', 'unknown')}")
-    print(f"{caught} of {len(mutants)} caught. In {caught_loosely} of them that frame also fails "
-          f"the limits for another driver.\nThe reports are in {OUT}")
-    return caught == len(mutants)
+              f"{'caught ' if again else 'ESCAPED'} {frame['blame'].get('pass', 'unknown')}")
+    print(f"{caught} of {len(mutants)} caught, and {caught_renamed} with the goldens' driver "
+          f"renamed.\nThe reports are in {OUT}")
+    return caught_renamed == len(mutants)
 
 
 def main():
@@ -75,7 +89,7 @@ def main():
     sys.stdout.reconfigure(line_buffering=True)
     chosen = [mutant for mutant in MUTANTS if mutant.name in names or not names]
     with tempfile.TemporaryDirectory() as folder, Daemon(folder) as daemon:
-        return not measure(chosen, daemon.url, Path(folder) / "mutant")
+        return not measure(chosen, daemon.url, Path(folder))
 
 
 sys.exit(main())

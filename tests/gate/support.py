@@ -14,9 +14,9 @@ class Broken(Exception):
     """The check could not judge the frames, so there is nothing to count."""
 
 
-def check(out: Path, *arguments, scenes=SCENES, shaders=SHADERS, env=None):
+def check(out: Path, *arguments, scenes=SCENES, shaders=SHADERS, golden=GOLDEN, env=None):
     """The frames of one run. A failure is not rendered again, since flakes are not the subject."""
-    done = tidepool("check", "--scenes", scenes, "--golden", GOLDEN, "--shaders", shaders,
+    done = tidepool("check", "--scenes", scenes, "--golden", golden, "--shaders", shaders,
                     "--out", out, "--retries", 0, *arguments, env=env, timeout=SUITE_SECONDS)
     if done.returncode > 1:
         raise Broken(done.stderr.strip())

@@ -66,7 +66,8 @@ function showOrigin(frame) {
     "Golden": golden && golden.path + (golden.override ? " (this device's own)" : ""),
     "Its driver": golden && (otherDriver ? describeDriver(golden.device)
       : golden.device ? "The same" : "Not recorded"),
-    "Limits": otherDriver && "Those for another driver",
+    "Limits": frame.loose ? "Loose, as only the driver has changed"
+      : otherDriver && "Strict, as more than the driver has changed",
     "Warnings": frame.warnings?.join("\n"),
   });
 }

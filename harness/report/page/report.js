@@ -117,6 +117,7 @@ function showTotals() {
   document.title = `${outcome}: tidepool check`;
   element("#totals").textContent = [
     (failed ? `${failed} failed of ` : "") + count(rows.length, "frame"),
+    results.summary.loose && `${count(results.summary.loose, "frame")} judged loosely`,
     results.shard && `shard ${results.shard}`,
     `${results.seconds.toFixed(1)} s`,
   ].filter(Boolean).join(" \u00b7 ");

@@ -5,10 +5,10 @@
 #include "harness/diff/verdict.h"
 
 enum {
-    TP_CELL = 8
+    TP_DIFF_CELL = 8
 };
 
-struct tp_survey_cell {
+struct tp_diff_cell {
     float flip; /* of all pixels */
     float flip_max;
     float color; /* FLIP, of the changed pixels */
@@ -17,18 +17,18 @@ struct tp_survey_cell {
     uint8_t changed;
 };
 
-struct tp_survey {
+struct tp_diff_grid {
     int columns;
     int rows;
-    struct tp_survey_cell *cells;
+    struct tp_diff_cell *cells;
 };
 
 /* Takes images of one size, and pays no heed to masks. Paints errors over the heat map, if any. */
-void tp_survey_init(struct tp_survey *survey, const struct tp_comparison *comparison);
-void tp_survey_finish(struct tp_survey *survey);
+void tp_diff_grid_init(struct tp_diff_grid *grid, const struct tp_comparison *comparison);
+void tp_diff_grid_finish(struct tp_diff_grid *grid);
 
-static inline struct tp_survey_cell *tp_survey_at(const struct tp_survey *survey, int column,
-                                                  int row)
+static inline struct tp_diff_cell *tp_diff_grid_at(const struct tp_diff_grid *grid, int column,
+                                                   int row)
 {
-    return &survey->cells[row * survey->columns + column];
+    return &grid->cells[row * grid->columns + column];
 }

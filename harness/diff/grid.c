@@ -1,4 +1,4 @@
-#include "harness/diff/survey.h"
+#include "harness/diff/grid.h"
 
 #include <sys/param.h>
 
@@ -12,9 +12,9 @@ enum {
     TILE = TP_FLIP_TILE
 };
 
-struct job {
+struct measurement {
     const struct tp_comparison *comparison;
-    struct tp_survey *survey;
+    struct tp_diff_grid *grid;
 };
 
 /* How the pixels of a row of a tile differ. */
@@ -66,8 +66,8 @@ TP_VECTORIZED static void add_row(const float *errors, const struct steps *steps
     }
 }
 
-static void survey_row(const struct tp_comparison *comparison, const struct tp_flip_tile *tile,
-                       int y, struct columns *sums)
+static void measure_row(const struct tp_comparison *comparison, const struct tp_flip_tile *tile,
+                        int y, struct columns *sums)
 {
     int width = MIN(TILE, comparison->golden->width - tile->left);
     const float *errors = &tile->errors[(y - tile->top) * TILE];
@@ -84,10 +84,10 @@ static void survey_row(const struct tp_comparison *comparison, const struct tp_f
     }
 }
 
-static void store_cells(const struct columns *sums, int width, struct tp_survey_cell *cells)
+static void store_cells(const struct columns *sums, int width, struct tp_diff_cell *cells)
 {
     for (int x = 0; x < width; x++) {
-        struct tp_survey_cell *cell = &cells[x / TP_CELL];
+        struct tp_diff_cell *cell = &cells[x / TP_DIFF_CELL];
         cell->flip += sums->flip[x];
         cell->flip_max = tp_lane_max(cell->flip_max, sums->flip_max[x]);
         cell->color += sums->color[x];
@@ -97,41 +97,41 @@ static void store_cells(const struct columns *sums, int width, struct tp_survey_
     }
 }
 
-static void survey_tile(void *context, int index)
+static void measure_tile(void *context, int index)
 {
-    const struct job *job = context;
-    const struct tp_image *golden = job->comparison->golden;
+    const struct measurement *measurement = context;
+    const struct tp_image *golden = measurement->comparison->golden;
     int tiles_across = howmany(golden->width, TILE);
     struct tp_flip_tile tile;
     tile.left = index % tiles_across * TILE;
     tile.top = index / tiles_across * TILE;
-    if (!tp_flip_evaluate(golden, job->comparison->actual, &tile))
+    if (!tp_flip_evaluate(golden, measurement->comparison->actual, &tile))
         return;
 
     int bottom = MIN(tile.top + TILE, golden->height);
-    for (int top = tile.top; top < bottom; top += TP_CELL) {
+    for (int top = tile.top; top < bottom; top += TP_DIFF_CELL) {
         struct columns sums = {0};
-        for (int y = top; y < MIN(top + TP_CELL, bottom); y++)
-            survey_row(job->comparison, &tile, y, &sums);
-        store_cells(&sums, MIN(TILE, golden->width - tile.left),
-                    tp_survey_at(job->survey, tile.left / TP_CELL, top / TP_CELL));
+        for (int y = top; y < MIN(top + TP_DIFF_CELL, bottom); y++)
+            measure_row(measurement->comparison, &tile, y, &sums);
+        store_cells(
+            &sums, MIN(TILE, golden->width - tile.left),
+            tp_diff_grid_at(measurement->grid, tile.left / TP_DIFF_CELL, top / TP_DIFF_CELL));
     }
 }
 
-void tp_survey_init(struct tp_survey *survey, const struct tp_comparison *comparison)
+void tp_diff_grid_init(struct tp_diff_grid *grid, const struct tp_comparison *comparison)
 {
     int width = comparison->golden->width;
     int height = comparison->golden->height;
-    survey->columns = howmany(width, TP_CELL);
-    survey->rows = howmany(height, TP_CELL);
-    survey->cells =
-        tp_alloc((size_t)survey->columns * (size_t)survey->rows, sizeof(struct tp_survey_cell));
-    tp_parallel_for(howmany(width, TILE) * howmany(height, TILE), comparison->threads, survey_tile,
-                    &(struct job){comparison, survey});
+    grid->columns = howmany(width, TP_DIFF_CELL);
+    grid->rows = howmany(height, TP_DIFF_CELL);
+    grid->cells = tp_alloc((size_t)grid->columns * (size_t)grid->rows, sizeof(struct tp_diff_cell));
+    tp_parallel_for(howmany(width, TILE) * howmany(height, TILE), comparison->threads, measure_tile,
+                    &(struct measurement){comparison, grid});
 }
 
-void tp_survey_finish(struct tp_survey *survey)
+void tp_diff_grid_finish(struct tp_diff_grid *grid)
 {
-    free(survey->cells);
-    *survey = (struct tp_survey){0};
+    free(grid->cells);
+    *grid = (struct tp_diff_grid){0};
 }
