@@ -178,6 +178,16 @@ bool tp_json_flag(const cJSON *object, const char *key)
     return cJSON_IsTrue(tp_json_member(object, key));
 }
 
+char *tp_json_copy_text(const cJSON *object, const char *key)
+{
+    return tp_format("%s", tp_json_text(object, key));
+}
+
+double tp_json_number_or_nan(const cJSON *object, const char *key)
+{
+    return cJSON_GetNumberValue(tp_json_member(object, key));
+}
+
 cJSON *tp_json_create_text(const char *text)
 {
     cJSON *string = cJSON_CreateString(text);
@@ -191,6 +201,18 @@ cJSON *tp_json_create_text(const char *text)
 void tp_json_add_text(cJSON *object, const char *key, const char *text)
 {
     cJSON_AddItemToObject(object, key, tp_json_create_text(text));
+}
+
+void tp_json_add_known_text(cJSON *object, const char *key, const char *text)
+{
+    if (text[0])
+        tp_json_add_text(object, key, text);
+}
+
+void tp_json_add_known_number(cJSON *object, const char *key, double value)
+{
+    if (!isnan(value))
+        cJSON_AddNumberToObject(object, key, value);
 }
 
 void tp_json_add_rounded(cJSON *object, const char *key, double value, int decimals)

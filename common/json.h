@@ -23,9 +23,16 @@ double tp_json_number(const cJSON *object, const char *key);
 int tp_json_integer(const cJSON *object, const char *key);
 bool tp_json_flag(const cJSON *object, const char *key);
 
+/* The same, where the caller frees the text, or must tell a missing number from 0. */
+char *tp_json_copy_text(const cJSON *object, const char *key);
+double tp_json_number_or_nan(const cJSON *object, const char *key);
+
 /* A string in which bytes that are not UTF-8 become "?", so that a reply is always valid. */
 cJSON *tp_json_create_text(const char *text);
 void tp_json_add_text(cJSON *object, const char *key, const char *text);
+/* These add nothing for "" or NAN. */
+void tp_json_add_known_text(cJSON *object, const char *key, const char *text);
+void tp_json_add_known_number(cJSON *object, const char *key, double value);
 /* Adds a number rounded to `decimals` places. */
 void tp_json_add_rounded(cJSON *object, const char *key, double value, int decimals);
 /* Adds or replaces a member, and takes over `value`. */

@@ -2,25 +2,24 @@
 #include "common/clock.h"
 #include "common/json.h"
 #include "harness/command.h"
-#include "harness/lab/findings.h"
 #include "harness/lab/interleave.h"
 #include "harness/lab/plan.h"
-#include "harness/lab/profile.h"
+#include "harness/lab/verdict_output.h"
 
-struct options {
+struct ab_options {
     const char *base_shaders;
     const char *size;
     bool cold;
     bool elapsed;
     double max_seconds;
-    struct tp_standard standard;
+    struct tp_thresholds thresholds;
     bool json;
 };
 
-static const struct options defaults = {
-    .max_seconds = 12, .standard = {.alpha = 0.05, .min_effect = 5, .min_ms = 0.05}};
+static const struct ab_options defaults = {
+    .max_seconds = 12, .thresholds = {.alpha = 0.05, .min_effect = 5, .min_ms = 0.05}};
 
-#define AT(member) offsetof(struct options, member)
+#define AT(member) offsetof(struct ab_options, member)
 static const struct tp_option options[] = {
     {"base-shaders", "DIR", "The shaders of side A", TP_OPTION_TEXT, AT(base_shaders)},
     {"size", "WxH", "The resolution (default: each scene's own)", TP_OPTION_TEXT, AT(size)},
@@ -29,7 +28,7 @@ static const struct tp_option options[] = {
      AT(elapsed)},
     {"max-seconds", "S", "When to stop, once a large change is ruled out (default 12)",
      TP_OPTION_NUMBER, AT(max_seconds), 0.01, 3600},
-    TP_STANDARD_OPTIONS(AT(standard), "5"),
+    TP_THRESHOLD_OPTIONS(AT(thresholds), "5"),
     {"json", "", "Print the verdicts as JSON", TP_OPTION_FLAG, AT(json)},
     {0},
 };
@@ -44,39 +43,40 @@ static struct tp_scene_file *load_a(const struct tp_invocation *call, struct tp_
     return tp_farm_load_scene(&farm, call->operands.items[0], error);
 }
 
-static bool load_sides(const struct tp_invocation *call, struct tp_contest *contest,
+static bool load_sides(const struct tp_invocation *call, struct tp_ab_test *test,
                        struct tp_shader_tree **base, struct tp_error *error)
 {
-    const struct options *given = call->options;
+    const struct ab_options *given = call->options;
     if (given->base_shaders) {
         *base = tp_shader_tree_load(given->base_shaders, error);
         if (!*base)
             return false;
     }
-    contest->scenes[0] = load_a(call, *base, error);
-    if (!contest->scenes[0])
+    test->scenes[0] = load_a(call, *base, error);
+    if (!test->scenes[0])
         return false;
     const char *last = call->operands.items[call->operands.count - 1];
-    contest->scenes[1] = tp_farm_load_scene(call->farm, last, error);
-    return contest->scenes[1] != NULL;
+    test->scenes[1] = tp_farm_load_scene(call->farm, last, error);
+    return test->scenes[1] != NULL;
 }
 
-static void print_json(const struct tp_contest *contest, const struct tp_contest_result *result,
+static void print_json(const struct tp_ab_test *test, const struct tp_ab_result *result,
                        double seconds)
 {
     cJSON *json = cJSON_CreateObject();
-    tp_findings_write(&result->judgement, json);
-    tp_standard_write(&contest->standard, json);
+    tp_judgement_write(&result->judgement, json);
+    tp_thresholds_write(&test->thresholds, json);
     cJSON_AddNumberToObject(json, "pairs", (double)result->sides[0].frame.ms.count);
     cJSON_AddNumberToObject(json, "frames_per_block", result->frames_per_block);
     cJSON_AddNumberToObject(json, "restarts", result->restarts);
     tp_json_add_rounded(json, "seconds", seconds, 2);
-    tp_copy_members(result->origin, TP_NAMES("tier", "device", "machine", "clock", "host"), json);
+    tp_conditions_write(&result->first.conditions, json);
+    cJSON_AddItemToObject(json, "host", tp_host_state_to_json(&result->first.host));
     tp_print_json(json);
     cJSON_Delete(json);
 }
 
-static void print_text(const struct tp_contest_result *result, double seconds)
+static void print_text(const struct tp_ab_result *result, double seconds)
 {
     static const char *const conclusions[] = {
         [TP_SPEED_SAME] = "B is the same as A",
@@ -84,8 +84,8 @@ static void print_text(const struct tp_contest_result *result, double seconds)
         [TP_SPEED_FASTER] = "B is faster than A",
         [TP_SPEED_SLOWER] = "B is slower than A",
     };
-    struct tp_columns columns = tp_findings_start("A ms", "B ms");
-    tp_findings_add(&columns, "frame", &result->judgement, true);
+    struct tp_columns columns = tp_verdict_table_start("A ms", "B ms");
+    tp_verdict_table_add(&columns, "frame", &result->judgement, true);
     tp_columns_flush(&columns, stdout);
 
     struct tp_buffer cached = {0};
@@ -97,17 +97,16 @@ static void print_text(const struct tp_contest_result *result, double seconds)
         printf("Cached, and timed only with --cold: %s\n", cached.data);
     tp_buffer_finish(&cached);
     printf("\n%s, on %s at tier %s (%s clock, %zu pairs in %.1f s).\n",
-           conclusions[result->judgement.verdict],
-           tp_json_text(tp_json_member(result->origin, "device"), "id"),
-           tp_json_text(result->origin, "tier"), tp_json_text(result->origin, "clock"),
+           conclusions[result->judgement.verdict], result->first.conditions.device.id,
+           result->first.conditions.tier, result->first.conditions.clock,
            result->sides[0].frame.ms.count, seconds);
 }
 
-static enum tp_exit conclude(const struct options *given, const struct tp_contest *contest,
-                             const struct tp_contest_result *result, double seconds)
+static enum tp_exit conclude(const struct ab_options *given, const struct tp_ab_test *test,
+                             const struct tp_ab_result *result, double seconds)
 {
     if (given->json)
-        print_json(contest, result, seconds);
+        print_json(test, result, seconds);
     else
         print_text(result, seconds);
     if (result->judgement.says_too_little) {
@@ -129,30 +128,29 @@ static enum tp_exit conclude(const struct options *given, const struct tp_contes
 
 static enum tp_exit run(const struct tp_invocation *call)
 {
-    const struct options *given = call->options;
+    const struct ab_options *given = call->options;
     double start_ms = tp_clock_ms();
-    cJSON *query = tp_query_create(call->farm);
-    cJSON_AddBoolToObject(query, "cold", given->cold);
-    cJSON_AddBoolToObject(query, "cpu_time", !given->elapsed);
-    struct tp_contest contest = {.client = tp_client_create(call->farm),
-                                 .query = query,
-                                 .standard = given->standard,
-                                 .max_seconds = given->max_seconds};
-    struct tp_shader_tree *base = NULL;
-    struct tp_contest_result result = {0};
     struct tp_error error;
-    bool judged = (!given->size || tp_size_parse(given->size, query, &error)) &&
-                  load_sides(call, &contest, &base, &error) &&
-                  tp_interleave(&contest, &result, &error);
-    enum tp_exit code = judged
-                            ? conclude(given, &contest, &result, (tp_clock_ms() - start_ms) / 1e3)
-                            : tp_complain(&error);
-    tp_contest_result_finish(&result);
-    tp_scene_file_destroy(contest.scenes[0]);
-    tp_scene_file_destroy(contest.scenes[1]);
+    struct tp_frame_size size = {0};
+    if (given->size && !tp_size_parse(given->size, &size, &error))
+        return tp_complain(&error);
+    struct tp_ab_test test = {
+        .client = tp_client_create(call->farm),
+        .request = {call->shared.tier, call->shared.device, size.width, size.height,
+                    .cold = given->cold, .cpu_time = !given->elapsed},
+        .thresholds = given->thresholds,
+        .max_seconds = given->max_seconds,
+    };
+    struct tp_shader_tree *base = NULL;
+    struct tp_ab_result result = {0};
+    bool judged = load_sides(call, &test, &base, &error) && tp_interleave(&test, &result, &error);
+    enum tp_exit code = judged ? conclude(given, &test, &result, (tp_clock_ms() - start_ms) / 1e3)
+                               : tp_complain(&error);
+    tp_ab_result_finish(&result);
+    tp_scene_file_destroy(test.scenes[0]);
+    tp_scene_file_destroy(test.scenes[1]);
     tp_shader_tree_destroy(base);
-    tp_client_destroy(contest.client);
-    cJSON_Delete(query);
+    tp_client_destroy(test.client);
     return code;
 }
 

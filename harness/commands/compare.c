@@ -2,40 +2,40 @@
 #include <math.h>
 #include <string.h>
 
-#include "common/json.h"
 #include "harness/command.h"
 #include "harness/lab/comparison.h"
-#include "harness/lab/findings.h"
-#include "harness/lab/profile.h"
+#include "harness/lab/results_file.h"
+#include "harness/lab/verdict_output.h"
 
-struct options {
+struct compare_options {
     struct tp_sweep_comparison_rules rules;
     bool passes;
     bool json;
 };
 
-static const struct options defaults = {
-    .rules.standard = {.alpha = 0.05, .min_effect = 10, .min_ms = 0.05}};
+static const struct compare_options defaults = {
+    .rules.thresholds = {.alpha = 0.05, .min_effect = 10, .min_ms = 0.05}};
 
 /* Past these differences between the sweeps, the machine may explain a change. */
 static const double notable_load = 1;
 static const double notable_celsius = 10;
 
-#define AT(member) offsetof(struct options, member)
+#define AT(member) offsetof(struct compare_options, member)
 static const struct tp_option options[] = {
     {"across-devices", "", "Compare even if the devices or drivers differ", TP_OPTION_FLAG,
      AT(rules.across_devices)},
-    TP_STANDARD_OPTIONS(AT(rules.standard), "10"),
+    TP_THRESHOLD_OPTIONS(AT(rules.thresholds), "10"),
     {"passes", "", "List the passes that are the same too", TP_OPTION_FLAG, AT(passes)},
     {"json", "", "Print the verdicts as JSON", TP_OPTION_FLAG, AT(json)},
     {0},
 };
 
-static void print_json(const struct options *given, const struct tp_sweep_comparison *comparison)
+static void print_json(const struct compare_options *given,
+                       const struct tp_sweep_comparison *comparison)
 {
     cJSON *json = cJSON_CreateObject();
     cJSON_AddStringToObject(json, "verdict", tp_speed_name(comparison->verdict));
-    tp_standard_write(&given->rules.standard, json);
+    tp_thresholds_write(&given->rules.thresholds, json);
     cJSON *cells = cJSON_AddArrayToObject(json, "cells");
     cJSON *added = cJSON_AddArrayToObject(json, "added");
     cJSON *missing = cJSON_AddArrayToObject(json, "missing");
@@ -46,22 +46,22 @@ static void print_json(const struct options *given, const struct tp_sweep_compar
         }
         cJSON *cell = cJSON_CreateObject();
         cJSON_AddStringToObject(cell, "name", match->title);
-        tp_copy_members(match->after->facts,
-                        TP_NAMES("scene", "tier", "device", "width", "height", "values"), cell);
-        tp_findings_write(&match->judgement, cell);
+        tp_cell_identity_write(match->after, cell);
+        tp_judgement_write(&match->judgement, cell);
         cJSON_AddItemToArray(cells, cell);
     }
     tp_print_json(json);
     cJSON_Delete(json);
 }
 
-static void print_text(const struct options *given, const struct tp_sweep_comparison *comparison)
+static void print_text(const struct compare_options *given,
+                       const struct tp_sweep_comparison *comparison)
 {
     size_t counts[TP_SPEED_SLOWER + 1] = {0};
-    struct tp_columns columns = tp_findings_start("old ms", "new ms");
+    struct tp_columns columns = tp_verdict_table_start("old ms", "new ms");
     TP_EACH (match, comparison->matches) {
         if (match->before && match->after) {
-            tp_findings_add(&columns, match->title, &match->judgement, given->passes);
+            tp_verdict_table_add(&columns, match->title, &match->judgement, given->passes);
             counts[match->judgement.verdict]++;
         } else {
             tp_columns_add_row(&columns, TP_NAMES(match->title, "", "", "", "",
@@ -89,8 +89,7 @@ static void warn_of_doubts(const struct tp_sweep_comparison *comparison)
         undecided += tp_count_undecided(&match->judgement);
         if (match->judgement.verdict < TP_SPEED_FASTER)
             continue;
-        moved += strcmp(tp_json_text(before->facts, "machine"),
-                        tp_json_text(after->facts, "machine")) != 0;
+        moved += strcmp(before->conditions.machine, after->conditions.machine) != 0;
         disturbed +=
             fabs(tp_cell_load(before) - tp_cell_load(after)) > notable_load ||
             fabs(tp_cell_temperature(before) - tp_cell_temperature(after)) > notable_celsius;
@@ -115,11 +114,8 @@ static enum tp_exit check_measured(const struct tp_sweep_results *after,
             continue;
         char *title = tp_cell_title(cell);
         struct tp_error error;
-        bool by_farm = strcmp(tp_json_text(cell->facts, "fault"), "farm") == 0;
-        const char *cause = tp_json_member(cell->facts, "error")
-                                ? tp_json_text(cell->facts, "error")
-                                : "the sweep is unfinished";
-        tp_error_set(&error, by_farm ? TP_FAULT_UNAVAILABLE : TP_FAULT_INPUT,
+        const char *cause = cell->error ? cell->error : "the sweep is unfinished";
+        tp_error_set(&error, cell->farm_failed ? TP_FAULT_UNAVAILABLE : TP_FAULT_INPUT,
                      "the new sweep has no timings of %s: %s", title, cause);
         tp_printable(error.detail);
         enum tp_exit own = tp_complain(&error);
@@ -139,7 +135,8 @@ static enum tp_exit check_measured(const struct tp_sweep_results *after,
     return tp_complain(&error);
 }
 
-static enum tp_exit conclude(const struct options *given, const struct tp_sweep_results *after,
+static enum tp_exit conclude(const struct compare_options *given,
+                             const struct tp_sweep_results *after,
                              const struct tp_sweep_comparison *comparison)
 {
     if (given->json)
@@ -154,7 +151,7 @@ static enum tp_exit conclude(const struct options *given, const struct tp_sweep_
 
 static enum tp_exit run(const struct tp_invocation *call)
 {
-    const struct options *given = call->options;
+    const struct compare_options *given = call->options;
     struct tp_sweep_results before = {0};
     struct tp_sweep_results after = {0};
     struct tp_sweep_comparison comparison = {0};

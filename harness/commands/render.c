@@ -17,7 +17,7 @@ enum {
 /* 0.3 s at 10 frames a second is 3 frames, though the product is a hair over 3. */
 #define FRAME_COUNT_SLACK 1e-6
 
-struct options {
+struct render_options {
     const char *out;
     double time; /* NAN if not given */
     double until;
@@ -29,9 +29,10 @@ struct options {
     bool json;
 };
 
-static const struct options defaults = {.time = (double)NAN, .until = (double)NAN, .fps = 30};
+static const struct render_options defaults = {
+    .time = (double)NAN, .until = (double)NAN, .fps = 30};
 
-#define AT(member) offsetof(struct options, member)
+#define AT(member) offsetof(struct render_options, member)
 static const struct tp_option options[] = {
     {"out", "FILE", "The PNG or JPEG to write, or - for standard output", TP_OPTION_TEXT, AT(out),
      .letter = 'o'},
@@ -53,8 +54,8 @@ static const struct tp_option options[] = {
     {0},
 };
 
-struct job {
-    const struct options *options;
+struct rendering {
+    const struct render_options *options;
     struct tp_client *client;
     struct tp_scene_file *scene;
     cJSON *query;
@@ -76,7 +77,7 @@ static bool is_numbered(const char *path)
     return strchr(tp_path_name(path), '#');
 }
 
-static bool check_options(const struct options *given, struct tp_error *error)
+static bool check_options(const struct render_options *given, struct tp_error *error)
 {
     if (!given->out)
         return TP_REJECT(error, "say where the picture goes with -o FILE");
@@ -92,7 +93,7 @@ static bool check_options(const struct options *given, struct tp_error *error)
            TP_REJECT(error, "--json goes with neither --until nor `-o -`");
 }
 
-static cJSON *create_query(const struct tp_farm *farm, const struct options *given)
+static cJSON *create_query(const struct tp_farm *farm, const struct render_options *given)
 {
     cJSON *query = tp_query_create(farm);
     tp_query_set_text(query, "output", given->output);
@@ -108,7 +109,7 @@ static cJSON *create_query(const struct tp_farm *farm, const struct options *giv
     return query;
 }
 
-static cJSON *render(struct job *job, struct tp_buffer *image, struct tp_error *error)
+static cJSON *render(struct rendering *job, struct tp_buffer *image, struct tp_error *error)
 {
     cJSON *record = tp_client_render(job->client, job->scene, job->query, image, error);
     const cJSON *warning = NULL;
@@ -141,7 +142,7 @@ static void print_timings(const cJSON *record, const char *path, FILE *stream)
         fprintf(stream, "paint covers %.1f%% of %s\n", 100 * surface->valuedouble, surface->string);
 }
 
-static bool render_still(struct job *job, struct tp_error *error)
+static bool render_still(struct rendering *job, struct tp_error *error)
 {
     const char *path = job->options->out;
     struct tp_buffer image = {0};
@@ -201,9 +202,9 @@ static bool add_to_animation(struct tp_animation *animation, struct tp_bytes fil
     return added;
 }
 
-static bool render_range(struct job *job, struct tp_error *error)
+static bool render_range(struct rendering *job, struct tp_error *error)
 {
-    const struct options *given = job->options;
+    const struct render_options *given = job->options;
     double start = isnan(given->time) ? tp_json_number(job->scene->json, "time") : given->time;
     double frames = ceil((given->until - start) * given->fps - FRAME_COUNT_SLACK);
     if (frames < 1)
@@ -239,7 +240,7 @@ static bool render_range(struct job *job, struct tp_error *error)
 static enum tp_exit run(const struct tp_invocation *call)
 {
     struct tp_error error;
-    struct job job = {.options = call->options};
+    struct rendering job = {.options = call->options};
     if (check_options(job.options, &error))
         job.scene = tp_farm_load_scene(call->farm, call->operands.items[0], &error);
     if (!job.scene)

@@ -1,21 +1,21 @@
 /* `tidepool report`: stored sweeps in other forms, and their trends. */
 #include <string.h>
 
-#include "common/json.h"
 #include "harness/command.h"
 #include "harness/lab/export.h"
+#include "harness/lab/results_file.h"
 
-struct options {
+struct report_options {
     bool passes;
     struct tp_export_paths exports;
 };
 
-static const struct options defaults = {0};
+static const struct report_options defaults = {0};
 
 static const struct tp_option options[] = {
     {"passes", "", "List every pass in the table", TP_OPTION_FLAG,
-     offsetof(struct options, passes)},
-    TP_EXPORT_OPTIONS(offsetof(struct options, exports)),
+     offsetof(struct report_options, passes)},
+    TP_EXPORT_OPTIONS(offsetof(struct report_options, exports)),
     {0},
 };
 
@@ -23,9 +23,8 @@ static const struct tp_option options[] = {
 static void insert(struct tp_history *history, struct tp_sweep_results results)
 {
     TP_PUSH(*history, results);
-    const char *started = tp_json_text(results.facts, "started");
     size_t at = history->count - 1;
-    for (; at && strcmp(tp_json_text(history->items[at - 1].facts, "started"), started) > 0; at--)
+    for (; at && strcmp(history->items[at - 1].started, results.started) > 0; at--)
         history->items[at] = history->items[at - 1];
     history->items[at] = results;
 }
@@ -37,9 +36,11 @@ static bool read_history(const struct tp_strings *paths, struct tp_history *hist
         struct tp_sweep_results results = {0};
         if (!tp_sweep_results_read(*path, &results, error))
             return false;
-        if (!*tp_json_text(results.facts, "label"))
-            tp_json_set(results.facts, "label", tp_json_create_text(tp_path_name(*path)));
-        if (!tp_json_flag(results.facts, "complete"))
+        if (!*results.label) {
+            free(results.label);
+            results.label = tp_format("%s", tp_path_name(*path));
+        }
+        if (!results.complete)
             tp_warn("%s is an unfinished sweep", *path);
         insert(history, results);
     }
@@ -48,7 +49,7 @@ static bool read_history(const struct tp_strings *paths, struct tp_history *hist
 
 static enum tp_exit run(const struct tp_invocation *call)
 {
-    const struct options *given = call->options;
+    const struct report_options *given = call->options;
     struct tp_history history = {0};
     struct tp_error error;
     bool done = read_history(&call->operands, &history, &error) &&

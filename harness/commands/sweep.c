@@ -6,20 +6,15 @@
 #include "common/version.h"
 #include "harness/command.h"
 #include "harness/lab/export.h"
+#include "harness/lab/results_file.h"
 #include "harness/lab/resume.h"
 #include "harness/lab/sweep.h"
-#include "harness/outputs.h"
 
-struct options {
+struct sweep_options {
     const char *out;
     struct tp_strings sizes;
     struct tp_strings variations;
-    int frames;
-    int warmup;
-    int rounds;
-    double step;
-    bool cold;
-    bool cpu_time;
+    struct tp_sweep_settings settings;
     double cooldown;
     double cool_to;
     struct tp_strings budgets;
@@ -30,26 +25,26 @@ struct options {
     struct tp_export_paths exports;
 };
 
-static const struct options defaults = {
-    .frames = 32, .warmup = 3, .rounds = 1, .tier_budgets = "hardware", .label = ""};
+static const struct sweep_options defaults = {
+    .settings = {.frames = 32, .warmup = 3, .rounds = 1}, .tier_budgets = "hardware", .label = ""};
 
-#define AT(member) offsetof(struct options, member)
+#define AT(member) offsetof(struct sweep_options, member)
 static const struct tp_option options[] = {
     {"out", "FILE", "Where the results go, as JSON", TP_OPTION_TEXT, AT(out), .letter = 'o'},
     {"size", "WxH,...", "The resolutions (default: each scene's own)", TP_OPTION_LIST, AT(sizes)},
     {"vary", "POINTER=A,B", "A scene field and its values; may repeat", TP_OPTION_REPEATED,
      AT(variations)},
-    {"frames", "N", "Frames to time in each round (default 32)", TP_OPTION_INTEGER, AT(frames), 1,
-     1000},
-    {"warmup", "N", "Frames to render before those (default 3)", TP_OPTION_INTEGER, AT(warmup), 0,
-     100},
+    {"frames", "N", "Frames to time in each round (default 32)", TP_OPTION_INTEGER,
+     AT(settings.frames), 1, 1000},
+    {"warmup", "N", "Frames to render before those (default 3)", TP_OPTION_INTEGER,
+     AT(settings.warmup), 0, 100},
     {"rounds", "N", "Trips through the cells, to spread each over time (default 1)",
-     TP_OPTION_INTEGER, AT(rounds), 1, 100},
-    {"step", "S", "Seconds that the scene advances in each frame", TP_OPTION_NUMBER, AT(step), 0,
-     60},
-    {"cold", "", "Run cached passes in every frame", TP_OPTION_FLAG, AT(cold)},
+     TP_OPTION_INTEGER, AT(settings.rounds), 1, 100},
+    {"step", "S", "Seconds that the scene advances in each frame", TP_OPTION_NUMBER,
+     AT(settings.step), 0, 60},
+    {"cold", "", "Run cached passes in every frame", TP_OPTION_FLAG, AT(settings.cold)},
     {"cpu-time", "", "On software devices count CPU time, which load hardly changes",
-     TP_OPTION_FLAG, AT(cpu_time)},
+     TP_OPTION_FLAG, AT(settings.cpu_time)},
     {"cooldown", "S", "Seconds to rest between cells", TP_OPTION_NUMBER, AT(cooldown), 0, 3600},
     {"cool-to", "CELSIUS", "Before each cell, wait until no sensor is hotter", TP_OPTION_NUMBER,
      AT(cool_to), 1, 150},
@@ -74,7 +69,7 @@ static bool check_out(const char *out, struct tp_error *error)
     return true;
 }
 
-static bool parse_budgets(const struct options *given, struct tp_budgets *budgets,
+static bool parse_budgets(const struct sweep_options *given, struct tp_budgets *budgets,
                           struct tp_error *error)
 {
     const char *const *places = TP_NAMES("hardware", "all", "none");
@@ -118,7 +113,7 @@ static bool list_devices(struct tp_client *client, const struct tp_strings *give
 static bool make_plan(const struct tp_invocation *call, const struct tp_sweep *sweep,
                       struct tp_error *error)
 {
-    const struct options *given = call->options;
+    const struct sweep_options *given = call->options;
     struct tp_strings devices = {0};
     struct tp_strings tiers = {0};
     TP_EACH (tier, call->shared.tiers) {
@@ -135,29 +130,6 @@ static bool make_plan(const struct tp_invocation *call, const struct tp_sweep *s
     return planned;
 }
 
-static cJSON *make_query(const struct options *given)
-{
-    cJSON *query = cJSON_CreateObject();
-    cJSON_AddNumberToObject(query, "frames", given->frames);
-    cJSON_AddNumberToObject(query, "warmup", given->warmup);
-    cJSON_AddBoolToObject(query, "cold", given->cold);
-    cJSON_AddBoolToObject(query, "cpu_time", given->cpu_time);
-    cJSON_AddNumberToObject(query, "step", given->step);
-    return query;
-}
-
-static cJSON *describe_run(const struct options *given)
-{
-    cJSON *facts = cJSON_CreateObject();
-    cJSON_AddStringToObject(facts, "tidepool", TP_VERSION);
-    tp_json_add_text(facts, "label", given->label);
-    cJSON_AddItemToObject(facts, "started", tp_timestamp_create());
-    cJSON *settings = make_query(given);
-    cJSON_AddNumberToObject(settings, "rounds", given->rounds);
-    cJSON_AddItemToObject(facts, "settings", settings);
-    return facts;
-}
-
 /* A forgotten --resume must not cost a night's work, nor a slip in --out a scene. */
 static bool clear_the_way(const char *out, struct tp_error *error)
 {
@@ -169,7 +141,7 @@ static bool clear_the_way(const char *out, struct tp_error *error)
         if (!clear)
             tp_error_prefix(error, "will not overwrite %s", out);
     }
-    if (old.facts && !tp_json_flag(old.facts, "complete")) {
+    if (clear && text.size && !old.complete) {
         char *copy = tp_format("%s.unfinished", out);
         clear = tp_output_write(copy, &tp_sweep_output, tp_buffer_bytes(&text), error);
         if (clear)
@@ -181,7 +153,7 @@ static bool clear_the_way(const char *out, struct tp_error *error)
     return clear;
 }
 
-static bool take_over_file(const struct options *given, struct tp_sweep_results *results,
+static bool take_over_file(const struct sweep_options *given, struct tp_sweep_results *results,
                            struct tp_error *error)
 {
     if (!tp_file_exists(given->out))
@@ -197,12 +169,12 @@ static bool take_over_file(const struct options *given, struct tp_sweep_results 
 
 static enum tp_exit exit_for_cell(const struct tp_cell *cell)
 {
-    if (tp_json_member(cell->facts, "error"))
-        return strcmp(tp_json_text(cell->facts, "fault"), "input") ? TP_EXIT_FARM : TP_EXIT_USAGE;
+    if (cell->error)
+        return cell->farm_failed ? TP_EXIT_FARM : TP_EXIT_USAGE;
     return tp_cell_is_over_budget(cell) ? TP_EXIT_DIFFERENT : TP_EXIT_PASSED;
 }
 
-static enum tp_exit conclude(const struct options *given, const struct tp_sweep *sweep)
+static enum tp_exit conclude(const struct sweep_options *given, const struct tp_sweep *sweep)
 {
     struct tp_sweep_results *results = &sweep->plan->results;
     tp_export_table(results, given->passes, stdout);
@@ -228,17 +200,17 @@ static enum tp_exit conclude(const struct options *given, const struct tp_sweep 
 
 static enum tp_exit run(const struct tp_invocation *call)
 {
-    const struct options *given = call->options;
-    struct tp_sweep_plan plan = {.results.facts = describe_run(given)};
+    const struct sweep_options *given = call->options;
+    struct tp_sweep_plan plan = {.results = {.release = tp_format(TP_VERSION),
+                                             .label = tp_format("%s", given->label),
+                                             .started = tp_timestamp_create(),
+                                             .settings = given->settings}};
     struct tp_budgets budgets = {0};
-    cJSON *query = make_query(given);
     struct tp_sweep sweep = {
         .client = tp_client_create(call->farm),
         .plan = &plan,
         .budgets = &budgets,
         .out = given->out,
-        .query = query,
-        .rounds = given->rounds,
         .cooldown = given->cooldown,
         .cool_to = given->cool_to,
     };
@@ -249,7 +221,6 @@ static enum tp_exit run(const struct tp_invocation *call)
                  take_over_file(given, &plan.results, &error) && tp_sweep_run(&sweep, &error);
     enum tp_exit code = swept ? conclude(given, &sweep) : tp_complain(&error);
     tp_client_destroy(sweep.client);
-    cJSON_Delete(query);
     tp_budgets_finish(&budgets);
     tp_sweep_plan_finish(&plan);
     return code;

@@ -4,8 +4,6 @@
 #include <string.h>
 #include <strings.h>
 
-#include "common/json.h"
-
 bool tp_budgets_add(struct tp_budgets *budgets, const char *text, struct tp_error *error)
 {
     const char *equals = strrchr(text, '=');
@@ -38,40 +36,35 @@ void tp_budgets_finish(struct tp_budgets *budgets)
 /* The series of the cell that the rule limits, if any. */
 static const struct tp_series *subject_of(const struct tp_budget *rule, const struct tp_cell *cell)
 {
-    if (rule->tier && strcasecmp(rule->tier, tp_json_text(cell->facts, "tier")) != 0)
+    if (rule->tier && strcasecmp(rule->tier, cell->conditions.tier) != 0)
         return NULL;
     if (strcasecmp(rule->pass, "frame") == 0)
         return &cell->timings.frame;
     return tp_timings_find(&cell->timings, rule->pass);
 }
 
-static void record_rules(const struct tp_budgets *budgets, const struct tp_cell *cell,
-                         bool naming_a_tier, cJSON *limits)
+static void record_rules(const struct tp_budgets *budgets, struct tp_cell *cell, bool naming_a_tier)
 {
     TP_EACH (rule, budgets->rules) {
         const struct tp_series *series = subject_of(rule, cell);
         if (!series || (rule->tier != NULL) != naming_a_tier)
             continue;
         if (series == &cell->timings.frame)
-            tp_json_set(limits, "frame", cJSON_CreateNumber(rule->ms));
+            cell->budgets.frame = rule->ms;
         else
-            tp_json_set(tp_json_member(limits, "passes"), rule->pass, cJSON_CreateNumber(rule->ms));
+            tp_named_numbers_set(&cell->budgets.passes, rule->pass, rule->ms);
     }
 }
 
 void tp_budgets_apply(const struct tp_budgets *budgets, struct tp_cell *cell)
 {
-    cJSON *limits = cJSON_CreateObject();
-    cJSON_AddObjectToObject(limits, "passes");
-    bool software = tp_json_flag(tp_json_member(cell->facts, "device"), "software");
-    bool enforced = budgets->of_tiers == TP_TIER_BUDGETS_ALL ||
-                    (budgets->of_tiers == TP_TIER_BUDGETS_HARDWARE && !software);
-    double tier_ms = tp_json_number(cell->facts, "budget_ms");
-    if (enforced && tier_ms > 0)
-        cJSON_AddNumberToObject(limits, "frame", tier_ms);
-    record_rules(budgets, cell, false, limits);
-    record_rules(budgets, cell, true, limits);
-    tp_json_set(cell->facts, "budgets", limits);
+    bool enforced =
+        budgets->of_tiers == TP_TIER_BUDGETS_ALL ||
+        (budgets->of_tiers == TP_TIER_BUDGETS_HARDWARE && !cell->conditions.device.software);
+    cell->budgets.frame = enforced && cell->frame.budget_ms > 0 ? cell->frame.budget_ms : nan("");
+    tp_named_numbers_finish(&cell->budgets.passes);
+    record_rules(budgets, cell, false);
+    record_rules(budgets, cell, true);
 }
 
 static void reject_unused(const struct tp_budget *rule, const struct tp_sweep_results *results,
@@ -79,7 +72,7 @@ static void reject_unused(const struct tp_budget *rule, const struct tp_sweep_re
 {
     struct tp_strings names = {0};
     TP_EACH (cell, results->cells) {
-        const char *tier = rule->tier ? tp_json_text(cell->facts, "tier") : "";
+        const char *tier = rule->tier ? cell->conditions.tier : "";
         tp_strings_add(&names, "%s%sframe", tier, rule->tier ? ":" : "");
         TP_EACH (pass, cell->timings.passes)
             tp_strings_add(&names, "%s%s%s", tier, rule->tier ? ":" : "", pass->name);
@@ -110,10 +103,9 @@ bool tp_budgets_check_used(const struct tp_budgets *budgets, const struct tp_swe
 
 double tp_cell_budget(const struct tp_cell *cell, const struct tp_series *series)
 {
-    const cJSON *limits = tp_json_member(cell->facts, "budgets");
-    if (series == &cell->timings.frame)
-        return cJSON_GetNumberValue(tp_json_member(limits, "frame"));
-    return cJSON_GetNumberValue(tp_json_member(tp_json_member(limits, "passes"), series->name));
+    return series == &cell->timings.frame
+               ? cell->budgets.frame
+               : tp_named_numbers_find(&cell->budgets.passes, series->name);
 }
 
 bool tp_is_over_budget(const struct tp_cell *cell, const struct tp_series *series)

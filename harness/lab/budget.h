@@ -1,5 +1,5 @@
-/* Limits on the median time of a frame or a pass. A cell records those that apply to it, as
- * "budgets": {"frame": ms, "passes": {name: ms}}, so that every report can show them. */
+/* Limits on the median time of a frame or a pass. A cell records those that apply to it, so that
+ * every report can show them. */
 #pragma once
 
 #include "common/text.h"

@@ -3,8 +3,6 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "common/json.h"
-
 enum {
     BATCHES = 16,
     /* From this many rounds, a batch is a round. Fewer could not reach significance. */
@@ -12,47 +10,42 @@ enum {
 };
 
 /* A measured cell, with what it is matched by. */
-struct entry {
+struct measured_cell {
     const struct tp_cell *cell;
     char *subject;
     const struct tp_cell *partner;
 };
 
-struct entries {
-    struct entry *items;
+struct measured_cells {
+    struct measured_cell *items;
     size_t count, room;
 };
 
-static struct entries list_entries(const struct tp_sweep_results *results)
+static struct measured_cells list_entries(const struct tp_sweep_results *results)
 {
-    struct entries entries = {0};
+    struct measured_cells entries = {0};
     TP_EACH (cell, results->cells) {
         if (tp_cell_is_measured(cell))
-            TP_PUSH(entries, (struct entry){cell, tp_cell_subject(cell)});
+            TP_PUSH(entries, (struct measured_cell){cell, tp_cell_subject(cell)});
     }
     return entries;
 }
 
-static void finish_entries(struct entries *entries)
+static void finish_entries(struct measured_cells *entries)
 {
     TP_EACH (entry, *entries)
         free(entry->subject);
     free(entries->items);
 }
 
-static bool devices_agree(const struct tp_cell *first, const struct tp_cell *second,
-                          const char *key)
-{
-    return strcmp(tp_cell_device(first, key), tp_cell_device(second, key)) == 0;
-}
-
-static void pair_up(struct entries *before, struct entries *after, bool by_device)
+static void pair_up(struct measured_cells *before, struct measured_cells *after, bool by_device)
 {
     TP_EACH (late, *after) {
         for (size_t i = 0; !late->partner && i < before->count; i++) {
-            struct entry *early = &before->items[i];
+            struct measured_cell *early = &before->items[i];
             if (!early->partner && strcmp(early->subject, late->subject) == 0 &&
-                (!by_device || devices_agree(early->cell, late->cell, "id"))) {
+                (!by_device || strcmp(early->cell->conditions.device.id,
+                                      late->cell->conditions.device.id) == 0)) {
                 early->partner = late->cell;
                 late->partner = early->cell;
             }
@@ -64,8 +57,8 @@ static void pair_up(struct entries *before, struct entries *after, bool by_devic
 static void match_cells(const struct tp_sweep_results *before, const struct tp_sweep_results *after,
                         struct tp_sweep_comparison *comparison)
 {
-    struct entries early = list_entries(before);
-    struct entries late = list_entries(after);
+    struct measured_cells early = list_entries(before);
+    struct measured_cells late = list_entries(after);
     pair_up(&early, &late, true);
     pair_up(&early, &late, false);
     TP_EACH (entry, late) {
@@ -83,9 +76,9 @@ static void match_cells(const struct tp_sweep_results *before, const struct tp_s
 
 static char *describe_device(const struct tp_cell *cell)
 {
-    return tp_format("%s (%s; %s; %s clock)", tp_cell_device(cell, "id"),
-                     tp_cell_device(cell, "renderer"), tp_cell_device(cell, "version"),
-                     tp_json_text(cell->facts, "clock"));
+    return tp_format("%s (%s; %s; %s clock)", cell->conditions.device.id,
+                     cell->conditions.device.renderer, cell->conditions.device.version,
+                     cell->conditions.clock);
 }
 
 static bool check_devices(const struct tp_match *match, struct tp_error *error)
@@ -102,36 +95,31 @@ static bool check_devices(const struct tp_match *match, struct tp_error *error)
     return same;
 }
 
-static bool check_settings(const struct tp_sweep_results *before,
-                           const struct tp_sweep_results *after, struct tp_error *error)
+static bool check_settings(const struct tp_sweep_settings *before,
+                           const struct tp_sweep_settings *after, struct tp_error *error)
 {
-    static const struct {
-        const char *key;
-        const char *option;
-    } settings[] = {{"cold", "--cold"}, {"step", "--step"}, {"cpu_time", "--cpu-time"}};
-    for (size_t i = 0; i < TP_COUNT(settings); i++) {
-        const char *key = settings[i].key;
-        const cJSON *early = tp_json_member(tp_json_member(before->facts, "settings"), key);
-        const cJSON *late = tp_json_member(tp_json_member(after->facts, "settings"), key);
-        if ((early || late) && !cJSON_Compare(early, late, true))
-            return TP_REJECT(error, "the sweeps differ in %s, so they time different things",
-                             settings[i].option);
-    }
-    return true;
+    const char *option = NULL;
+    if (before->cold != after->cold)
+        option = "--cold";
+    else if (before->step != after->step)
+        option = "--step";
+    else if (before->cpu_time != after->cpu_time)
+        option = "--cpu-time";
+    return !option ||
+           TP_REJECT(error, "the sweeps differ in %s, so they time different things", option);
 }
 
 static size_t count_batches(const struct tp_match *match)
 {
-    int before = cJSON_GetArraySize(tp_json_member(match->before->facts, "rounds"));
-    int after = cJSON_GetArraySize(tp_json_member(match->after->facts, "rounds"));
-    return MIN(before, after) >= ENOUGH_ROUNDS ? (size_t)MIN(before, after) : BATCHES;
+    size_t rounds = MIN(match->before->rounds.count, match->after->rounds.count);
+    return rounds >= ENOUGH_ROUNDS ? rounds : BATCHES;
 }
 
 bool tp_compare_sweeps(const struct tp_sweep_results *before, const struct tp_sweep_results *after,
                        const struct tp_sweep_comparison_rules *rules,
                        struct tp_sweep_comparison *comparison, struct tp_error *error)
 {
-    if (!check_settings(before, after, error))
+    if (!check_settings(&before->settings, &after->settings, error))
         return false;
     match_cells(before, after, comparison);
     size_t tests = 0;
@@ -148,9 +136,10 @@ bool tp_compare_sweeps(const struct tp_sweep_results *before, const struct tp_sw
     }
     TP_EACH (match, comparison->matches) {
         if (match->before && match->after) {
-            struct tp_trial trial = {&match->before->timings, &match->after->timings,
-                                     .batches = count_batches(match), .tests = tests};
-            match->judgement = tp_judge(&trial, &rules->standard);
+            struct tp_samples_to_compare samples = {&match->before->timings, &match->after->timings,
+                                                    .batches = count_batches(match),
+                                                    .tests = tests};
+            match->judgement = tp_judge(&samples, &rules->thresholds);
         } else if (match->before) {
             /* What is no longer measured may have become anything. */
             match->judgement.verdict = TP_SPEED_INCONCLUSIVE;

@@ -18,7 +18,7 @@ struct tp_sweep_comparison {
 };
 
 struct tp_sweep_comparison_rules {
-    struct tp_standard standard;
+    struct tp_thresholds thresholds;
     bool across_devices;
 };
 

@@ -2,9 +2,8 @@
 
 #include "common/file.h"
 #include "common/json.h"
+#include "harness/lab/results_file.h"
 
-const struct tp_output_kind tp_sweep_output = {"the results of `tidepool sweep`", TP_NAMES("{"),
-                                               "\"tidepool-sweep\""};
 static const struct tp_output_kind csv_kind = {"a sweep's CSV", TP_NAMES("scene,tier,device,")};
 static const struct tp_output_kind trace_kind = {"a trace", TP_NAMES("{"), "\"traceEvents\""};
 static const struct tp_output_kind benchmark_kind = {"a list of benchmark results",

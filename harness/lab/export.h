@@ -4,9 +4,6 @@
 #include <stdio.h>
 
 #include "harness/lab/results.h"
-#include "harness/outputs.h"
-
-extern const struct tp_output_kind tp_sweep_output;
 
 /* Sweeps in order of time. Only the HTML report shows more than the last. */
 struct tp_history {

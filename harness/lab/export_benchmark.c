@@ -13,7 +13,7 @@ static void add_entry(cJSON *entries, const struct tp_cell *cell, const struct t
     char *range = tp_format("\u00b1 %.4f",
                             (tp_quantile(&series->ms, 0.75) - tp_quantile(&series->ms, 0.25)) / 2);
     char *extra = tp_format("median of %zu frames\n%s\n%s", series->ms.count,
-                            tp_cell_device(cell, "renderer"), tp_cell_device(cell, "version"));
+                            cell->conditions.device.renderer, cell->conditions.device.version);
     cJSON *entry = cJSON_CreateObject();
     cJSON_AddStringToObject(entry, "name", name);
     cJSON_AddStringToObject(entry, "unit", "ms");

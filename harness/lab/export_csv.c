@@ -63,7 +63,7 @@ static void add_series(struct tp_buffer *csv, const struct tp_cell *cell,
     add_number(csv, tp_cell_budget(cell, series));
     if (series == &cell->timings.frame) {
         tp_buffer_printf(csv, ",,,");
-        add_json(csv, tp_json_member(cell->facts, "target_bytes"));
+        add_number(csv, cell->frame.target_bytes);
     } else {
         tp_buffer_printf(csv, "%s,%.0f,%.0f,,", series->cached ? "true" : "false", series->draws,
                          series->triangles);
@@ -73,21 +73,21 @@ static void add_series(struct tp_buffer *csv, const struct tp_cell *cell,
 static void add_row(struct tp_buffer *csv, const struct tp_strings *pointers,
                     const struct tp_cell *cell, const struct tp_series *series)
 {
-    add_text(csv, tp_json_text(cell->facts, "scene"));
-    add_text(csv, tp_json_text(cell->facts, "tier"));
-    add_text(csv, tp_cell_device(cell, "id"));
-    add_json(csv, tp_json_member(cell->facts, "width"));
-    add_json(csv, tp_json_member(cell->facts, "height"));
+    add_text(csv, cell->scene);
+    add_text(csv, cell->conditions.tier);
+    add_text(csv, cell->conditions.device.id);
+    add_number(csv, cell->width);
+    add_number(csv, cell->height);
     TP_EACH (pointer, *pointers)
-        add_json(csv, tp_json_member(tp_json_member(cell->facts, "values"), *pointer));
+        add_json(csv, tp_json_member(cell->values, *pointer));
     add_series(csv, cell, series);
-    add_text(csv, tp_json_text(cell->facts, "clock"));
-    add_text(csv, tp_cell_device(cell, "renderer"));
-    add_text(csv, tp_cell_device(cell, "version"));
-    add_text(csv, tp_json_text(cell->facts, "machine"));
+    add_text(csv, cell->conditions.clock);
+    add_text(csv, cell->conditions.device.renderer);
+    add_text(csv, cell->conditions.device.version);
+    add_text(csv, cell->conditions.machine);
     add_number(csv, tp_cell_load(cell));
     add_number(csv, tp_cell_temperature(cell));
-    add_text(csv, tp_json_text(cell->facts, "error"));
+    add_text(csv, cell->error ? cell->error : "");
     end_row(csv);
 }
 
@@ -95,8 +95,7 @@ void tp_export_csv(const struct tp_sweep_results *results, struct tp_buffer *tex
 {
     /* Every cell of a sweep varies the same fields. */
     struct tp_strings pointers = {0};
-    const cJSON *values =
-        results->cells.count ? tp_json_member(results->cells.items[0].facts, "values") : NULL;
+    const cJSON *values = results->cells.count ? results->cells.items[0].values : NULL;
     const cJSON *value = NULL;
     cJSON_ArrayForEach (value, values)
         TP_PUSH(pointers, tp_format("%s", value->string));

@@ -3,7 +3,7 @@
 #include "common/json.h"
 #include "harness/lab/budget.h"
 #include "harness/lab/export.h"
-#include "harness/lab/profile.h"
+#include "harness/lab/results_file.h"
 #include "harness/page.h"
 
 extern const struct tp_embedded_file tp_sweep_page[];
@@ -34,14 +34,16 @@ static cJSON *summarize(const struct tp_cell *cell, const struct tp_series *seri
 
 static void add_details(const struct tp_cell *cell, cJSON *json)
 {
-    tp_copy_members(cell->facts,
-                    TP_NAMES("machine", "budget_ms", "target_bytes", "warnings", "error"), json);
+    tp_frame_facts_write(&cell->frame, json);
+    if (cell->error)
+        tp_json_add_text(json, "error", cell->error);
     cJSON_AddBoolToObject(json, "over", tp_cell_is_over_budget(cell));
     cJSON_AddNumberToObject(json, "load", tp_cell_load(cell));
     cJSON_AddNumberToObject(json, "temperature", tp_cell_temperature(cell));
-    const cJSON *rounds = tp_json_member(cell->facts, "rounds");
-    tp_copy_members(cJSON_GetArrayItem(rounds, cJSON_GetArraySize(rounds) - 1), TP_NAMES("host"),
-                    json);
+    if (cell->rounds.count) {
+        const struct tp_round *last = &cell->rounds.items[cell->rounds.count - 1];
+        cJSON_AddItemToObject(json, "host", tp_host_state_to_json(&last->host));
+    }
     cJSON_AddNumberToObject(json, "frames", (double)cell->timings.frame.ms.count);
     struct tp_samples plotted = tp_batch_medians(&cell->timings.frame.ms, MAX_PLOTTED_FRAMES);
     cJSON_AddItemToObject(json, "samples",
@@ -52,9 +54,7 @@ static void add_details(const struct tp_cell *cell, cJSON *json)
 static cJSON *describe_cell(const struct tp_cell *cell, bool in_full)
 {
     cJSON *json = cJSON_CreateObject();
-    tp_copy_members(cell->facts,
-                    TP_NAMES("scene", "tier", "device", "clock", "width", "height", "values"),
-                    json);
+    tp_cell_identity_write(cell, json);
     if (in_full)
         add_details(cell, json);
     if (tp_cell_is_measured(cell))
@@ -70,7 +70,7 @@ bool tp_export_html(const struct tp_history *history, const char *path, struct t
     cJSON *runs = cJSON_CreateArray();
     TP_EACH (results, *history) {
         cJSON *run = cJSON_CreateObject();
-        tp_copy_members(results->facts, TP_NAMES("tidepool", "label", "started", "settings"), run);
+        tp_sweep_header_write(results, run);
         cJSON *cells = cJSON_AddArrayToObject(run, "cells");
         bool is_latest = results == &history->items[history->count - 1];
         TP_EACH (cell, results->cells)

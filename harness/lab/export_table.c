@@ -1,6 +1,5 @@
 #include <math.h>
 
-#include "common/json.h"
 #include "harness/lab/budget.h"
 #include "harness/lab/columns.h"
 #include "harness/lab/export.h"
@@ -27,17 +26,15 @@ static void add_costliest_pass(struct tp_columns *columns, const struct tp_cell 
     if (name)
         tp_columns_add(columns, "%s %.2f", name, most_ms);
     else
-        tp_columns_add(columns, "%s", tp_json_member(cell->facts, "error") ? "failed" : "-");
+        tp_columns_add(columns, "%s", cell->error ? "failed" : "-");
 }
 
 static void add_cell(struct tp_columns *columns, const struct tp_cell *cell)
 {
     char *values = tp_cell_values(cell);
     tp_columns_add_row(columns,
-                       TP_NAMES(tp_json_text(cell->facts, "scene"),
-                                tp_json_text(cell->facts, "tier"), tp_cell_device(cell, "id")));
-    tp_columns_add(columns, "%dx%d", tp_json_integer(cell->facts, "width"),
-                   tp_json_integer(cell->facts, "height"));
+                       TP_NAMES(cell->scene, cell->conditions.tier, cell->conditions.device.id));
+    tp_columns_add(columns, "%dx%d", cell->width, cell->height);
     tp_columns_add(columns, "%s", values);
     add_times(columns, cell, &cell->timings.frame);
     add_costliest_pass(columns, cell);
@@ -72,8 +69,8 @@ static void print_overrun(const struct tp_cell *cell, const char *title,
 static void print_problems(const struct tp_cell *cell, FILE *stream)
 {
     char *title = tp_cell_title(cell);
-    if (tp_json_member(cell->facts, "error"))
-        print_line(tp_format("failed: %s: %s", title, tp_json_text(cell->facts, "error")), stream);
+    if (cell->error)
+        print_line(tp_format("failed: %s: %s", title, cell->error), stream);
     print_overrun(cell, title, &cell->timings.frame, stream);
     TP_EACH (pass, cell->timings.passes)
         print_overrun(cell, title, pass, stream);
@@ -84,7 +81,7 @@ void tp_export_table(const struct tp_sweep_results *results, bool with_passes, F
 {
     bool varied = false;
     TP_EACH (cell, results->cells)
-        varied = varied || cJSON_GetArraySize(tp_json_member(cell->facts, "values"));
+        varied = varied || cJSON_GetArraySize(cell->values);
     struct tp_columns columns = {"lllrlrrrl"};
     tp_columns_add_row(&columns, TP_NAMES("scene", "tier", "device", "size", varied ? "values" : "",
                                           "median ms", "p95 ms", "budget", "costliest pass"));

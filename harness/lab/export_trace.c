@@ -5,6 +5,7 @@
 
 #include "common/json.h"
 #include "harness/lab/export.h"
+#include "harness/lab/results_file.h"
 
 struct track {
     cJSON *events;
@@ -64,7 +65,7 @@ static void add_cell(struct track *track, const struct tp_cell *cell)
     char *subject = tp_cell_subject(cell);
     cJSON *slice = begin_slice(track, "cell", subject);
     free(subject);
-    cJSON_AddItemToObject(slice, "args", cJSON_Duplicate(cell->facts, true));
+    cJSON_AddItemToObject(slice, "args", tp_cell_describe(cell));
     for (size_t i = 0; i < cell->timings.frame.ms.count; i++)
         add_frame(track, &cell->timings, i);
     end_slice(track, slice, 0);
@@ -85,13 +86,13 @@ cJSON *tp_export_trace(const struct tp_sweep_results *results)
     TP_EACH (cell, results->cells) {
         if (!tp_cell_is_measured(cell))
             continue;
-        const char *device = tp_cell_device(cell, "id");
+        const char *device = cell->conditions.device.id;
         track.process = tp_json_integer(processes, device);
         if (!track.process) {
             track.process = cJSON_GetArraySize(processes) + 1;
             cJSON_AddNumberToObject(processes, device, track.process);
             name_track(&track, "process_name", device);
-            name_track(&track, "thread_name", tp_cell_device(cell, "renderer"));
+            name_track(&track, "thread_name", cell->conditions.device.renderer);
         }
         add_cell(&track, cell);
     }

@@ -8,16 +8,15 @@
 #include "common/json.h"
 #include "harness/gate/suite_settings.h"
 #include "harness/command.h"
-#include "harness/lab/profile.h"
 #include "harness/lab/variation.h"
 #include "renderer/scene/scene.h"
 
 /* The axes, parsed. */
-struct grid {
+struct sweep_grid {
     struct tp_strings paths;
     const struct tp_strings *devices;
     const struct tp_strings *tiers;
-    cJSON *sizes;
+    TP_ARRAY(struct tp_frame_size) sizes;
     cJSON *variations;
     size_t cells_per_scene;
 };
@@ -42,13 +41,7 @@ static bool add_paths(struct tp_strings *paths, const char *operand, struct tp_e
     return listed;
 }
 
-static void set_size(cJSON *json, long width, long height)
-{
-    tp_json_set(json, "width", cJSON_CreateNumber((double)width));
-    tp_json_set(json, "height", cJSON_CreateNumber((double)height));
-}
-
-bool tp_size_parse(const char *text, cJSON *json, struct tp_error *error)
+bool tp_size_parse(const char *text, struct tp_frame_size *size, struct tp_error *error)
 {
     char *end = NULL;
     long width = strtol(text, &end, 10);
@@ -58,19 +51,19 @@ bool tp_size_parse(const char *text, cJSON *json, struct tp_error *error)
         return TP_REJECT(error, "--size takes WIDTHxHEIGHT, each from 1 to %d, not \"%s\"",
                          TP_MAX_FRAME_SIDE, text);
     }
-    set_size(json, width, height);
+    *size = (struct tp_frame_size){(int)width, (int)height};
     return true;
 }
 
-static bool parse_grid(struct grid *grid, const struct tp_axes *axes, struct tp_error *error)
+static bool parse_grid(struct sweep_grid *grid, const struct tp_axes *axes, struct tp_error *error)
 {
     bool parsed = true;
     TP_EACH (operand, *axes->scenes)
         parsed = parsed && add_paths(&grid->paths, *operand, error);
     TP_EACH (size, *axes->sizes) {
-        cJSON *parsed_size = cJSON_CreateObject();
-        cJSON_AddItemToArray(grid->sizes, parsed_size);
-        parsed = parsed && tp_size_parse(*size, parsed_size, error);
+        struct tp_frame_size parsed_size = {0};
+        parsed = parsed && tp_size_parse(*size, &parsed_size, error);
+        TP_PUSH(grid->sizes, parsed_size);
     }
     TP_EACH (variation, *axes->variations)
         parsed = parsed && tp_variation_add(grid->variations, *variation, error);
@@ -110,7 +103,7 @@ static size_t take_digit(size_t *number, size_t base)
 }
 
 /* Values change fastest, then sizes, tiers and devices. */
-static struct tp_cell make_cell(const struct grid *grid, const char *path, size_t index)
+static struct tp_cell make_cell(const struct sweep_grid *grid, const char *path, size_t index)
 {
     cJSON *values = cJSON_CreateObject();
     const cJSON *choices = NULL;
@@ -119,22 +112,22 @@ static struct tp_cell make_cell(const struct grid *grid, const char *path, size_
         cJSON_AddItemToObject(values, choices->string,
                               cJSON_Duplicate(cJSON_GetArrayItem(choices, choice), true));
     }
-    int size = (int)take_digit(&index, (size_t)cJSON_GetArraySize(grid->sizes));
+    size_t size = take_digit(&index, grid->sizes.count);
     size_t tier = take_digit(&index, grid->tiers->count);
-
-    cJSON *facts = cJSON_CreateObject();
-    char *name = scene_name(&grid->paths, path);
-    tp_json_add_text(facts, "scene", name);
-    free(name);
-    tp_json_add_text(facts, "tier", grid->tiers->items[tier]);
-    tp_json_add_text(cJSON_AddObjectToObject(facts, "device"), "id", grid->devices->items[index]);
-    tp_copy_members(cJSON_GetArrayItem(grid->sizes, size), TP_NAMES("width", "height"), facts);
-    cJSON_AddItemToObject(facts, "values", values);
-    return (struct tp_cell){facts, .timings.frame.name = tp_format("frame")};
+    return (struct tp_cell){
+        .scene = scene_name(&grid->paths, path),
+        .width = grid->sizes.count ? grid->sizes.items[size].width : 0,
+        .height = grid->sizes.count ? grid->sizes.items[size].height : 0,
+        .values = values,
+        .conditions = tp_conditions_planned(grid->tiers->items[tier], grid->devices->items[index]),
+        .frame = {NAN, NAN, NAN},
+        .budgets.frame = NAN,
+        .timings.frame.name = tp_format("frame"),
+    };
 }
 
 /* Gives a cell the size that its scene asks for, or the default if that is not a valid one. */
-static void set_own_size(cJSON *facts, const cJSON *json)
+static void set_own_size(struct tp_cell *cell, const cJSON *json)
 {
     cJSON *only_size = cJSON_CreateObject();
     cJSON_AddItemReferenceToObject(only_size, "size", tp_json_member(json, "size"));
@@ -144,28 +137,28 @@ static void set_own_size(cJSON *facts, const cJSON *json)
     bool parsed = tp_parse(&parser, &tp_scene_table, only_size, &scene, &ignored);
     tp_parser_finish(&parser);
     cJSON_Delete(only_size);
-    if (parsed || !json)
-        set_size(facts, scene.size[0], scene.size[1]);
-    else
-        set_own_size(facts, NULL);
+    cell->width = scene.size[0];
+    cell->height = scene.size[1];
+    if (!parsed && json)
+        set_own_size(cell, NULL);
 }
 
-/* Completes the newest cell. "input" is the digest of its scene as sent, but for the assets. */
+/* Completes the newest cell from its scene. */
 static void settle_cell(struct tp_sweep_plan *plan, const struct tp_error *unreadable)
 {
     size_t index = plan->results.cells.count - 1;
     struct tp_cell *cell = &plan->results.cells.items[index];
     struct tp_error error;
     struct tp_scene_file *scene = unreadable ? NULL : tp_sweep_plan_scene(plan, index, &error);
-    if (!tp_json_member(cell->facts, "width"))
-        set_own_size(cell->facts, scene ? scene->json : NULL);
+    if (!cell->width)
+        set_own_size(cell, scene ? scene->json : NULL);
     if (!scene) {
         tp_cell_fail(cell, unreadable ? unreadable : &error);
         return;
     }
     char *text = tp_scene_file_print(scene);
     struct tp_digest digest = tp_digest_of((struct tp_bytes){text, strlen(text)});
-    cJSON_AddStringToObject(cell->facts, "input", tp_digest_format(&digest).hex);
+    cell->input = tp_digest_format(&digest);
     free(text);
     tp_scene_file_destroy(scene);
 }
@@ -173,10 +166,10 @@ static void settle_cell(struct tp_sweep_plan *plan, const struct tp_error *unrea
 bool tp_sweep_plan_fill(struct tp_sweep_plan *plan, const struct tp_farm *farm,
                         const struct tp_axes *axes, struct tp_error *error)
 {
-    struct grid grid = {.devices = axes->devices,
-                        .tiers = axes->tiers,
-                        .sizes = cJSON_CreateArray(),
-                        .variations = cJSON_CreateObject()};
+    struct sweep_grid grid = {.devices = axes->devices,
+                              .tiers = axes->tiers,
+
+                              .variations = cJSON_CreateObject()};
     bool parsed = parse_grid(&grid, axes, error);
     for (size_t i = 0; parsed && i < grid.paths.count; i++) {
         struct tp_error unreadable;
@@ -189,7 +182,7 @@ bool tp_sweep_plan_fill(struct tp_sweep_plan *plan, const struct tp_farm *farm,
         }
     }
     tp_strings_finish(&grid.paths);
-    cJSON_Delete(grid.sizes);
+    free(grid.sizes.items);
     cJSON_Delete(grid.variations);
     return parsed;
 }
@@ -207,7 +200,7 @@ struct tp_scene_file *tp_sweep_plan_scene(const struct tp_sweep_plan *plan, size
                                           struct tp_error *error)
 {
     struct tp_scene_file *scene = tp_scene_file_copy(plan->cell_scenes.items[index]);
-    const cJSON *values = tp_json_member(plan->results.cells.items[index].facts, "values");
+    const cJSON *values = plan->results.cells.items[index].values;
     const cJSON *value = NULL;
     cJSON_ArrayForEach (value, values) {
         if (!tp_pointer_set(scene->json, value->string, value, error)) {
@@ -221,7 +214,6 @@ struct tp_scene_file *tp_sweep_plan_scene(const struct tp_sweep_plan *plan, size
 void tp_cell_fail(struct tp_cell *cell, const struct tp_error *error)
 {
     tp_cell_forget_samples(cell);
-    tp_json_add_text(cell->facts, "error", error->detail);
-    cJSON_AddStringToObject(cell->facts, "fault",
-                            tp_exit_for(error) == TP_EXIT_USAGE ? "input" : "farm");
+    cell->error = tp_format("%s", error->detail);
+    cell->farm_failed = tp_exit_for(error) != TP_EXIT_USAGE;
 }

@@ -31,5 +31,10 @@ struct tp_scene_file *tp_sweep_plan_scene(const struct tp_sweep_plan *plan, size
                                           struct tp_error *error);
 void tp_cell_fail(struct tp_cell *cell, const struct tp_error *error);
 
-/* Adds "width" and "height" to `json`, from "WIDTHxHEIGHT". */
-bool tp_size_parse(const char *text, cJSON *json, struct tp_error *error);
+struct tp_frame_size {
+    int width;
+    int height;
+};
+
+/* From "WIDTHxHEIGHT". */
+bool tp_size_parse(const char *text, struct tp_frame_size *size, struct tp_error *error);

@@ -1,44 +1,76 @@
-/* The results of a sweep, and their stored form. docs/lab.md describes the format. */
+/* The results of a sweep. results_file.h reads and writes them. */
 #pragma once
 
-#include "common/buffer.h"
-#include "harness/lab/timings.h"
+#include "common/digest.h"
+#include "harness/lab/profile.h"
 
 enum {
-    TP_SWEEP_VERSION = 1,
     TP_MAX_CELLS = 10000,
     TP_MAX_CELL_FRAMES = 100000,
 };
 
+/* One profile of a cell. */
+struct tp_round {
+    char *ended;
+    int dropped; /* frames whose timers were disturbed */
+    struct tp_host_state host;
+};
+
+/* A model or a texture that a cell was measured with. */
+struct tp_cell_file {
+    char *path;
+    struct tp_digest_text sha256;
+};
+
+/* Limits on the medians, in milliseconds. */
+struct tp_cell_budgets {
+    double frame; /* NAN for none */
+    struct tp_named_numbers passes;
+};
+
 /* One combination of scene, tier, device, size and field values. */
 struct tp_cell {
-    /* Everything but the samples: scene, tier, device, width, height, values, and what the daemon
-     * said of them. A cell that failed has "error" and no samples. */
-    cJSON *facts;
+    char *scene;
+    int width;
+    int height;
+    cJSON *values;               /* what each varied field is set to, by its JSON Pointer */
+    struct tp_digest_text input; /* of the scene as sent, but for its assets */
+    TP_ARRAY(struct tp_cell_file) files;
+    struct tp_conditions conditions;
+    struct tp_frame_facts frame;
+    struct tp_cell_budgets budgets;
+    TP_ARRAY(struct tp_round) rounds;
     struct tp_timings timings;
+    char *error;      /* NULL unless it failed, which leaves it no samples */
+    bool farm_failed; /* the error is not the input's */
+};
+
+struct tp_sweep_settings {
+    int frames;
+    int warmup;
+    int rounds;
+    double step;
+    bool cold;
+    bool cpu_time;
 };
 
 /* Zero is empty. */
 struct tp_sweep_results {
-    cJSON *facts; /* label, started, complete, settings */
+    char *release; /* of the tidepool that measured them */
+    char *label;
+    char *started;
+    bool complete;
+    struct tp_sweep_settings settings;
     TP_ARRAY(struct tp_cell) cells;
 };
 
-/* These fill empty results, which stay empty on failure. */
-bool tp_sweep_results_parse(struct tp_bytes text, struct tp_sweep_results *results,
-                            struct tp_error *error);
-bool tp_sweep_results_read(const char *path, struct tp_sweep_results *results,
-                           struct tp_error *error);
-bool tp_sweep_results_write(const char *path, const struct tp_sweep_results *results,
-                            struct tp_error *error);
 void tp_sweep_results_finish(struct tp_sweep_results *results);
 
 void tp_cell_finish(struct tp_cell *cell);
 /* Leaves it as if it had not been measured. */
 void tp_cell_forget_samples(struct tp_cell *cell);
+void tp_cell_forget_files(struct tp_cell *cell);
 bool tp_cell_is_measured(const struct tp_cell *cell);
-/* A member of the cell's device: "id", "renderer" or "version". */
-const char *tp_cell_device(const struct tp_cell *cell, const char *key);
 /* The field values, as "/water/0/foam=false /seed=2". The caller frees it. */
 char *tp_cell_values(const struct tp_cell *cell);
 /* What was drawn, wherever that was: "pond high 1280x720 /seed=2". The caller frees it. */
@@ -49,5 +81,3 @@ char *tp_cell_title(const struct tp_cell *cell);
  * measured. NAN where the machine does not tell. */
 double tp_cell_load(const struct tp_cell *cell);
 double tp_cell_temperature(const struct tp_cell *cell);
-/* The hottest sensor in a reply's "host", or NAN. */
-double tp_host_temperature(const cJSON *host);

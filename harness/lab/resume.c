@@ -4,8 +4,7 @@
 #include <strings.h>
 
 #include "common/file.h"
-#include "common/json.h"
-#include "harness/lab/profile.h"
+#include "harness/lab/results_file.h"
 
 /* Empty if the file cannot be read. */
 static struct tp_digest_text digest_of_file(const char *path)
@@ -21,23 +20,15 @@ static struct tp_digest_text digest_of_file(const char *path)
 
 void tp_resume_note_files(struct tp_cell *cell, const struct tp_strings *paths)
 {
-    cJSON *files = cJSON_CreateArray();
-    TP_EACH (path, *paths) {
-        cJSON *file = cJSON_CreateObject();
-        tp_json_add_text(file, "path", *path);
-        cJSON_AddStringToObject(file, "sha256", digest_of_file(*path).hex);
-        cJSON_AddItemToArray(files, file);
-    }
-    tp_json_set(cell->facts, "files", files);
+    tp_cell_forget_files(cell);
+    TP_EACH (path, *paths)
+        TP_PUSH(cell->files, (struct tp_cell_file){tp_format("%s", *path), digest_of_file(*path)});
 }
 
 static bool files_are_unchanged(const struct tp_cell *cell)
 {
-    const cJSON *files = tp_json_member(cell->facts, "files");
-    const cJSON *file = NULL;
-    cJSON_ArrayForEach (file, files) {
-        if (strcmp(digest_of_file(tp_json_text(file, "path")).hex, tp_json_text(file, "sha256")) !=
-            0)
+    TP_EACH (file, cell->files) {
+        if (strcmp(digest_of_file(file->path).hex, file->sha256.hex) != 0)
             return false;
     }
     return true;
@@ -45,7 +36,7 @@ static bool files_are_unchanged(const struct tp_cell *cell)
 
 static bool is_same_cell(const struct tp_cell *planned, const struct tp_cell *stored)
 {
-    if (strcmp(tp_json_text(planned->facts, "input"), tp_json_text(stored->facts, "input")) != 0)
+    if (strcmp(planned->input.hex, stored->input.hex) != 0)
         return false;
     char *planned_title = tp_cell_title(planned);
     char *stored_title = tp_cell_title(stored);
@@ -74,18 +65,22 @@ bool tp_resume(struct tp_sweep_results *results, const char *path, size_t *kept,
     struct tp_sweep_results stored = {0};
     if (!tp_sweep_results_read(path, &stored, error))
         return false;
-    const cJSON *settings = tp_json_member(stored.facts, "settings");
-    bool matches = cJSON_Compare(settings, tp_json_member(results->facts, "settings"), true);
+    cJSON *settings = tp_sweep_settings_to_json(&stored.settings);
+    cJSON *wanted = tp_sweep_settings_to_json(&results->settings);
+    bool matches = cJSON_Compare(settings, wanted, true);
     if (matches) {
-        tp_copy_members(stored.facts, TP_NAMES("started"), results->facts);
+        free(results->started);
+        results->started = tp_format("%s", stored.started);
         TP_EACH (cell, results->cells)
             *kept += adopt(cell, &stored);
     } else {
         char *text = cJSON_PrintUnformatted(settings);
         tp_error_set(error, TP_FAULT_INPUT, "cannot resume %s, which has other settings: %s", path,
-                     text ? text : "none");
+                     text);
         free(text);
     }
+    cJSON_Delete(wanted);
+    cJSON_Delete(settings);
     tp_sweep_results_finish(&stored);
     return matches;
 }

@@ -4,10 +4,9 @@
 #include <unistd.h>
 
 #include "common/clock.h"
-#include "common/json.h"
 #include "harness/command.h"
 #include "harness/lab/columns.h"
-#include "harness/lab/profile.h"
+#include "harness/lab/results_file.h"
 #include "harness/lab/resume.h"
 #include "harness/progress.h"
 
@@ -19,7 +18,7 @@ enum {
 
 static const double thermometer_interval = 0.5; /* seconds */
 
-struct run {
+struct sweep_progress {
     const struct tp_sweep *sweep;
     size_t done; /* profiles */
     size_t total;
@@ -28,12 +27,12 @@ struct run {
     bool lacks_thermometer;
 };
 
-cJSON *tp_timestamp_create(void)
+char *tp_timestamp_create(void)
 {
     char text[sizeof("2031-04-05T06:07:08Z")] = "";
     time_t now = time(NULL);
     strftime(text, sizeof(text), "%FT%TZ", gmtime_r(&now, &(struct tm){0}));
-    return cJSON_CreateString(text);
+    return tp_format("%s", text);
 }
 
 static void rest(double seconds)
@@ -43,42 +42,24 @@ static void rest(double seconds)
 
 static int rounds_of(const struct tp_cell *cell)
 {
-    return cJSON_GetArraySize(tp_json_member(cell->facts, "rounds"));
+    return (int)cell->rounds.count;
 }
 
 static bool needs_round(const struct tp_cell *cell, int round)
 {
-    return !tp_json_member(cell->facts, "error") && rounds_of(cell) < round;
+    return !cell->error && rounds_of(cell) < round;
 }
 
-/* The sensors are on the machine that renders, so this asks it for the smallest profile there is.
- * NAN if it has none. */
-static double read_thermometer(struct tp_client *client, const struct tp_cell *cell)
-{
-    static const char scene[] = "{\"size\": [1, 1]}";
-    cJSON *query = cJSON_Parse("{\"frames\": 1, \"warmup\": 0, \"tier\": \"low\"}");
-    tp_query_set_text(query, "device", tp_cell_device(cell, "id"));
-    struct tp_api_call call = {"POST", "/v1/profile", query, {scene, sizeof(scene) - 1}};
-    struct tp_buffer text = {0};
-    struct tp_error ignored;
-    cJSON *reply = tp_client_call(client, &call, &text, &ignored) ? cJSON_Parse(text.data) : NULL;
-    double celsius = tp_host_temperature(tp_json_member(reply, "host"));
-    cJSON_Delete(reply);
-    tp_buffer_finish(&text);
-    cJSON_Delete(query);
-    return celsius;
-}
-
-static void cool_down(struct run *run, const struct tp_cell *cell)
+static void cool_down(struct sweep_progress *run, const struct tp_cell *cell)
 {
     const struct tp_sweep *sweep = run->sweep;
     if (run->has_measured)
         rest(sweep->cooldown);
     double deadline_ms = tp_clock_ms() + MAX_COOLING_MS;
     while (sweep->cool_to > 0) {
-        double celsius = read_thermometer(sweep->client, cell);
+        double celsius = tp_read_thermometer(sweep->client, cell->conditions.device.id);
         if (isnan(celsius) && !run->lacks_thermometer)
-            tp_warn("--cool-to has no effect: %s gives no temperature", tp_cell_device(cell, "id"));
+            tp_warn("--cool-to has no effect: %s gives no temperature", cell->conditions.device.id);
         run->lacks_thermometer |= isnan(celsius);
         if (!(celsius > sweep->cool_to))
             return;
@@ -93,45 +74,48 @@ static void cool_down(struct run *run, const struct tp_cell *cell)
     }
 }
 
-static void add_round(struct tp_cell *cell, const cJSON *reply, const struct tp_timings *timings)
+/* Takes over the profile. */
+static void add_round(struct tp_cell *cell, struct tp_timed_profile *profile)
 {
-    if (rounds_of(cell) && !tp_same_origin(cell->facts, reply)) {
-        tp_warn("the farm moved from %s to %s, so this cell starts again",
-                tp_json_text(cell->facts, "machine"), tp_json_text(reply, "machine"));
+    if (cell->rounds.count && !tp_same_machine(&cell->conditions, &profile->conditions)) {
+        tp_warn("the farm moved from %s to %s, so this cell starts again", cell->conditions.machine,
+                profile->conditions.machine);
         tp_cell_forget_samples(cell);
     }
-    tp_copy_members(reply,
-                    TP_NAMES("tier", "device", "machine", "clock", "time", "budget_ms",
-                             "target_bytes", "warnings"),
-                    cell->facts);
-    if (!rounds_of(cell))
-        tp_json_set(cell->facts, "rounds", cJSON_CreateArray());
-    cJSON *round = cJSON_CreateObject();
-    cJSON_AddItemToObject(round, "ended", tp_timestamp_create());
-    tp_copy_members(reply, TP_NAMES("dropped", "host"), round);
-    cJSON_AddItemToArray(tp_json_member(cell->facts, "rounds"), round);
-    tp_timings_append(&cell->timings, timings);
+    tp_conditions_finish(&cell->conditions);
+    cell->conditions = profile->conditions;
+    tp_strings_finish(&cell->frame.warnings);
+    cell->frame = profile->frame;
+    TP_PUSH(cell->rounds,
+            (struct tp_round){tp_timestamp_create(), profile->dropped, profile->host});
+    tp_timings_append(&cell->timings, &profile->timings);
+    tp_timings_finish(&profile->timings);
 }
 
 static bool measure_round(const struct tp_sweep *sweep, struct tp_cell *cell,
                           struct tp_scene_file *scene, struct tp_error *error)
 {
-    cJSON *query = cJSON_Duplicate(sweep->query, true);
-    tp_copy_members(cell->facts, TP_NAMES("tier", "width", "height"), query);
-    tp_query_set_text(query, "device", tp_cell_device(cell, "id"));
-    struct tp_timings timings = {0};
-    cJSON *reply = tp_profile_take(sweep->client, scene, query, &timings, error);
-    bool measured = reply != NULL;
+    const struct tp_sweep_settings *settings = &sweep->plan->results.settings;
+    struct tp_profile_request request = {
+        .tier = cell->conditions.tier,
+        .device = cell->conditions.device.id,
+        .width = cell->width,
+        .height = cell->height,
+        .frames = settings->frames,
+        .warmup = settings->warmup,
+        .step = settings->step,
+        .cold = settings->cold,
+        .cpu_time = settings->cpu_time,
+    };
+    struct tp_timed_profile profile = {0};
+    bool measured = tp_profile_take(sweep->client, scene, &request, &profile, error);
     if (measured)
-        add_round(cell, reply, &timings);
-    tp_timings_finish(&timings);
-    cJSON_Delete(reply);
-    cJSON_Delete(query);
+        add_round(cell, &profile);
     return measured;
 }
 
 /* Brings a cell up to `round` rounds, all from one machine. */
-static bool measure(struct run *run, size_t index, int round, struct tp_error *error)
+static bool measure(struct sweep_progress *run, size_t index, int round, struct tp_error *error)
 {
     struct tp_cell *cell = &run->sweep->plan->results.cells.items[index];
     struct tp_scene_file *scene = tp_sweep_plan_scene(run->sweep->plan, index, error);
@@ -163,22 +147,21 @@ static bool farm_has_gone(struct tp_client *client, const struct tp_error *error
     return gone;
 }
 
-static bool save(struct run *run, struct tp_error *error)
+static bool save(struct sweep_progress *run, struct tp_error *error)
 {
     struct tp_sweep_results *results = &run->sweep->plan->results;
-    bool complete = true;
+    results->complete = true;
     TP_EACH (cell, results->cells) {
-        complete = complete && !needs_round(cell, run->sweep->rounds);
+        results->complete = results->complete && !needs_round(cell, results->settings.rounds);
         tp_budgets_apply(run->sweep->budgets, cell);
     }
-    tp_json_set(results->facts, "complete", cJSON_CreateBool(complete));
     bool saved = tp_sweep_results_write(run->sweep->out, results, error);
     run->next_save_ms = tp_clock_ms() + SAVE_INTERVAL_MS_PER_CELL * (double)results->cells.count;
     return saved;
 }
 
 /* A log has no progress bar, so it gets a line for each profile. */
-static void log_progress(const struct run *run, const struct tp_cell *cell)
+static void log_progress(const struct sweep_progress *run, const struct tp_cell *cell)
 {
     if (isatty(STDERR_FILENO))
         return;
@@ -191,7 +174,7 @@ static void log_progress(const struct run *run, const struct tp_cell *cell)
     free(title);
 }
 
-static bool visit(struct run *run, size_t index, int round, struct tp_error *error)
+static bool visit(struct sweep_progress *run, size_t index, int round, struct tp_error *error)
 {
     struct tp_cell *cell = &run->sweep->plan->results.cells.items[index];
     if (!measure(run, index, round, error)) {
@@ -202,7 +185,7 @@ static bool visit(struct run *run, size_t index, int round, struct tp_error *err
             return false;
         }
         tp_cell_fail(cell, error);
-        run->total -= (size_t)(run->sweep->rounds - round);
+        run->total -= (size_t)(run->sweep->plan->results.settings.rounds - round);
     }
     run->done++;
     bool saved = tp_clock_ms() < run->next_save_ms || save(run, error);
@@ -213,12 +196,13 @@ static bool visit(struct run *run, size_t index, int round, struct tp_error *err
 bool tp_sweep_run(const struct tp_sweep *sweep, struct tp_error *error)
 {
     const struct tp_sweep_results *results = &sweep->plan->results;
-    struct run run = {sweep};
+    int rounds = results->settings.rounds;
+    struct sweep_progress run = {sweep};
     TP_EACH (cell, results->cells) {
-        if (needs_round(cell, sweep->rounds))
-            run.total += (size_t)(sweep->rounds - rounds_of(cell));
+        if (needs_round(cell, rounds))
+            run.total += (size_t)(rounds - rounds_of(cell));
     }
-    for (int round = 1; round <= sweep->rounds; round++) {
+    for (int round = 1; round <= rounds; round++) {
         for (size_t i = 0; i < results->cells.count; i++) {
             if (needs_round(&results->cells.items[i], round) && !visit(&run, i, round, error))
                 return false;

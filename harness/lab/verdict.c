@@ -63,31 +63,31 @@ static enum tp_speed decide(const struct tp_shift *shift, double effect, bool pa
 }
 
 /* The least ratio that matters for something that takes `ms`. */
-static double least_ratio(double ms, const struct tp_standard *standard)
+static double least_ratio(double ms, const struct tp_thresholds *thresholds)
 {
-    return 1 + fmax(standard->min_effect / 100, standard->min_ms / fmax(ms, shortest_ms));
+    return 1 + fmax(thresholds->min_effect / 100, thresholds->min_ms / fmax(ms, shortest_ms));
 }
 
 static struct tp_change judge_series(const struct tp_series *before, const struct tp_series *after,
-                                     const struct tp_trial *trial,
-                                     const struct tp_standard *standard)
+                                     const struct tp_samples_to_compare *samples,
+                                     const struct tp_thresholds *thresholds)
 {
-    double alpha = standard->alpha / (double)trial->tests;
+    double alpha = thresholds->alpha / (double)samples->tests;
     struct tp_shift shift =
-        trial->paired ? paired_log_ratio(&before->ms, &after->ms, alpha)
-                      : unpaired_log_ratio(&before->ms, &after->ms, trial->batches, alpha);
+        samples->paired ? paired_log_ratio(&before->ms, &after->ms, alpha)
+                        : unpaired_log_ratio(&before->ms, &after->ms, samples->batches, alpha);
     double before_ms = tp_median(&before->ms);
     double after_ms = tp_median(&after->ms);
-    double effect = log(least_ratio(fmin(before_ms, after_ms), standard));
+    double effect = log(least_ratio(fmin(before_ms, after_ms), thresholds));
     return (struct tp_change){
         .name = after->name,
-        .verdict = decide(&shift, effect, trial->paired),
+        .verdict = decide(&shift, effect, samples->paired),
         .before_ms = before_ms,
         .after_ms = after_ms,
         .ratio = exp(shift.estimate),
         .low = exp(shift.low),
         .high = exp(shift.high),
-        .p = fmin(shift.p * (double)trial->tests, 1),
+        .p = fmin(shift.p * (double)samples->tests, 1),
         .cached = before->cached && after->cached,
     };
 }
@@ -114,33 +114,35 @@ size_t tp_count_tests(const struct tp_timings *before, const struct tp_timings *
 
 /* More pairs narrow a paired interval, so there its far end counts. Stored sweeps cannot be
  * extended, and one noisy batch sets the far end, so there the estimate does. */
-static bool says_too_little(const struct tp_judgement *judgement, const struct tp_trial *trial,
-                            const struct tp_standard *standard)
+static bool says_too_little(const struct tp_judgement *judgement,
+                            const struct tp_samples_to_compare *samples,
+                            const struct tp_thresholds *thresholds)
 {
     const struct tp_change *frame = &judgement->frame;
     if (judgement->verdict == TP_SPEED_SLOWER || frame->verdict != TP_SPEED_INCONCLUSIVE)
         return false;
-    double worst = trial->paired || isinf(frame->high) ? frame->high : frame->ratio;
-    return worst > fmax(large_slowdown, least_ratio(frame->before_ms, standard));
+    double worst = samples->paired || isinf(frame->high) ? frame->high : frame->ratio;
+    return worst > fmax(large_slowdown, least_ratio(frame->before_ms, thresholds));
 }
 
-struct tp_judgement tp_judge(const struct tp_trial *trial, const struct tp_standard *standard)
+struct tp_judgement tp_judge(const struct tp_samples_to_compare *samples,
+                             const struct tp_thresholds *thresholds)
 {
     struct tp_change frame =
-        judge_series(&trial->before->frame, &trial->after->frame, trial, standard);
+        judge_series(&samples->before->frame, &samples->after->frame, samples, thresholds);
     struct tp_judgement judgement = {.verdict = frame.verdict, .frame = frame};
-    TP_EACH (pass, trial->after->passes) {
-        const struct tp_series *before = tp_timings_find(trial->before, pass->name);
-        TP_PUSH(judgement.passes, before ? judge_series(before, pass, trial, standard)
+    TP_EACH (pass, samples->after->passes) {
+        const struct tp_series *before = tp_timings_find(samples->before, pass->name);
+        TP_PUSH(judgement.passes, before ? judge_series(before, pass, samples, thresholds)
                                          : judge_unmatched(pass, true, frame.verdict));
     }
-    TP_EACH (pass, trial->before->passes) {
-        if (!tp_timings_find(trial->after, pass->name))
+    TP_EACH (pass, samples->before->passes) {
+        if (!tp_timings_find(samples->after, pass->name))
             TP_PUSH(judgement.passes, judge_unmatched(pass, false, frame.verdict));
     }
     TP_EACH (pass, judgement.passes)
         judgement.verdict = MAX(judgement.verdict, pass->verdict);
-    judgement.says_too_little = says_too_little(&judgement, trial, standard);
+    judgement.says_too_little = says_too_little(&judgement, samples, thresholds);
     return judgement;
 }
 
@@ -165,9 +167,9 @@ size_t tp_look_pairs(size_t look)
 }
 
 struct tp_judgement tp_judge_look(const struct tp_timings *before, const struct tp_timings *after,
-                                  const struct tp_standard *standard)
+                                  const struct tp_thresholds *thresholds)
 {
-    struct tp_trial trial = {before, after, .paired = true,
-                             .tests = TP_LOOKS * tp_count_tests(before, after)};
-    return tp_judge(&trial, standard);
+    struct tp_samples_to_compare samples = {before, after, .paired = true,
+                                            .tests = TP_LOOKS * tp_count_tests(before, after)};
+    return tp_judge(&samples, thresholds);
 }

@@ -15,7 +15,7 @@ enum tp_speed {
 
 const char *tp_speed_name(enum tp_speed verdict);
 
-struct tp_standard {
+struct tp_thresholds {
     double alpha;      /* the accepted chance of a wrong interval, anywhere in what is judged */
     double min_effect; /* per cent; smaller changes are `same` */
     double min_ms;     /* so are changes of less time than this */
@@ -43,17 +43,18 @@ struct tp_judgement {
     TP_ARRAY(struct tp_change) passes;
 };
 
-struct tp_trial {
+struct tp_samples_to_compare {
     const struct tp_timings *before;
     const struct tp_timings *after;
     bool paired;    /* the nth samples of both sides were taken together */
     size_t batches; /* if unpaired: how many runs of frames count as independent */
-    size_t tests;   /* how many tests share alpha, this trial's among them */
+    size_t tests;   /* how many tests share alpha, these samples' among them */
 };
 
 /* How many tests judging these takes: the frame, and each pass that both have. */
 size_t tp_count_tests(const struct tp_timings *before, const struct tp_timings *after);
-struct tp_judgement tp_judge(const struct tp_trial *trial, const struct tp_standard *standard);
+struct tp_judgement tp_judge(const struct tp_samples_to_compare *samples,
+                             const struct tp_thresholds *thresholds);
 /* How many of the passes that both sides have, and the frame, are inconclusive. */
 size_t tp_count_undecided(const struct tp_judgement *judgement);
 void tp_judgement_finish(struct tp_judgement *judgement);
@@ -68,4 +69,4 @@ enum {
 /* How many pairs the look numbered `look`, from 0, waits for. */
 size_t tp_look_pairs(size_t look);
 struct tp_judgement tp_judge_look(const struct tp_timings *before, const struct tp_timings *after,
-                                  const struct tp_standard *standard);
+                                  const struct tp_thresholds *thresholds);

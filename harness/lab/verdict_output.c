@@ -1,4 +1,4 @@
-#include "harness/lab/findings.h"
+#include "harness/lab/verdict_output.h"
 
 #include <math.h>
 
@@ -18,7 +18,7 @@ static cJSON *change_to_json(const struct tp_change *change)
     return json;
 }
 
-void tp_findings_write(const struct tp_judgement *judgement, cJSON *json)
+void tp_judgement_write(const struct tp_judgement *judgement, cJSON *json)
 {
     cJSON_AddStringToObject(json, "verdict", tp_speed_name(judgement->verdict));
     cJSON_AddItemToObject(json, "frame", change_to_json(&judgement->frame));
@@ -27,14 +27,14 @@ void tp_findings_write(const struct tp_judgement *judgement, cJSON *json)
         cJSON_AddItemToArray(passes, change_to_json(pass));
 }
 
-void tp_standard_write(const struct tp_standard *standard, cJSON *json)
+void tp_thresholds_write(const struct tp_thresholds *thresholds, cJSON *json)
 {
-    cJSON_AddNumberToObject(json, "alpha", standard->alpha);
-    cJSON_AddNumberToObject(json, "min_effect", standard->min_effect);
-    cJSON_AddNumberToObject(json, "min_ms", standard->min_ms);
+    cJSON_AddNumberToObject(json, "alpha", thresholds->alpha);
+    cJSON_AddNumberToObject(json, "min_effect", thresholds->min_effect);
+    cJSON_AddNumberToObject(json, "min_ms", thresholds->min_ms);
 }
 
-struct tp_columns tp_findings_start(const char *before, const char *after)
+struct tp_columns tp_verdict_table_start(const char *before, const char *after)
 {
     struct tp_columns columns = {"lrrrrl"};
     tp_columns_add_row(&columns, TP_NAMES("", before, after, "change", "interval", "verdict"));
@@ -63,8 +63,8 @@ static void add_figures(struct tp_columns *columns, const struct tp_change *chan
     tp_columns_add(columns, "%s", tp_speed_name(change->verdict));
 }
 
-void tp_findings_add(struct tp_columns *columns, const char *title,
-                     const struct tp_judgement *judgement, bool all_passes)
+void tp_verdict_table_add(struct tp_columns *columns, const char *title,
+                          const struct tp_judgement *judgement, bool all_passes)
 {
     tp_columns_add(columns, "%s", title);
     add_figures(columns, &judgement->frame);

@@ -1,5 +1,5 @@
 /* The results file of a sweep. */
-#include "harness/lab/results.h"
+#include "harness/lab/results_file.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -10,6 +10,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         tp_require_clear(&error);
     TP_EACH (cell, results.cells) {
         free(tp_cell_title(cell));
+        cJSON_Delete(tp_cell_describe(cell));
         tp_cell_load(cell);
         tp_cell_temperature(cell);
     }

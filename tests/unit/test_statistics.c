@@ -13,7 +13,7 @@
     (&(struct tp_samples){(double[]){__VA_ARGS__}, TP_COUNT(((double[]){__VA_ARGS__}))})
 #define ASSERT_CLOSE(value, expected) assert_true(fabs((value) - (expected)) < 1e-9)
 
-static const struct tp_standard standard = {.alpha = 0.05, .min_effect = 5, .min_ms = 0.05};
+static const struct tp_thresholds thresholds = {.alpha = 0.05, .min_effect = 5, .min_ms = 0.05};
 
 static void quantiles_interpolate_between_ranks(void **state)
 {
@@ -117,7 +117,7 @@ static double measure(struct machine *machine, double cost_ms)
 }
 
 /* Pairs frames in random order, and stops at the first look that decides. */
-static enum tp_speed simulate(uint32_t seed, double ratio, const struct tp_standard *rule)
+static enum tp_speed simulate(uint32_t seed, double ratio, const struct tp_thresholds *rule)
 {
     struct machine machine = {seed};
     struct tp_timings sides[2] = {0};
@@ -144,7 +144,7 @@ static void repeated_looks_at_a_drifting_machine_keep_false_alarms_under_alpha(v
 {
     int alarms = 0;
     for (uint32_t seed = 0; seed < 200; seed++)
-        alarms += simulate(seed, 1, &(struct tp_standard){.alpha = 0.05}) >= TP_SPEED_FASTER;
+        alarms += simulate(seed, 1, &(struct tp_thresholds){.alpha = 0.05}) >= TP_SPEED_FASTER;
     assert_in_range(alarms, 0, 10);
 }
 
@@ -152,9 +152,9 @@ static void a_tenth_either_way_is_found_on_a_drifting_machine(void **state)
 {
     int counts[3] = {0};
     for (uint32_t seed = 0; seed < 100; seed++) {
-        counts[0] += simulate(seed, 1.1, &standard) == TP_SPEED_SLOWER;
-        counts[1] += simulate(seed, 1 / 1.1, &standard) == TP_SPEED_FASTER;
-        counts[2] += simulate(seed, 1, &standard) == TP_SPEED_SAME;
+        counts[0] += simulate(seed, 1.1, &thresholds) == TP_SPEED_SLOWER;
+        counts[1] += simulate(seed, 1 / 1.1, &thresholds) == TP_SPEED_FASTER;
+        counts[2] += simulate(seed, 1, &thresholds) == TP_SPEED_SAME;
     }
     for (size_t i = 0; i < TP_COUNT(counts); i++)
         assert_in_range(counts[i], 95, 100);
@@ -169,8 +169,8 @@ static enum tp_speed judge_steady(double before_ms, double after_ms, bool paired
         TP_PUSH(before.frame.ms, before_ms * (1 + 0.001 * i));
         TP_PUSH(after.frame.ms, after_ms * (1 + 0.001 * (i * 7 % 16)));
     }
-    struct tp_trial trial = {&before, &after, paired, 16, tests};
-    enum tp_speed verdict = tp_judge(&trial, &standard).verdict;
+    struct tp_samples_to_compare samples = {&before, &after, paired, 16, tests};
+    enum tp_speed verdict = tp_judge(&samples, &thresholds).verdict;
     tp_timings_finish(&before);
     tp_timings_finish(&after);
     return verdict;
@@ -203,7 +203,7 @@ static void alpha_is_split_between_all_the_looks(void **state)
 {
     struct tp_timings before = {.frame.ms = *SAMPLES(1, 1, 1, 1, 1, 1, 1, 1, 1, 1)};
     struct tp_timings after = {.frame.ms = *SAMPLES(2, 2, 2, 2, 2, 2, 2, 2, 2, 2)};
-    ASSERT_CLOSE(tp_judge_look(&before, &after, &standard).frame.p, TP_LOOKS * 2 / 1024.0);
+    ASSERT_CLOSE(tp_judge_look(&before, &after, &thresholds).frame.p, TP_LOOKS * 2 / 1024.0);
 }
 
 int main(void)
