@@ -1,14 +1,13 @@
 /* PNG for replies: one fixed row filter, deflated by ISA-L. Strips of the image go to different
  * cores, and each is filtered a band at a time so that its rows never leave the CPU's cache. */
-#include <arpa/inet.h>
 #include <string.h>
 #include <sys/param.h>
 
-#include <isa-l/crc.h>
 #include <isa-l/igzip_lib.h>
 #include <zlib.h>
 
 #include "common/image/image.h"
+#include "common/image/png_chunk.h"
 #include "common/parallel.h"
 
 enum {
@@ -18,26 +17,6 @@ enum {
     STRIP_ROWS = 12 * BAND_ROWS,
     OUTPUT_CHUNK = 1 << 17
 };
-
-static void put_u32(void *into, size_t value)
-{
-    uint32_t big_endian = htonl((uint32_t)value);
-    memcpy(into, &big_endian, sizeof(big_endian));
-}
-
-static size_t begin_chunk(struct tp_buffer *file, const char *type)
-{
-    memcpy(tp_buffer_extend(file, 8) + 4, type, 4);
-    return file->size;
-}
-
-static void end_chunk(struct tp_buffer *file, size_t start)
-{
-    size_t length = file->size - start;
-    put_u32(file->data + start - 8, length);
-    uint32_t crc = crc32_gzip_refl(0, (const uint8_t *)file->data + start - 4, length + 4);
-    put_u32(tp_buffer_extend(file, 4), crc);
-}
 
 static void filter_row(const struct tp_image *image, int y, uint8_t *restrict into)
 {
@@ -122,7 +101,7 @@ static bool deflate_rows(const struct tp_image *image, struct tp_buffer *file)
         deflated &= strip->deflated;
         tp_buffer_finish(&strip->blocks);
     }
-    put_u32(tp_buffer_extend(file, 4), checksum);
+    tp_png_append_word(file, checksum);
     free(strips);
     return deflated;
 }
@@ -130,17 +109,17 @@ static bool deflate_rows(const struct tp_image *image, struct tp_buffer *file)
 bool tp_png_encode_fast(const struct tp_image *image, struct tp_buffer *file,
                         struct tp_error *error)
 {
-    tp_buffer_append(file, "\x89PNG\r\n\x1a\n", 8);
-    size_t chunk = begin_chunk(file, "IHDR");
-    put_u32(tp_buffer_extend(file, 4), (size_t)image->width);
-    put_u32(tp_buffer_extend(file, 4), (size_t)image->height);
+    tp_buffer_append(file, TP_PNG_SIGNATURE, TP_PNG_SIGNATURE_BYTES);
+    size_t chunk = tp_png_begin_chunk(file, "IHDR");
+    tp_png_append_word(file, (size_t)image->width);
+    tp_png_append_word(file, (size_t)image->height);
     tp_buffer_append(file, (const uint8_t[]){8, COLOR_TYPE_RGBA, 0, 0, 0}, 5);
-    end_chunk(file, chunk);
+    tp_png_end_chunk(file, chunk);
 
-    chunk = begin_chunk(file, "IDAT");
+    chunk = tp_png_begin_chunk(file, "IDAT");
     if (!deflate_rows(image, file))
         return TP_FAIL(error, TP_FAULT_INTERNAL, "cannot deflate the frame");
-    end_chunk(file, chunk);
-    end_chunk(file, begin_chunk(file, "IEND"));
+    tp_png_end_chunk(file, chunk);
+    tp_png_end_chunk(file, tp_png_begin_chunk(file, "IEND"));
     return true;
 }
