@@ -1,5 +1,6 @@
 /* Reads the kind of PNG that frames come in, 8-bit RGB or RGBA in one pass, with ISA-L's inflate.
- * Decoding is most of the time of a comparison. */
+ * Decoding is most of the time of a comparison, and Debian's PNG libraries all inflate with zlib:
+ * docs/performance.md has what they would cost. */
 #pragma once
 
 #include "common/image/image.h"
