@@ -1,5 +1,7 @@
 #include "server/folder.h"
 
+#include <sys/stat.h>
+
 #include "common/file.h"
 
 char *tp_user_folder(const char *variable, const char *in_home)
@@ -19,4 +21,11 @@ bool tp_folder_prepare(const char *folder, struct tp_error *error)
     tp_draft_finish(&draft);
     free(path);
     return opened;
+}
+
+bool tp_folder_prepare_private(const char *folder, struct tp_error *error)
+{
+    return tp_folder_prepare(folder, error) &&
+           (chmod(folder, S_IRWXU) == 0 ||
+            TP_FAIL(error, TP_FAULT_STORAGE, "cannot make %s private to this user: %m", folder));
 }

@@ -8,3 +8,5 @@
 char *tp_user_folder(const char *variable, const char *in_home);
 /* Makes a folder and those above it, and fails unless it can be written to. */
 bool tp_folder_prepare(const char *folder, struct tp_error *error);
+/* The same, and shuts every other user out of it. */
+bool tp_folder_prepare_private(const char *folder, struct tp_error *error);

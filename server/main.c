@@ -70,7 +70,7 @@ static char *name_machine(const struct tp_settings *settings, int port)
 static struct tp_store *open_store(const struct tp_settings *settings, struct tp_error *error)
 {
     size_t capacity = (size_t)settings->store_mib << 20;
-    if (settings->data || settings->is_private)
+    if (settings->data || (settings->is_private && !settings->resumable))
         return tp_store_create(settings->data, capacity, error);
     char *folder = tp_user_folder("XDG_DATA_HOME", ".local/share");
     struct tp_store *store = folder ? tp_store_create(folder, capacity, error) : NULL;
@@ -88,7 +88,10 @@ static bool serve(const struct tp_settings *settings, const char *token, struct 
     int signals = take_over_signals();
     raise_descriptor_limit();
     struct tp_listener listener;
-    if (!tp_listener_open(&listener, settings->listen, !token && !settings->no_token, error))
+    bool loopback_only = !token && !settings->no_token;
+    bool has_own_port = tp_listener_open(&listener, settings->listen, loopback_only, error);
+    if (!has_own_port &&
+        !(settings->resumable && tp_listener_open(&listener, "127.0.0.1:0", loopback_only, error)))
         return false;
 
     char *machine = name_machine(settings, listener.port);
@@ -96,6 +99,7 @@ static bool serve(const struct tp_settings *settings, const char *token, struct 
         .settings = settings,
         .machine = machine,
         .token = token,
+        .has_chance_port = !has_own_port,
         .store = open_store(settings, error),
         .metrics = tp_metrics_create(),
     };

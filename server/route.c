@@ -17,6 +17,14 @@ const char *tp_exchange_parameter(const struct tp_exchange *exchange, const char
     return MHD_lookup_connection_value(exchange->connection, MHD_GET_ARGUMENT_KIND, name);
 }
 
+bool tp_exchange_digest(const struct tp_exchange *exchange, struct tp_digest *name,
+                        struct tp_error *error)
+{
+    return tp_digest_parse(exchange->tail, name) ||
+           TP_REJECT(error, "an asset's name is its SHA-256 in 64 hex digits, not \"%.100s\"",
+                     exchange->tail);
+}
+
 int tp_exchange_socket(const struct tp_exchange *exchange)
 {
     return MHD_get_connection_info(exchange->connection, MHD_CONNECTION_INFO_CONNECTION_FD)
@@ -34,6 +42,11 @@ static void reply(struct tp_exchange *exchange, unsigned status, const char *typ
     exchange->status = status;
     exchange->response = response;
     tp_reply_header(exchange, "Content-Type", type);
+}
+
+void tp_reply_no_content(struct tp_exchange *exchange)
+{
+    tp_reply_bytes(exchange, MHD_HTTP_NO_CONTENT, "text/plain", (struct tp_bytes){"", 0});
 }
 
 void tp_reply_bytes(struct tp_exchange *exchange, unsigned status, const char *type,

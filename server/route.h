@@ -46,8 +46,12 @@ struct tp_exchange {
 /* NULL if the request has none of that name. */
 const char *tp_exchange_header(const struct tp_exchange *exchange, const char *name);
 const char *tp_exchange_parameter(const struct tp_exchange *exchange, const char *name);
+/* Reads the route's "*" as the name of a stored file. */
+bool tp_exchange_digest(const struct tp_exchange *exchange, struct tp_digest *name,
+                        struct tp_error *error);
 int tp_exchange_socket(const struct tp_exchange *exchange);
 
+void tp_reply_no_content(struct tp_exchange *exchange);
 /* Copies the bytes. */
 void tp_reply_bytes(struct tp_exchange *exchange, unsigned status, const char *type,
                     struct tp_bytes bytes);

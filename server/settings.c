@@ -38,6 +38,8 @@ static const struct tp_option options[] = {
      AT(quiet_checks)},
     {"private", "", "Use a temporary store, log no requests, and stop when stdin closes",
      TP_OPTION_FLAG, AT(is_private)},
+    {"resumable", "", "With --private: keep the store, and take any port if --listen's is in use",
+     TP_OPTION_FLAG, AT(resumable)},
     {"version", "", "Print the version", TP_OPTION_FLAG, AT(version)},
     {"help", "", "Print this help", TP_OPTION_FLAG, AT(help), .letter = 'h'},
     {0},

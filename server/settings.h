@@ -21,6 +21,7 @@ struct tp_settings {
     bool no_token;
     bool quiet_checks;
     bool is_private;
+    bool resumable;
     bool help;
     bool version;
 };

@@ -21,6 +21,8 @@ enum {
     OPEN_FOLDER_LIMIT = 8 /* for nftw */
 };
 
+static const mode_t private_file = S_IRUSR | S_IWUSR;
+
 struct tp_store {
     char *data_folder;
     char *asset_folder;
@@ -88,6 +90,8 @@ static struct stored_files take_stock(struct tp_store *store)
         if (!tp_digest_parse(entry->d_name, &file.name) ||
             fstatat(dirfd(folder), entry->d_name, &status, 0) != 0)
             continue;
+        if ((status.st_mode & ALLPERMS) != private_file)
+            fchmodat(dirfd(folder), entry->d_name, private_file, AT_SYMLINK_NOFOLLOW);
         file.bytes = footprint((size_t)status.st_size);
         file.last_use = (double)status.st_mtim.tv_sec + (double)status.st_mtim.tv_nsec / 1e9;
         usage->bytes += file.bytes;
@@ -107,16 +111,13 @@ static int by_last_use(const void *a, const void *b)
                     ((const struct stored_file *)b)->last_use);
 }
 
-static bool make_room(struct tp_store *store, size_t bytes, struct tp_error *error)
+/* Removes the least recently used of `files` until the store holds no more than `goal` bytes. */
+static void evict(struct tp_store *store, struct stored_files *files, size_t goal)
 {
     struct tp_store_usage *usage = &store->usage;
-    if (usage->bytes + bytes <= usage->capacity)
-        return true;
-    struct stored_files files = take_stock(store);
-    TP_SORT(files, by_last_use);
-    bool fits = usage->pinned_bytes + bytes <= usage->capacity;
-    TP_EACH (file, files) {
-        if (!fits || usage->bytes + bytes <= usage->capacity - usage->capacity / SPARE_SHARE)
+    TP_SORT(*files, by_last_use);
+    TP_EACH (file, *files) {
+        if (usage->bytes <= goal)
             break;
         char *path = path_in(store->asset_folder, &file->name);
         if (unlink(path) == 0) {
@@ -126,10 +127,45 @@ static bool make_room(struct tp_store *store, size_t bytes, struct tp_error *err
         }
         free(path);
     }
+}
+
+static bool make_room(struct tp_store *store, size_t bytes, struct tp_error *error)
+{
+    const struct tp_store_usage *usage = &store->usage;
+    if (usage->bytes + bytes <= usage->capacity)
+        return true;
+    struct stored_files files = take_stock(store);
+    bool fits = usage->pinned_bytes + bytes <= usage->capacity;
+    size_t level = usage->capacity - usage->capacity / SPARE_SHARE;
+    if (fits)
+        evict(store, &files, level - MIN(bytes, level));
     free(files.items);
     return fits || TP_FAIL(error, TP_FAULT_STORAGE,
                            "the file does not fit in the store of %zu MiB; raise --store-size",
                            usage->capacity >> 20);
+}
+
+static bool is_out_of_space(int failure)
+{
+    return failure == ENOSPC || failure == EDQUOT;
+}
+
+/* Answers a write that has just failed: if the disk is full, and evicting can free `bytes`, does
+ * so. Returns whether to try again, and keeps errno. The caller holds the lock. */
+static bool free_disk(struct tp_store *store, size_t bytes)
+{
+    int failure = errno;
+    if (!is_out_of_space(failure))
+        return false;
+    const struct tp_store_usage *usage = &store->usage;
+    size_t evictions = usage->evictions;
+    struct stored_files files = take_stock(store);
+    size_t evictable = usage->bytes - usage->pinned_bytes;
+    if (footprint(bytes) <= evictable)
+        evict(store, &files, usage->bytes - MAX(footprint(bytes), evictable / SPARE_SHARE));
+    free(files.items);
+    errno = failure;
+    return usage->evictions > evictions;
 }
 
 static bool check_version(const char *data_folder, struct tp_error *error)
@@ -174,7 +210,8 @@ struct tp_store *tp_store_create(const char *data_folder, size_t capacity, struc
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .usage.capacity = capacity,
     };
-    if (!check_version(folder, error) || !tp_folder_prepare(store->asset_folder, error)) {
+    if (!check_version(folder, error) || !tp_folder_prepare_private(store->asset_folder, error) ||
+        !tp_folder_prepare_private(store->pin_folder, error)) {
         tp_store_destroy(store);
         return NULL;
     }
@@ -199,6 +236,11 @@ void tp_store_destroy(struct tp_store *store)
     free(store);
 }
 
+bool tp_store_is_temporary(const struct tp_store *store)
+{
+    return store->temporary;
+}
+
 const char *tp_store_data_folder(const struct tp_store *store)
 {
     return store->data_folder;
@@ -209,21 +251,50 @@ const char *tp_store_asset_folder(const struct tp_store *store)
     return store->asset_folder;
 }
 
+static bool cannot_write(struct tp_error *error)
+{
+    return TP_FAIL(error, TP_FAULT_STORAGE, "cannot write to the store: %m");
+}
+
+static bool start_upload(struct tp_upload *upload, struct tp_store *store,
+                         const struct tp_digest *name, struct tp_error *error)
+{
+    char *path = path_in(store->asset_folder, name);
+    pthread_mutex_lock(&store->lock);
+    bool opened = tp_draft_open(&upload->draft, path, error) ||
+                  (free_disk(store, 0) && tp_draft_open(&upload->draft, path, error));
+    if (opened) {
+        flock(upload->draft.descriptor, LOCK_EX);
+        fchmod(upload->draft.descriptor, private_file);
+    }
+    pthread_mutex_unlock(&store->lock);
+    free(path);
+    upload->hasher = tp_hasher_start(NULL);
+    return opened;
+}
+
+/* `upload->size` already counts the piece. */
+static bool write_piece(struct tp_upload *upload, struct tp_store *store, struct tp_bytes piece,
+                        struct tp_error *error)
+{
+    int descriptor = upload->draft.descriptor;
+    while (!tp_write_all(descriptor, piece)) {
+        size_t written = (size_t)lseek(descriptor, 0, SEEK_CUR);
+        pthread_mutex_lock(&store->lock);
+        bool freed = free_disk(store, MAX(upload->expected_size, upload->size) - written);
+        pthread_mutex_unlock(&store->lock);
+        if (!freed)
+            return cannot_write(error);
+        lseek(descriptor, (off_t)(upload->size - piece.size), SEEK_SET);
+    }
+    return true;
+}
+
 bool tp_upload_append(struct tp_upload *upload, struct tp_store *store,
                       const struct tp_digest *name, struct tp_bytes piece, struct tp_error *error)
 {
-    if (!upload->draft.hidden_path) {
-        char *path = path_in(store->asset_folder, name);
-        pthread_mutex_lock(&store->lock);
-        bool opened = tp_draft_open(&upload->draft, path, error);
-        if (opened)
-            flock(upload->draft.descriptor, LOCK_EX);
-        pthread_mutex_unlock(&store->lock);
-        free(path);
-        if (!opened)
-            return false;
-        upload->hasher = tp_hasher_start(NULL);
-    }
+    if (!upload->draft.hidden_path && !start_upload(upload, store, name, error))
+        return false;
     upload->size += piece.size;
     if (upload->size > store->usage.capacity) {
         return TP_FAIL(error, TP_FAULT_TOO_LARGE,
@@ -231,7 +302,7 @@ bool tp_upload_append(struct tp_upload *upload, struct tp_store *store,
                        store->usage.capacity >> 20);
     }
     tp_hasher_add(&upload->hasher, piece.data, piece.size);
-    return tp_draft_append(&upload->draft, piece, error);
+    return write_piece(upload, store, piece, error);
 }
 
 bool tp_upload_commit(struct tp_upload *upload, struct tp_store *store,
@@ -248,13 +319,12 @@ bool tp_upload_commit(struct tp_upload *upload, struct tp_store *store,
     /* The slow part, flushing, comes before the lock. A temporary store need not last a crash. */
     const struct tp_draft *draft = &upload->draft;
     if (!store->temporary && fsync(draft->descriptor) != 0)
-        return TP_FAIL(error, TP_FAULT_STORAGE, "cannot write to the store: %m");
+        return cannot_write(error);
 
     pthread_mutex_lock(&store->lock);
     bool is_new = !tp_file_exists(draft->path);
     bool stored = (!is_new || make_room(store, footprint(upload->size), error)) &&
-                  (rename(draft->hidden_path, draft->path) == 0 ||
-                   TP_FAIL(error, TP_FAULT_STORAGE, "cannot write to the store: %m"));
+                  (rename(draft->hidden_path, draft->path) == 0 || cannot_write(error));
     if (stored && is_new) {
         store->usage.bytes += footprint(upload->size);
         store->usage.files++;
@@ -304,6 +374,44 @@ bool tp_store_touch(struct tp_store *store, const struct tp_digest *name)
     return touched;
 }
 
+/* The caller holds the lock, and takes stock afterwards. */
+static bool remove_from(const char *folder, const struct tp_digest *name)
+{
+    char *path = path_in(folder, name);
+    bool removed = unlink(path) == 0;
+    free(path);
+    return removed;
+}
+
+bool tp_store_remove(struct tp_store *store, const struct tp_digest *name, struct tp_error *error)
+{
+    pthread_mutex_lock(&store->lock);
+    remove_from(store->pin_folder, name);
+    bool removed = remove_from(store->asset_folder, name) ||
+                   TP_FAIL(error, errno == ENOENT ? TP_FAULT_NOT_FOUND : TP_FAULT_STORAGE,
+                           "cannot remove %s from the store: %m", tp_digest_format(name).hex);
+    free(take_stock(store).items);
+    pthread_mutex_unlock(&store->lock);
+    return removed;
+}
+
+/* Only a write shows a quota, a lack of inodes or a disk that has turned read-only. */
+bool tp_store_is_ready(struct tp_store *store, struct tp_error *error)
+{
+    static const char block[BLOCK_BYTES];
+    char *path = tp_format("%s/", store->asset_folder);
+    struct tp_draft draft = {0};
+    pthread_mutex_lock(&store->lock);
+    bool ready = (tp_draft_open(&draft, path, error) &&
+                  tp_write_all(draft.descriptor, (struct tp_bytes){block, sizeof(block)})) ||
+                 (is_out_of_space(errno) && store->usage.bytes > store->usage.pinned_bytes) ||
+                 TP_FAIL(error, TP_FAULT_UNAVAILABLE, "the store can take no file: %m");
+    tp_draft_finish(&draft);
+    pthread_mutex_unlock(&store->lock);
+    free(path);
+    return ready;
+}
+
 static bool add_pin(struct tp_store *store, const struct tp_digest *name, struct tp_error *error)
 {
     size_t size = 0;
@@ -311,11 +419,9 @@ static bool add_pin(struct tp_store *store, const struct tp_digest *name, struct
     if (descriptor < 0)
         return false;
     close(descriptor);
-    if (exists_in(store->pin_folder, name))
-        return true;
     if (store->usage.pinned_bytes + footprint(size) > store->usage.capacity / 2) {
         return TP_FAIL(error, TP_FAULT_STORAGE,
-                       "pinned files may take only half of the store; raise --store-size");
+                       "links may take only half of the store; delete some, or raise --store-size");
     }
     char *path = path_in(store->pin_folder, name);
     bool pinned = tp_file_write(path, (struct tp_bytes){"", 0}, error);
@@ -325,12 +431,47 @@ static bool add_pin(struct tp_store *store, const struct tp_digest *name, struct
     return pinned;
 }
 
-bool tp_store_pin(struct tp_store *store, const struct tp_digest *name, struct tp_error *error)
+bool tp_store_pin(struct tp_store *store, const struct tp_store_names *names,
+                  struct tp_error *error)
+{
+    struct tp_store_names added = {0};
+    bool pinned = true;
+    pthread_mutex_lock(&store->lock);
+    TP_EACH (name, *names) {
+        if (pinned && !exists_in(store->pin_folder, name)) {
+            pinned = add_pin(store, name, error);
+            TP_PUSH(added, *name);
+        }
+    }
+    pthread_mutex_unlock(&store->lock);
+    if (!pinned)
+        tp_store_unpin(store, &added);
+    free(added.items);
+    return pinned;
+}
+
+void tp_store_unpin(struct tp_store *store, const struct tp_store_names *names)
 {
     pthread_mutex_lock(&store->lock);
-    bool pinned = add_pin(store, name, error);
+    TP_EACH (name, *names)
+        remove_from(store->pin_folder, name);
+    free(take_stock(store).items);
     pthread_mutex_unlock(&store->lock);
-    return pinned;
+}
+
+struct tp_store_names tp_store_list_pins(const struct tp_store *store)
+{
+    struct tp_store_names names = {0};
+    DIR *folder = opendir(store->pin_folder);
+    if (!folder)
+        return names;
+    for (const struct dirent *entry = NULL; (entry = readdir(folder));) {
+        struct tp_digest name;
+        if (tp_digest_parse(entry->d_name, &name))
+            TP_PUSH(names, name);
+    }
+    closedir(folder);
+    return names;
 }
 
 struct tp_store_usage tp_store_usage(struct tp_store *store)

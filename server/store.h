@@ -1,6 +1,6 @@
 /* The content-addressed store: DATA/assets/v1/SHA256. A file appears there whole and verified, or
- * not at all. Past the size cap the least recently used files go, unless they are pinned. Any
- * thread may call these. */
+ * not at all. Past the size cap, or when the disk is full, the least recently used files go, unless
+ * they are pinned. Only the daemon's user can read it. Any thread may call these. */
 #pragma once
 
 #include "common/digest.h"
@@ -12,6 +12,7 @@ struct tp_store;
 struct tp_store *tp_store_create(const char *data_folder, size_t capacity, struct tp_error *error);
 void tp_store_destroy(struct tp_store *store);
 
+bool tp_store_is_temporary(const struct tp_store *store);
 const char *tp_store_data_folder(const struct tp_store *store);
 const char *tp_store_asset_folder(const struct tp_store *store);
 
@@ -20,6 +21,7 @@ struct tp_upload {
     struct tp_draft draft;
     struct tp_hasher hasher;
     size_t size;
+    size_t expected_size; /* if the client has said; tells whether eviction could make it fit */
 };
 
 bool tp_upload_append(struct tp_upload *upload, struct tp_store *store,
@@ -37,9 +39,23 @@ int tp_store_open(struct tp_store *store, const struct tp_digest *name, size_t *
                   struct tp_error *error);
 /* Counts as a use of the file. False if the store lacks it. */
 bool tp_store_touch(struct tp_store *store, const struct tp_digest *name);
-/* Keeps a file from eviction, across restarts too. Fails with TP_FAULT_NOT_FOUND, or with
- * TP_FAULT_STORAGE where pinned files would take more than half of the store. */
-bool tp_store_pin(struct tp_store *store, const struct tp_digest *name, struct tp_error *error);
+/* Deletes a file, pinned or not. Fails with TP_FAULT_NOT_FOUND. */
+bool tp_store_remove(struct tp_store *store, const struct tp_digest *name, struct tp_error *error);
+/* Whether a small upload would succeed. Fails with TP_FAULT_UNAVAILABLE. */
+bool tp_store_is_ready(struct tp_store *store, struct tp_error *error);
+
+struct tp_store_names {
+    struct tp_digest *items;
+    size_t count, room;
+};
+
+/* Keeps files from eviction, across restarts too: all of them, or no new one. Fails with
+ * TP_FAULT_NOT_FOUND, or with TP_FAULT_STORAGE where pins would take over half of the store. */
+bool tp_store_pin(struct tp_store *store, const struct tp_store_names *names,
+                  struct tp_error *error);
+void tp_store_unpin(struct tp_store *store, const struct tp_store_names *names);
+/* The caller frees the items. */
+struct tp_store_names tp_store_list_pins(const struct tp_store *store);
 
 struct tp_store_usage {
     size_t capacity; /* bytes */

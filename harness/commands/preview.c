@@ -186,19 +186,25 @@ static bool start(struct preview *preview, struct tp_error *error)
 
 static enum tp_exit run(const struct tp_invocation *call)
 {
+    struct tp_error error;
+    struct tp_farm_options shared = call->shared;
+    shared.resumable = true;
+    struct tp_farm *farm = tp_farm_open(&shared, &error);
+    if (!farm)
+        return tp_complain(&error);
     struct preview preview = {
-        .farm = call->farm,
+        .farm = farm,
         .path = call->operands.items[0],
-        .client = tp_client_create(call->farm),
+        .client = tp_client_create(farm),
     };
     /* A second signal ends a request that hangs. */
     struct sigaction action = {.sa_handler = stop, .sa_flags = (int)SA_RESETHAND};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
-    struct tp_error error;
     bool succeeded = start(&preview, &error) && follow(&preview, &error);
     tp_watcher_destroy(preview.watcher);
     tp_client_destroy(preview.client);
+    tp_farm_close(farm);
     free(preview.route);
     free(preview.snapshot);
     return succeeded ? TP_EXIT_PASSED : tp_complain(&error);
@@ -217,5 +223,6 @@ const struct tp_command tp_preview_command = {
     .min_operands = 1,
     .max_operands = 1,
     .shared = TP_RENDERS,
+    .opens_farm = true,
     .run = run,
 };

@@ -36,7 +36,7 @@ static bool prepare(struct tp_farm *farm, struct tp_error *error)
     if (options->server)
         farm->server = base_url(options->server);
     else if (!options->offline)
-        farm->daemon = tp_private_daemon_start(options->request_timeout, error);
+        farm->daemon = tp_private_daemon_start(options->request_timeout, options->resumable, error);
     if (!farm->server && !farm->daemon && !options->offline)
         return false;
     if (options->token_file) {

@@ -16,7 +16,8 @@ struct tp_farm_options {
     const char *tier;
     struct tp_strings devices; /* for a command that takes several */
     struct tp_strings tiers;
-    bool offline; /* scenes are only read, so there is no daemon and no URL */
+    bool offline;   /* scenes are only read, so there is no daemon and no URL */
+    bool resumable; /* see tp_private_daemon_start */
 };
 
 struct tp_farm {

@@ -13,6 +13,7 @@
 #include "common/text.h"
 
 #define GREETING "listening on "
+#define RESUMABLE_ADDRESS "127.0.0.1:8471"
 
 struct tp_private_daemon {
     pid_t pid;
@@ -25,7 +26,7 @@ struct tp_private_daemon {
 };
 
 static bool spawn(struct tp_private_daemon *daemon, int input, int output, double timeout,
-                  struct tp_error *error)
+                  bool resumable, struct tp_error *error)
 {
     char *self = realpath("/proc/self/exe", NULL);
     if (!self)
@@ -33,7 +34,8 @@ static bool spawn(struct tp_private_daemon *daemon, int input, int output, doubl
     char *program = tp_path_beside(self, "tidepoold");
     char *seconds = tp_format("%g", timeout);
     const char *const *arguments =
-        TP_NAMES(program, "--private", "--listen", "127.0.0.1:0", "--timeout", seconds);
+        TP_NAMES(program, "--private", "--timeout", seconds, "--listen",
+                 resumable ? RESUMABLE_ADDRESS : "127.0.0.1:0", resumable ? "--resumable" : NULL);
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
@@ -48,7 +50,8 @@ static bool spawn(struct tp_private_daemon *daemon, int input, int output, doubl
     return started;
 }
 
-struct tp_private_daemon *tp_private_daemon_start(double timeout, struct tp_error *error)
+struct tp_private_daemon *tp_private_daemon_start(double timeout, bool resumable,
+                                                  struct tp_error *error)
 {
     int input[2];
     int output[2];
@@ -62,7 +65,7 @@ struct tp_private_daemon *tp_private_daemon_start(double timeout, struct tp_erro
                                          .output = fdopen(output[0], "r"),
                                          .log = log,
                                          .lock = PTHREAD_MUTEX_INITIALIZER};
-    bool started = spawn(daemon, input[0], output[1], timeout, error);
+    bool started = spawn(daemon, input[0], output[1], timeout, resumable, error);
     close(input[0]);
     close(output[1]);
     if (started)

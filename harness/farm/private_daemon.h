@@ -7,8 +7,10 @@
 struct tp_private_daemon;
 
 /* Starts the tidepoold that lies beside this program, and does not wait for it. `timeout` is the
- * seconds that a request may take. */
-struct tp_private_daemon *tp_private_daemon_start(double timeout, struct tp_error *error);
+ * seconds that a request may take. A `resumable` one has the same address and store each time, so
+ * that its links, and the drafts that a browser keeps by address, are there again. */
+struct tp_private_daemon *tp_private_daemon_start(double timeout, bool resumable,
+                                                  struct tp_error *error);
 /* Waits until it listens. Any thread may call. */
 const char *tp_private_daemon_url(struct tp_private_daemon *daemon, struct tp_error *error);
 void tp_private_daemon_stop(struct tp_private_daemon *daemon);

@@ -156,14 +156,19 @@ static size_t count_values(struct tp_bytes text)
     return marks + 1;
 }
 
+cJSON *tp_scene_read_json(struct tp_bytes text, struct tp_error *error)
+{
+    if (count_values(text) <= TP_MAX_SCENE_VALUES)
+        return tp_json_parse(text, error);
+    tp_error_set(error, TP_FAULT_TOO_LARGE, "the scene is over the limit of %d JSON values",
+                 TP_MAX_SCENE_VALUES);
+    return NULL;
+}
+
 bool tp_scene_parse_text(struct tp_parser *parser, struct tp_bytes text, struct tp_scene *scene,
                          struct tp_error *error)
 {
-    if (count_values(text) > TP_MAX_SCENE_VALUES) {
-        return TP_FAIL(error, TP_FAULT_TOO_LARGE, "the scene is over the limit of %d JSON values",
-                       TP_MAX_SCENE_VALUES);
-    }
-    cJSON *json = tp_json_parse(text, error);
+    cJSON *json = tp_scene_read_json(text, error);
     bool parsed = json && tp_scene_parse(parser, json, scene, error);
     cJSON_Delete(json);
     return parsed;

@@ -87,3 +87,5 @@ bool tp_scene_parse_text(struct tp_parser *parser, struct tp_bytes text, struct 
                          struct tp_error *error);
 bool tp_scene_parse(struct tp_parser *parser, const cJSON *json, struct tp_scene *scene,
                     struct tp_error *error);
+/* Parses JSON that is, or holds, a scene. Refuses more than TP_MAX_SCENE_VALUES before it starts. */
+cJSON *tp_scene_read_json(struct tp_bytes text, struct tp_error *error);

@@ -10,3 +10,4 @@ bool tp_api_get_asset(struct tp_exchange *exchange, struct tp_error *error);
 bool tp_api_receive_asset(struct tp_exchange *exchange, struct tp_bytes piece,
                           struct tp_error *error);
 bool tp_api_put_asset(struct tp_exchange *exchange, struct tp_error *error);
+bool tp_api_delete_asset(struct tp_exchange *exchange, struct tp_error *error);

@@ -5,18 +5,10 @@
 #include "server/api/api.h"
 #include "server/service.h"
 
-static bool parse_name(const struct tp_exchange *exchange, struct tp_digest *name,
-                       struct tp_error *error)
-{
-    return tp_digest_parse(exchange->tail, name) ||
-           TP_REJECT(error, "an asset's name is its SHA-256 in 64 hex digits, not \"%.100s\"",
-                     exchange->tail);
-}
-
 bool tp_api_get_asset(struct tp_exchange *exchange, struct tp_error *error)
 {
     struct tp_digest name;
-    if (!parse_name(exchange, &name, error))
+    if (!tp_exchange_digest(exchange, &name, error))
         return false;
     size_t size = 0;
     int descriptor = tp_store_open(exchange->service->store, &name, &size, error);
@@ -30,7 +22,7 @@ bool tp_api_receive_asset(struct tp_exchange *exchange, struct tp_bytes piece,
                           struct tp_error *error)
 {
     struct tp_digest name;
-    return parse_name(exchange, &name, error) &&
+    return tp_exchange_digest(exchange, &name, error) &&
            tp_upload_append(&exchange->upload, exchange->service->store, &name, piece, error);
 }
 
@@ -38,7 +30,7 @@ bool tp_api_put_asset(struct tp_exchange *exchange, struct tp_error *error)
 {
     struct tp_store *store = exchange->service->store;
     struct tp_digest name;
-    if (!parse_name(exchange, &name, error))
+    if (!tp_exchange_digest(exchange, &name, error))
         return false;
     bool was_there = tp_store_touch(store, &name);
     if (!tp_upload_commit(&exchange->upload, store, &name, error))
@@ -47,5 +39,15 @@ bool tp_api_put_asset(struct tp_exchange *exchange, struct tp_error *error)
     tp_json_add_text(receipt, "sha256", tp_digest_format(&name).hex);
     cJSON_AddNumberToObject(receipt, "size", (double)exchange->upload.size);
     tp_reply_json(exchange, was_there ? MHD_HTTP_OK : MHD_HTTP_CREATED, receipt);
+    return true;
+}
+
+bool tp_api_delete_asset(struct tp_exchange *exchange, struct tp_error *error)
+{
+    struct tp_digest name;
+    if (!tp_exchange_digest(exchange, &name, error) ||
+        !tp_store_remove(exchange->service->store, &name, error))
+        return false;
+    tp_reply_no_content(exchange);
     return true;
 }

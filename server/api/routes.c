@@ -52,7 +52,8 @@ static bool get_health(struct tp_exchange *exchange, struct tp_error *error)
 static bool get_readiness(struct tp_exchange *exchange, struct tp_error *error)
 {
     if (!tp_pool_is_ready(exchange->service->pool, tp_exchange_parameter(exchange, "device"),
-                          error))
+                          error) ||
+        !tp_store_is_ready(exchange->service->store, error))
         return false;
     reply_with_status(exchange, "ready");
     return true;
@@ -82,6 +83,7 @@ const struct tp_route tp_api_routes[] = {
     {"POST", "/v1/profile", tp_api_profile, TP_MAX_SCENE_BYTES},
     {"GET", "/v1/assets/*", tp_api_get_asset},
     {"PUT", "/v1/assets/*", tp_api_put_asset, TP_MAX_FILE_BYTES, .receive = tp_api_receive_asset},
+    {"DELETE", "/v1/assets/*", tp_api_delete_asset},
     {"GET", "/v1/devices", get_devices},
     {"GET", "/v1/tiers", get_tiers},
     {"GET", "/v1/schema", get_schema},

@@ -189,6 +189,7 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *connecti
     if (!request) {
         *state = request = open_request(http, connection, method, path);
         request->failed = !admit(request, method, path);
+        request->exchange.upload.expected_size = declared_size(request);
         request->body_unread =
             request->failed &&
             (declared_size(request) || tp_exchange_header(&request->exchange, "Transfer-Encoding"));

@@ -244,6 +244,9 @@ static cJSON *create_worker_config(const struct tp_settings *settings, const str
     const char *width = getenv("LP_NATIVE_VECTOR_WIDTH");
     char *shader_cache =
         tp_format("%s/shaders%s", cache ? cache : tp_store_data_folder(store), width ? width : "");
+    /* It holds clients' shaders. Without it, they are just not cached. */
+    struct tp_error ignored;
+    tp_folder_prepare_private(shader_cache, &ignored);
     cJSON *config = cJSON_CreateObject();
     tp_json_add_text(config, "assets", tp_store_asset_folder(store));
     tp_json_add_text(config, "shader_cache", shader_cache);

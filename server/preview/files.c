@@ -6,6 +6,7 @@
 #include "common/json.h"
 #include "common/version.h"
 #include "server/preview/preview.h"
+#include "server/service.h"
 
 /* The page holds a token, so it runs only its own code, talks only to us, and can't be framed. */
 #define CONTENT_POLICY \
@@ -86,10 +87,18 @@ static bool add_scene(cJSON *scenes, const struct tp_embedded_file *file, struct
     return true;
 }
 
+static const char *link_lifetime(const struct tp_service *service)
+{
+    if (tp_store_is_temporary(service->store) || service->has_chance_port)
+        return "temporary";
+    return service->settings->is_private ? "resumable" : "lasting";
+}
+
 bool tp_preview_get_gallery(struct tp_exchange *exchange, struct tp_error *error)
 {
     cJSON *gallery = cJSON_CreateObject();
     tp_json_add_text(gallery, "version", TP_VERSION);
+    tp_json_add_text(gallery, "links", link_lifetime(exchange->service));
     cJSON *scenes = cJSON_AddObjectToObject(gallery, "scenes");
     cJSON *files = cJSON_AddObjectToObject(gallery, "files");
     for (const struct tp_embedded_file *file = tp_gallery_files; file->name; file++) {

@@ -20,5 +20,7 @@ bool tp_preview_get_gallery_file(struct tp_exchange *exchange, struct tp_error *
 /* A snapshot is a scene with its name and view, stored as an asset. A link is a snapshot that is
  * pinned along with its files. A live channel is a name for the latest of a series of them. */
 bool tp_preview_create_link(struct tp_exchange *exchange, struct tp_error *error);
+bool tp_preview_list_links(struct tp_exchange *exchange, struct tp_error *error);
+bool tp_preview_delete_link(struct tp_exchange *exchange, struct tp_error *error);
 bool tp_preview_put_channel(struct tp_exchange *exchange, struct tp_error *error);
 bool tp_preview_get_channel(struct tp_exchange *exchange, struct tp_error *error);

@@ -1,21 +1,21 @@
 // Which work is open, and where it came from. The address names it, so a reload finds it again.
 
 import {randomName} from "./base/hash.js";
-import {withValue} from "./base/pointer.js";
 import {Signal} from "./base/signal.js";
 import {stringsIn} from "./net/files.js";
 import {followChannel, openLink} from "./net/links.js";
-import {listDrafts, loadDraft, pruneDrafts, removeDraft, saveDraft} from "./scene/drafts.js";
+import {
+  contentOf, keepCopy, listDrafts, loadDraft, pruneDrafts, removeDraft, saveDraft,
+} from "./scene/drafts.js";
 import {workOf} from "./scene/editor.js";
+import {Save, isEdited} from "./scene/saves.js";
 
 /** @typedef {import("./scene/editor.js").Work} Work */
 
 export const SHOWPIECE = "island";
 const EMPTY_SCENE = {version: 1, camera: {position: [0, 6, 12], target: [0, 0, 0]}};
 const SAVE_MS = 500;
-
-const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
-const substance = ({name, scene}) => [name, {...scene, camera: undefined, time: undefined}];
+const LIVE = "live-"; // starts the id of a live channel's draft
 
 export class Session {
   /** @param {{daemon, files, editor, notices, gallery}} app */
@@ -23,12 +23,15 @@ export class Session {
     this.app = app;
     /** @type {Partial<import("./scene/drafts.js").Draft>} */
     this.draft = {};
+    /** The draft's content when this tab last read or wrote it. */
+    this.synced = null;
     this.saved = new Signal();
     /** @type {Signal<?{running: boolean, problem?: object}>} null when no channel is followed */
     this.live = new Signal();
     app.editor.changed.listen(() => this.saveSoon());
     app.editor.viewed.listen(() => this.saveSoon());
     addEventListener("pagehide", () => this.flush());
+    addEventListener("focus", () => this.catchUp());
     addEventListener("hashchange", () => this.start());
   }
 
@@ -53,9 +56,7 @@ export class Session {
     } else if (live) {
       this.app.notices.guard(() => this.follow(live));
     } else if (draft) {
-      const kept = loadDraft(draft);
-      if (!kept) throw new Error("that draft is in another browser: ask for a link from Share");
-      this.open(kept);
+      this.openDraft(draft);
     } else if (scene) {
       await this.openGallery(scene);
     }
@@ -78,47 +79,95 @@ export class Session {
     this.open({work: await this.galleryWork(name)});
   }
 
-  /** @param {Partial<import("./scene/drafts.js").Draft>} draft needs no more than `work` */
-  open({work, view, ...draft}) {
+  /** Goes back to kept work, and to its live channel if it has one. @param {string} id */
+  openDraft(id) {
+    this.flush();
+    const kept = loadDraft(id);
+    if (!kept) throw new Error("that draft is not in this browser: ask for a link from Share");
+    if (id.startsWith(LIVE)) this.app.notices.guard(() => this.follow(id.slice(LIVE.length)));
+    else this.open(kept);
+  }
+
+  /**
+   * @param {Partial<import("./scene/drafts.js").Draft>} draft needs no more than `work`
+   * @param {boolean} [undoable] whether Undo leads back to the work that was open
+   */
+  open({work, view, ...draft}, undoable) {
     const {editor} = this.app;
     this.flush();
-    if (this.draft.id && !this.draft.edited) removeDraft(this.draft.id);
+    if (this.draft.id && !loadDraft(this.draft.id)?.edited) removeDraft(this.draft.id);
     this.draft = {id: randomName(), edited: false, ...draft};
     this.original = work;
-    if (!this.draft.id.startsWith("live-")) {
+    this.synced = contentOf({...draft, work});
+    if (!this.draft.id.startsWith(LIVE)) {
       this.following?.abort();
       this.live.send(null);
       history.replaceState(null, "", `#draft=${this.draft.id}`);
     }
-    editor.open(work);
+    editor.open(work, undoable);
     editor.setView({...view, output: "color"});
     this.save();
   }
 
   /** Shows each save of the scene that `tidepool preview` watches. @param {string} channel */
   async follow(channel) {
-    const {editor} = this.app;
-    const id = `live-${channel}`;
-    let file = null;
+    const id = LIVE + channel;
     this.following?.abort();
     this.following = new AbortController();
+    history.replaceState(null, "", `#${new URLSearchParams({live: channel})}`);
+    const kept = loadDraft(id);
+    if (kept) this.open(kept);
     await followChannel(this.app, channel, this.following.signal, (state) => {
       const {id: revision, work, view, problem} = state;
       this.live.send({running: Boolean(revision), problem});
-      if (!work || file && revision === this.draft.revision) return;
-      if (file) {
-        // The camera and the time stay where the page put them, unless the save changed them.
-        const scene = ["camera", "time"].filter((key) => same(work.scene[key], file[key]))
-          .reduce((merged, key) => withValue(merged, `/${key}`, editor.scene[key]), work.scene);
-        this.draft = {id, revision, edited: false};
-        this.original = work;
-        editor.commit({...work, scene});
-      } else {
-        const kept = loadDraft(id);
-        this.open(kept?.revision === revision ? kept : {id, revision, work, view});
-      }
-      file = work.scene;
+      if (!work) return;
+      if (this.draft.id !== id) this.open(loadDraft(id) ?? {id, revision, work, view});
+      this.catchUp();
+      if (revision !== this.draft.revision) this.takeSave(new Save(this.draft.base, work));
+      Object.assign(this.draft, {revision, base: work});
+      this.save();
     });
+  }
+
+  /** Only a save of the scene's own text replaces the page's edits. @param {Save} save */
+  takeSave(save) {
+    const {editor, notices} = this.app;
+    const {base, edited, unparsed} = this.draft;
+    const hasEdits = unparsed || (base ? isEdited(editor.work, base) : edited);
+    editor.rewrite((work) => save.withFiles(work));
+    this.original = save.withFiles(this.original);
+    if (save.changesScene) {
+      if (hasEdits) {
+        const name = keepCopy(this.current, "before a save");
+        notices.say(`The save replaced your changes. They are kept as "${name}".`);
+      }
+      this.draft.edited = false;
+      this.original = save.after;
+    }
+    if (save.changesScene || save.viewFields.length) editor.commit(save.withScene(editor.work));
+  }
+
+  /** @returns {import("./scene/drafts.js").Draft} */
+  get current() {
+    const {work, view} = this.app.editor;
+    return {...this.draft, work, view};
+  }
+
+  /** The open draft as another tab has changed it, if one has. */
+  get changedElsewhere() {
+    const stored = this.draft.id && loadDraft(this.draft.id);
+    return stored && ![this.synced, contentOf(this.current)].includes(contentOf(stored)) && stored;
+  }
+
+  /** Takes up another tab's changes, if this one has made none since. */
+  catchUp() {
+    const stored = this.changedElsewhere;
+    if (!stored || contentOf(this.current) !== this.synced) return;
+    const {work, view, ...draft} = stored;
+    this.draft = draft;
+    this.original = work;
+    this.synced = contentOf(stored);
+    this.app.editor.open(work, true);
   }
 
   /** @param {?string} text what the JSON view holds, if that isn't valid */
@@ -131,22 +180,27 @@ export class Session {
     this.timer ??= setTimeout(() => this.save(), SAVE_MS);
   }
 
-  /** Saves only what has changed, so that an idle tab never overwrites another's work. */
   flush() {
     if (this.timer) this.save();
   }
 
   save() {
+    this.catchUp();
     clearTimeout(this.timer);
     this.timer = null;
     if (!this.draft.id) return;
-    const {work, view} = this.app.editor;
-    this.draft.edited ||= Boolean(this.draft.unparsed) ||
-      !same(substance(work), substance(this.original));
+    const {editor, notices} = this.app;
+    this.draft.edited ||= Boolean(this.draft.unparsed) || isEdited(editor.work, this.original);
     try {
-      saveDraft({...this.draft, work, view});
+      const rival = this.changedElsewhere;
+      if (rival?.edited) {
+        const name = keepCopy(rival, "other tab");
+        notices.say(`Another tab changed this scene too. Its changes are kept as "${name}".`);
+      }
+      saveDraft(this.current);
+      this.synced = contentOf(this.current);
     } catch (error) {
-      this.app.notices.warn("This browser's storage is full, so a reload would lose your " +
+      notices.warn("This browser's storage is full, so a reload would lose your " +
         "changes. Download the scene, or delete some of your scenes.");
     }
     this.saved.send();

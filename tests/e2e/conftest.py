@@ -11,6 +11,12 @@ from .support import TIERS, Daemon
 __all__ = ["board", "page", "studio"]
 
 
+@pytest.fixture(scope="session", autouse=True)
+def data_home(tmp_path_factory):
+    """Keeps the store of `tidepool preview` out of the user's home."""
+    os.environ["XDG_DATA_HOME"] = str(tmp_path_factory.mktemp("data-home"))
+
+
 @pytest.fixture(scope="session")
 def daemon(tmp_path_factory):
     """A daemon for the tests that leave it as they found it."""

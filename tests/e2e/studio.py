@@ -1,6 +1,9 @@
 """An artist's hands on the preview page, for its tests, its benchmark and its screenshot."""
 import base64
+import contextlib
 import json
+import signal
+import subprocess
 import zipfile
 
 import numpy as np
@@ -8,7 +11,7 @@ import pytest
 from selenium.webdriver import ActionChains, Keys
 
 from .browser import LAB_HOST
-from .support import decode, encode, tidepool
+from .support import BUILD, decode, encode, tidepool
 
 RED, GREEN, YELLOW = [255, 0, 0], [0, 255, 0], [255, 255, 0]
 # Seen from straight ahead, the red box covers the middle of the picture.
@@ -26,6 +29,22 @@ MIDDLE = (0.5, 0.5)
 
 def snapshot(scene, **extra):
     return json.dumps({"version": 1, "name": "boxes", "scene": scene, **extra}).encode()
+
+
+def textured(path="paint.png"):
+    return {**BOXES, "objects": [{"scale": 2, "material": {"texture": path, "shading": "unlit"}}]}
+
+
+@contextlib.contextmanager
+def previewing(*arguments):
+    """Runs `tidepool preview`, gives the address that it prints, and stops it as Ctrl+C would."""
+    with subprocess.Popen([BUILD / "tidepool", "preview", *map(str, arguments)],
+                          stdout=subprocess.PIPE, text=True) as process:
+        try:
+            yield process.stdout.readline().split()[1]
+        finally:
+            process.send_signal(signal.SIGINT)
+    assert process.returncode == 0
 
 
 def lab_address(url):
@@ -184,6 +203,16 @@ class Studio:
         self.page.click("#share")
         self.page.find("#link-dialog[open]")
         return self.page.find("#link").get_property("value")
+
+    def rename_object(self, name):
+        """An edit that changes no pixel."""
+        self.app("app.editor.set('/objects/0/name', arguments[0]); app.session.flush()", name)
+
+    def drafts(self):
+        """The edited scenes that the browser keeps, by name."""
+        return self.page.run("""return import("./web/scene/drafts.js").then(({listDrafts}) =>
+            Object.fromEntries(listDrafts().filter(({edited}) => edited)
+              .map(({work}) => [work.name, work.scene])))""")
 
     def become_stranger(self, url):
         """Leaves the page, and clears all that the browser kept for it."""

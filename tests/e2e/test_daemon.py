@@ -77,7 +77,7 @@ def test_a_bad_request_gets_a_problem_that_names_the_cause(daemon, method, path,
 
 
 def test_a_wrong_method_is_told_the_right_ones(daemon):
-    assert daemon.request("DELETE", "/v1/assets/0").headers["Allow"] == "GET, HEAD, PUT"
+    assert daemon.request("POST", "/v1/assets/0").headers["Allow"] == "GET, HEAD, PUT, DELETE"
 
 
 def test_a_scene_at_the_size_limit_renders(daemon):

@@ -7,8 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from .service import (ENDLESS, SMALL, begin, frozen, is_running, metric, read_reply, status_of,
-                      wait_for_metric, wait_until, workers)
+from .fleet import Fleet
+from .service import (ENDLESS, SMALL, begin, frozen, is_running, metric, post_scene, read_reply,
+                      status_of, wait_for_metric, wait_until, workers)
 from .support import Daemon, decode
 
 
@@ -87,6 +88,20 @@ def test_an_endless_shader_meets_the_deadline_each_time(hasty):
     assert [reply.status for reply in replies] == [504, 504]
     assert replies[0].body == replies[1].body
     assert_recovers(hasty)
+
+
+@pytest.mark.parametrize("route, scene", [("profile?frames=10000&", post_scene(
+    "c = vec4(p, 0.0, 1.0); for (int i = 0; i < 999; i++) c = sin(c);", (512, 512))),
+    ("render?", ENDLESS)], ids=["profile", "render"])
+@pytest.mark.parametrize("proxied", [False, True])
+def test_work_whose_client_has_gone_is_stopped(tmp_path, route, scene, proxied):
+    body = json.dumps(scene).encode()
+    with Fleet(tmp_path, []) if proxied else Daemon(tmp_path) as front:
+        with begin(front, "POST", f"/v1/{route}tier=mid", {"Content-Length": len(body)}, body):
+            wait_for_metric(front, "workers_busy", 1)
+        wait_for_metric(front, "workers_busy", 0)
+        assert metric(front, "worker_restarts_total", reason="abandoned") == 1
+        front.render(SMALL, tier="low")
 
 
 def test_more_bad_scenes_than_workers_get_one_error_and_cost_no_worker(daemon):

@@ -7,15 +7,18 @@ import zipfile
 import numpy as np
 import pytest
 
-from .studio import BOXES, GREEN, YELLOW, count, flat_png
+from .studio import BOXES, GREEN, RED, YELLOW, count, flat_png
 from .support import ROOT, decode, tidepool
 
 
-def write_sign(folder, unit=1):
-    """A yellow glTF triangle, with its buffer beside it and its texture in a folder."""
+def write_sign(folder, unit=1, name="sign", colour=YELLOW):
+    """A glTF triangle, with its buffer beside it and its texture in a folder."""
+    folder.mkdir(exist_ok=True)
     (folder / "sign.bin").write_bytes(struct.pack("15f", -2, 0, 1, 2, 0, 1, 0, 2, 1, *[0] * 6))
-    (folder / "sign.gltf").write_text(json.dumps({
-        "asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "scene": 0,
+    model = folder / f"{name}.gltf"
+    model.write_text(json.dumps({
+        "asset": {"version": "2.0", "generator": name},
+        "scenes": [{"nodes": [0]}], "scene": 0,
         "nodes": [{"mesh": 0, "scale": [unit] * 3}],
         "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "TEXCOORD_0": 1},
                                     "material": 0}]}],
@@ -30,7 +33,7 @@ def write_sign(folder, unit=1):
              "min": [-2, 0, 1], "max": [2, 2, 1]},
             {"bufferView": 0, "byteOffset": 36, "componentType": 5126, "count": 3, "type": "VEC2"}],
     }))
-    return folder / "sign.gltf", folder / "sign.bin", flat_png(folder / "maps/face.png", YELLOW)
+    return model, folder / "sign.bin", flat_png(folder / "maps/face.png", colour)
 
 
 def test_a_glb_and_a_texture_land_where_they_are_dropped(studio, page, tmp_path):
@@ -93,6 +96,91 @@ def test_a_gltf_asks_for_its_side_files_and_downloads_to_the_same_pixels(studio,
         studio.drop(tmp_path / dropped)
         studio.until(lambda scene: "objects" in scene)
         assert np.array_equal(studio.pixels(), picture)
+
+
+LEFT, RIGHT = (0.25, 0.6), (0.75, 0.6)
+STAGE = {**BOXES, "objects": [{"shape": "plane", "scale": 12, "material": {"color": "#444444"}}]}
+
+
+def drop_and_wait(studio, *paths, at):
+    studio.page.run("document.getElementById('toasts').replaceChildren()")
+    studio.drop(*paths, at=at)
+    studio.page.until(lambda: studio.page.text("#toasts").startswith(("Added", "Loaded", "Put")))
+
+
+def assert_sides(studio, *colours):
+    """The left and the right half of the picture each show one of the test colours."""
+    shown = [[colour for colour in (RED, GREEN, YELLOW) if count(half, colour) > 10]
+             for half in np.hsplit(studio.pixels(), 2)]
+    assert shown == [[colour] for colour in colours]
+
+
+@pytest.fixture
+def stage(studio):
+    studio.page.expect_error("/v1/render.* 409")
+    studio.switch(STAGE)
+    return studio
+
+
+@pytest.mark.parametrize("way", ["files", "folders"])
+def test_models_keep_their_own_side_files_whatever_those_are_called(stage, daemon, tmp_path, way):
+    def drop(name, colour, at):
+        (tmp_path / name).mkdir(exist_ok=True)
+        files = write_sign(tmp_path / name / "export", name=name, colour=colour)
+        drop_and_wait(stage, *(files if way == "files" else [files[0].parent]), at=at)
+
+    drop("crate", YELLOW, LEFT)
+    drop("chest", GREEN, RIGHT)
+    assert_sides(stage, YELLOW, GREEN)
+    drop("chest", RED, RIGHT)
+    assert_sides(stage, YELLOW, RED)
+    drop("crate", GREEN, LEFT)
+    assert_sides(stage, GREEN, RED)
+    assert len(stage.scene["objects"]) == 3
+    assert np.array_equal(stage.render_download(daemon, tmp_path / "other.zip"), stage.pixels())
+
+
+def test_a_model_dropped_again_takes_its_edited_texture(stage, tmp_path):
+    for colour in YELLOW, GREEN:
+        drop_and_wait(stage, *write_sign(tmp_path, colour=colour), at=LEFT)
+        assert count(stage.pixels(), colour) > 10
+    stage.page.click("#undo")
+    assert count(stage.pixels(), YELLOW) > 10
+
+
+def test_a_model_asks_for_its_texture_and_borrows_no_other_models(stage, tmp_path):
+    drop_and_wait(stage, *write_sign(tmp_path / "a", name="crate"), at=LEFT)
+    *files, texture = write_sign(tmp_path / "b", name="chest", colour=GREEN)
+    drop_and_wait(stage, *files, at=RIGHT)
+    stage.rest()
+    assert "chest/maps/face.png" in stage.page.text("#problem")
+    drop_and_wait(stage, texture, at=RIGHT)
+    assert stage.scene["objects"][0] == STAGE["objects"][0]
+    assert_sides(stage, YELLOW, GREEN)
+
+
+def test_two_textures_of_one_name_stay_on_their_own_objects(studio, tmp_path):
+    drop_and_wait(studio, flat_png(tmp_path / "a/diffuse.png", YELLOW), at=(0.5, 0.5))
+    drop_and_wait(studio, flat_png(tmp_path / "b/diffuse.png", RED), at=(0.79, 0.5))
+    assert count(studio.pixels(), YELLOW) > 500 and count(studio.pixels(), RED) > 100
+
+
+@pytest.mark.parametrize("text", ['{"name": "Sign", "author": "A", "file": "sign.gltf"}',
+                                  '{"version": 1, "description": "A sign"}', "[1,"])
+def test_json_that_is_no_scene_does_not_close_the_open_one(stage, tmp_path, text):
+    write_sign(tmp_path / "sign")
+    (tmp_path / "sign/metadata.json").write_text(text)
+    stage.drop(tmp_path / "sign")
+    stage.page.until(lambda: "Loading" not in (stage.page.text("#toasts") or "Loading"))
+    assert [each.get("model") for each in stage.scene["objects"]] == [None, "sign/sign.gltf"]
+
+
+def test_undo_brings_back_the_scene_that_a_dropped_one_closed(studio, tmp_path):
+    (tmp_path / "stage.json").write_text(json.dumps(STAGE))
+    studio.drop(tmp_path / "stage.json")
+    studio.until(lambda scene: scene == STAGE)
+    studio.page.click("#undo")
+    assert studio.scene == BOXES
 
 
 def test_a_scene_saved_on_windows_opens_and_its_text_stays_text(studio, page, tmp_path):

@@ -3,8 +3,6 @@ import contextlib
 import json
 import os
 import shutil
-import signal
-import subprocess
 
 import numpy as np
 import pytest
@@ -12,15 +10,12 @@ from selenium.webdriver import Keys
 
 from .fleet import Fleet, address
 from .service import wait_until
-from .studio import BOXES, GREEN, RED, YELLOW, Studio, count, flat_png, snapshot
-from .support import BUILD, ROOT, Daemon, tidepool
+from .studio import (BOXES, GREEN, RED, YELLOW, Studio, count, flat_png, previewing, snapshot,
+                     textured)
+from .support import ROOT, Daemon, tidepool
 
 LLVMPIPE = ["--device", "llvmpipe"]
 OUTAGE = r"net::ERR_|status of (409|502|503)"
-
-
-def textured(path="paint.png"):
-    return {**BOXES, "objects": [{"scale": 2, "material": {"texture": path, "shading": "unlit"}}]}
 
 
 def drop_texture(studio, folder):
@@ -32,18 +27,6 @@ def save_by_rename(path, data):
     """As vim and most editors do."""
     path.with_suffix(".new").write_bytes(data)
     path.with_suffix(".new").replace(path)
-
-
-@contextlib.contextmanager
-def previewing(*arguments):
-    """Runs `tidepool preview`, gives the address that it prints, and stops it as Ctrl+C would."""
-    with subprocess.Popen([BUILD / "tidepool", "preview", *map(str, arguments)],
-                          stdout=subprocess.PIPE, text=True) as process:
-        try:
-            yield process.stdout.readline().split()[1]
-        finally:
-            process.send_signal(signal.SIGINT)
-    assert process.returncode == 0
 
 
 class Channel:

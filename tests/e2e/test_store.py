@@ -1,13 +1,16 @@
 """The asset store: verified writes, eviction, and what a crash or a full disk leaves behind."""
 import random
 import resource
+import stat
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
-from .service import SMALL, begin, metric, read_reply, refused_start, sha256, wait_until
+from .service import SMALL, begin, metric, read_reply, refused_start, sha256, status_of, wait_until
+from .studio import snapshot
 from .support import BUILD, Daemon
 
 KIB = 1 << 10
@@ -27,6 +30,15 @@ def folder(daemon):
 
 def names(daemon):
     return {path.name for path in folder(daemon).iterdir()}
+
+
+def statuses(daemon, *hashes):
+    return [daemon.request("HEAD", f"/v1/assets/{name}").status for name in hashes]
+
+
+def share(daemon, *hashes):
+    scene = {"assets": {f"{name}.png": name for name in hashes}}
+    return daemon.request("POST", "/v1/links", snapshot(scene)).json["id"]
 
 
 def begin_upload(daemon, data):
@@ -122,7 +134,6 @@ def test_the_least_recently_used_files_are_evicted_and_a_render_is_a_use(tmp_pat
 def test_a_pinned_file_outlasts_eviction_and_restarts(tmp_path):
     with Daemon(tmp_path) as daemon:
         pinned = daemon.upload(noise("pinned"))
-    (daemon.data / "pins" / "v1").mkdir(parents=True)
     (daemon.data / "pins" / "v1" / pinned).touch()
     with Daemon(tmp_path, "--store-size", 1) as daemon:
         for seed in range(8):
@@ -149,7 +160,9 @@ def test_a_write_that_fails_is_a_clear_error_and_the_next_one_works(tmp_path):
         assert len(names(daemon)) == 2
 
 
-def test_a_full_disk_is_a_clear_error_and_the_next_upload_works(tmp_path, monkeypatch):
+@pytest.fixture
+def cramped(tmp_path, monkeypatch):
+    """A daemon whose store lies on a disk of 1 MiB."""
     on_small_disk = ["unshare", "--map-root-user", "--mount", "sh", "-c",
                      'mount -t tmpfs -o size=1m small "$0" && exec "$@"', tmp_path / "data"]
     (tmp_path / "data").mkdir()
@@ -160,7 +173,68 @@ def test_a_full_disk_is_a_clear_error_and_the_next_upload_works(tmp_path, monkey
     monkeypatch.setattr(subprocess, "Popen",
                         lambda command, **how: start([*on_small_disk, *command], **how))
     with Daemon(tmp_path) as daemon:
-        assert "No space left" in assert_survives_a_failed_write(daemon)
+        yield daemon
+
+
+def test_a_full_disk_is_a_clear_error_and_the_next_upload_works(cramped):
+    assert "No space left" in assert_survives_a_failed_write(cramped)
+
+
+def test_a_full_disk_evicts_the_oldest_files_but_no_link(cramped):
+    linked = cramped.upload(noise("linked"))
+    link = share(cramped, linked)
+    for seed in range(8):
+        cramped.upload(noise(seed))
+        assert cramped.request("GET", route(noise(seed))).body == noise(seed)
+    assert statuses(cramped, link, linked, sha256(noise(0))) == [200, 200, 404]
+    assert cramped.request("GET", "/readyz").status == 200
+
+
+def test_a_daemon_that_can_store_nothing_is_not_ready_until_there_is_room(cramped):
+    filler = Path(f"/proc/{cramped.process.pid}/root{cramped.data}/filler")
+    with pytest.raises(OSError, match="No space"):
+        filler.write_bytes(bytes(2 << 20))
+    reply = cramped.request("GET", "/readyz")
+    assert reply.status == 503 and "No space" in reply.json["detail"]
+    filler.unlink()
+    assert cramped.request("GET", "/readyz").status == 200
+
+
+def test_no_other_user_can_read_the_store_or_the_compiled_shaders(tmp_path):
+    with Daemon(tmp_path, env={"XDG_CACHE_HOME": str(tmp_path)}) as daemon:
+        stored = folder(daemon) / daemon.upload(b"secret")
+    private = stored, folder(daemon), daemon.data / "pins/v1", tmp_path / "tidepool/shaders"
+    assert [stat.S_IMODE(path.stat().st_mode) for path in private] == [0o600, 0o700, 0o700, 0o700]
+
+
+def test_deleting_a_link_frees_the_files_that_no_other_link_has(tmp_path):
+    with Daemon(tmp_path, "--store-size", 1) as daemon:
+        own, common = (daemon.upload(noise(seed, 100 * KIB)) for seed in ("own", "common"))
+        first, second = share(daemon, own, common), share(daemon, common)
+        assert daemon.request("DELETE", f"/v1/links/{first}").status == 204
+        assert daemon.request("GET", "/v1/links").json["links"] == [{"id": second, "name": "boxes"}]
+        for seed in range(8):
+            daemon.upload(noise(seed))
+        assert statuses(daemon, first, own, second, common) == [404, 404, 200, 200]
+        assert daemon.request("DELETE", f"/v1/assets/{common}").status == 204
+        assert statuses(daemon, common) == [404] and metric(daemon, "store_pinned_bytes") == 4 * KIB
+
+
+def test_a_link_that_does_not_fit_pins_nothing(tmp_path):
+    with Daemon(tmp_path, "--store-size", 1) as daemon:
+        files = {f"{seed}.png": daemon.upload(noise(seed)) for seed in range(3)}
+        assert daemon.request("POST", "/v1/links", snapshot({"assets": files})).status == 507
+        assert metric(daemon, "store_pinned_bytes") == 0
+
+
+@pytest.mark.parametrize("method, path", [("POST", "/v1/links"), ("PUT", "/v1/live/a")])
+def test_a_snapshot_of_too_many_values_is_refused_unparsed(tmp_path, method, path):
+    body = snapshot({}, view=[0] * 2_500_000)
+    with Daemon(tmp_path) as daemon:
+        reply = daemon.request(method, path, body)
+        peak_kib = int(status_of(daemon.process.pid)["VmHWM"].split()[0])
+    assert reply.status == 413 and "JSON values" in reply.json["detail"]
+    assert peak_kib < 150 * KIB
 
 
 def test_a_store_of_a_later_format_is_refused_by_name(tmp_path):

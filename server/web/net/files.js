@@ -2,6 +2,7 @@
 // upload them again to a daemon that has restarted, evicted them, or taken over in a fleet.
 
 import {sha256} from "../base/hash.js";
+import {filesBeside, findPath} from "../scene/paths.js";
 import {Refusal} from "./daemon.js";
 
 const DATABASE = "tidepool";
@@ -18,29 +19,12 @@ const settled = (request) => new Promise((resolve, reject) => {
 });
 
 /** @param {string} path */
-export const baseName = (path) => path.split(/[/\\]/).at(-1);
-
-/** @param {string} path */
 export const encodePath = (path) => path.split("/").map(encodeURIComponent).join("/");
 
 /** Every string in a scene, which takes in every path. @param {*} value @returns {string[]} */
 export function stringsIn(value) {
   if (typeof value === "string") return [value];
   return typeof value === "object" && value ? Object.values(value).flatMap(stringsIn) : [];
-}
-
-/**
- * The hash for a path that a scene or a model names. A file picker gives names without their
- * folders, so the longest match at the end of the path wins, in any letter case.
- * @param {string} path @param {Object<string, string>} files @returns {string|undefined}
- */
-export function findFile(path, files) {
-  const folded = (name) => name.normalize().toLowerCase();
-  const parts = folded(path).split(/[/\\]/);
-  const endings = parts.map((_, skipped) => `/${parts.slice(skipped).join("/")}`);
-  const matches = endings.flatMap((ending) =>
-    Object.keys(files).filter((name) => `/${folded(name)}`.endsWith(ending)));
-  return files[matches[0]];
 }
 
 export class Files {
@@ -113,7 +97,7 @@ export class Files {
 
   /** Uploads one file that the daemon asked for. @returns {Promise<boolean>} whether it could */
   async provide({path, sha256: wanted}, files) {
-    const digest = wanted || findFile(path, files) || this.gallery[path];
+    const digest = wanted || files[findPath(path, filesBeside(path, files))] || this.gallery[path];
     if (!digest) return false;
     try {
       await this.upload(digest);

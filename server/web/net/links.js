@@ -42,7 +42,7 @@ async function fetchWork(files, {name, scene}) {
 }
 
 /**
- * Stores work on the daemon for good.
+ * Stores work on the daemon, pinned against eviction.
  * @param {{daemon, files, editor}} app @param {import("../scene/editor.js").Work} work
  * @returns {Promise<string>} the address that restores it
  */

@@ -1,5 +1,7 @@
 // Work that this browser keeps. It lives in localStorage, which can be written as the page closes.
 
+import {randomName} from "../base/hash.js";
+
 const PREFIX = "tidepool.draft.";
 const DRAFT_VERSION = 1;
 const UNEDITED_KEPT_MS = 7 * 24 * 3600 * 1000;
@@ -11,7 +13,8 @@ const UNEDITED_KEPT_MS = 7 * 24 * 3600 * 1000;
  * @property {object} view
  * @property {boolean} edited false if no more than the camera and the time have changed
  * @property {?string} unparsed the JSON view's text, while that is not valid
- * @property {string} [revision] the live channel's snapshot that it started from
+ * @property {string} [revision] the live channel's snapshot that it last took in
+ * @property {import("./editor.js").Work} [base] the work in that snapshot
  * @property {number} saved
  */
 
@@ -40,6 +43,18 @@ export function listDrafts() {
     .map((key) => JSON.parse(localStorage.getItem(key)))
     .filter((draft) => draft.version === DRAFT_VERSION)
     .sort((a, b) => b.saved - a.saved);
+}
+
+/** What a tab must not overwrite unseen. Playing changes the time alone. @param {Draft} draft */
+export const contentOf = ({work, unparsed}) =>
+  JSON.stringify([work.name, {...work.scene, time: undefined}, work.files, unparsed || null]);
+
+/** Keeps work that is about to be replaced as a draft of its own. @returns {string} its name */
+export function keepCopy({work, view, unparsed}, note) {
+  const name = work.name.endsWith(` (${note})`) ? work.name : `${work.name} (${note})`;
+  const copy = {id: randomName(), work: {...work, name}, view, unparsed, edited: true};
+  if (!listDrafts().some((draft) => contentOf(draft) === contentOf(copy))) saveDraft(copy);
+  return name;
 }
 
 /** Each visit leaves a draft for a reload to find. Those that hold no work don't stay for ever. */

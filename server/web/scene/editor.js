@@ -32,7 +32,8 @@ export class Editor {
     this.gesture = null;
     this.selection = "";
     this.view = {tier: "high", rival: "", device: "", output: "color"};
-    /** @type {Signal<"open"|"edit"|"camera"|"time"|"files">} "camera" goes on with a move of it */
+    // "camera" goes on with a move of it.
+    /** @type {Signal<"open"|"edit"|"camera"|"time"|"files"|"rewrite">} */
     this.changed = new Signal();
     this.selected = new Signal();
     this.viewed = new Signal();
@@ -68,9 +69,9 @@ export class Editor {
     this.changed.listen((reason) => reason !== "time" && reason !== "camera" && listener());
   }
 
-  /** Starts on other work, with a new history. @param {Work} work */
-  open(work) {
-    this.past = [];
+  /** Starts on other work. @param {Work} work @param {boolean} [undoable] keeps the history */
+  open(work, undoable) {
+    this.past = undoable ? [...this.past.slice(1 - MAX_HISTORY), this.work] : [];
     this.future = [];
     this.gesture = null;
     this.selection = "";
@@ -98,6 +99,13 @@ export class Editor {
     this.gesture = gesture;
     this.future = [];
     this.show(work, continued && gesture === "camera" ? "camera" : "edit");
+  }
+
+  /** Changes the work and all its history, so Undo can't take it back. @param {Function} change */
+  rewrite(change) {
+    this.past = this.past.map(change);
+    this.future = this.future.map(change);
+    this.show(change(this.work), "rewrite");
   }
 
   endGesture() {

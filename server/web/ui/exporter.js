@@ -78,15 +78,22 @@ function copyLink() {
   byId("link-copied").hidden = !document.execCommand("copy");
 }
 
-/** @param {{daemon, editor, frames, files, notices}} app */
+/** @param {{daemon, editor, frames, files, gallery, notices}} app */
 export function mountExporter(app) {
-  const {notices} = app;
+  const {gallery, notices} = app;
+  const lasting = gallery.links === "lasting";
+  for (const note of document.querySelectorAll("[data-links]")) {
+    note.hidden = note.dataset.links !== gallery.links;
+  }
+  byId("link-download").hidden = lasting;
+  byId("link-download").onclick = () => notices.guard(() => downloadScene(app));
   byId("download-picture").onclick = () => notices.guard(() => downloadPicture(app));
   byId("download-scene").onclick = () => notices.guard(() => downloadScene(app));
   byId("copy-link").onclick = copyLink;
   byId("share").onclick = () => notices.guard(async () => {
     byId("link").value = await createLink(app, await trimmed(app));
-    byId("link-local").hidden = !["127.0.0.1", "localhost", "[::1]"].includes(location.hostname);
+    byId("link-local").hidden =
+      !lasting || !["127.0.0.1", "localhost", "[::1]"].includes(location.hostname);
     byId("link-dialog").showModal();
     copyLink();
   });

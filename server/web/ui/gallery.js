@@ -3,7 +3,7 @@
 import {byId, element, icon, iconButton, titleOf} from "../base/dom.js";
 import {sha256} from "../base/hash.js";
 import {imageOf} from "../net/frames.js";
-import {listDrafts, loadDraft, removeDraft} from "../scene/drafts.js";
+import {listDrafts, removeDraft} from "../scene/drafts.js";
 import {SHOWPIECE} from "../session.js";
 
 const THUMBNAIL = {width: 256, height: 144, format: "jpeg"};
@@ -40,6 +40,7 @@ export class Gallery {
       element("button", {id: "new-scene", onclick: () => this.session.openGallery("")},
         icon("plus"), element("span", {}, "Empty scene"))));
     this.session.saved.listen(() => this.listDrafts());
+    addEventListener("storage", () => this.listDrafts());
     this.frames.rested.listen((rested) => {
       this.idle = rested;
       if (rested) this.notices.guard(() => this.fillIn());
@@ -92,10 +93,8 @@ export class Gallery {
 
   /** @param {import("../scene/drafts.js").Draft} draft */
   draftCard({id, work}) {
-    const made = card(work.name, "Your scene, kept in this browser", () => {
-      this.session.flush();
-      this.session.open(loadDraft(id));
-    });
+    const made = card(work.name, "Your scene, kept in this browser",
+      () => this.notices.guard(() => this.session.openDraft(id)));
     made.node.append(iconButton("trash", `Delete ${work.name}`, () => {
       if (!confirm(`Delete "${work.name}" from this browser?`)) return;
       removeDraft(id);

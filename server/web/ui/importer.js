@@ -5,32 +5,26 @@ import {parseScene} from "../base/json-text.js";
 import {isObject, keysOf, lastKeyOf, parentOf} from "../base/pointer.js";
 import {add, tidy} from "../base/vector.js";
 import {unzip} from "../base/zip.js";
-import {MAX_FILE_BYTES, baseName, findFile, stringsIn} from "../net/files.js";
+import {MAX_FILE_BYTES, stringsIn} from "../net/files.js";
 import {workOf} from "../scene/editor.js";
 import {addItem, isItem, labelOf, poseOn} from "../scene/items.js";
+import {
+  baseName, earlierPath, findPath, freeFolder, freePath, kindOfFile, renamed, replacements, stemOf,
+} from "../scene/paths.js";
 import {pointOf} from "./viewport.js";
 
 /** @typedef {{path: string, file: File}} Dropped */
+/** @typedef {import("../scene/paths.js").Hashes} Hashes */
 /**
  * Where files are to go: a field and the kind of file that it takes, or a point of the picture.
  * @typedef {{pointer?: string, kind?: string, point?: number[], gesture?: symbol}} Aim
  */
 
-const KINDS = {
-  model: /\.(glb|gltf|obj|fbx)$/i,
-  image: /\.(png|jpe?g)$/i,
-  scene: /\.json$/i,
-  shader: /\.(glsl|frag)$/i,
-  side: /\.(bin|mtl)$/i,
-};
 const MAX_FILES = 500;
 /** The field that each of these takes the place of. */
 const RIVALS = {file: "source", model: "shape", texture: "pattern"};
 
-/** @param {string} path @returns {string|undefined} a key of KINDS */
-export const kindOfFile = (path) => Object.keys(KINDS).find((kind) => KINDS[kind].test(path));
-
-const stemOf = (path) => baseName(path).replace(/\.[^.]*$/, "");
+const pathsOf = (hashes, kind) => Object.keys(hashes).filter((path) => kindOfFile(path) === kind);
 const called = (start) => new Promise((resolve, reject) => start(resolve, reject));
 
 /** @param {FileSystemEntry} entry @returns {Promise<Dropped[]>} the file, or all in the folder */
@@ -72,8 +66,19 @@ async function unpacked({path, file}) {
   })));
 }
 
+/** @param {Dropped} dropped @returns {Promise<object>} */
+async function readScene({path, file}) {
+  try {
+    const text = new TextDecoder("utf-8", {fatal: true}).decode(await file.arrayBuffer());
+    return parseScene(text).scene;
+  } catch (error) {
+    if (!error.problem) throw new Error(`${path} is not UTF-8 text. Save it as UTF-8.`);
+    throw new Error(`${path}, line ${error.problem.line}: ${error.message}`);
+  }
+}
+
 export class Importer {
-  /** @param {{editor, frames, picker, files, session, notices, problems}} app */
+  /** @param {{editor, frames, picker, files, session, schema, notices, problems}} app */
   constructor(app) {
     this.app = app;
     const input = byId("file-input");
@@ -109,7 +114,7 @@ export class Importer {
 
   /** @param {Dropped[]} dropped @param {Aim} [target] */
   async take(dropped, target) {
-    const {editor, files, notices, problems} = this.app;
+    const {files, notices} = this.app;
     const aim = {...target, gesture: Symbol("import")};
     const usable = (await Promise.all(dropped.map(unpacked))).flat()
       .filter(({path}) => kindOfFile(path));
@@ -118,56 +123,146 @@ export class Importer {
         "FBX), a texture (PNG, JPEG) or a scene (JSON).");
     }
     if (usable.length > MAX_FILES) throw new Error(`Drop at most ${MAX_FILES} files at once.`);
-    const ofKind = (kind) => usable.filter(({path}) => kindOfFile(path) === kind);
     const hashes = {};
     notices.say(`Loading ${usable.length > 1 ? `${usable.length} files` : usable[0].path}…`);
     for (const {path, file} of usable) {
       if (kindOfFile(path) !== "scene") hashes[path] = await files.add(file);
     }
-    if (!aim.pointer && ofKind("scene").length) {
-      await this.openScene(ofKind("scene")[0], hashes);
+    const texts = aim.pointer ? [] : usable.filter(({path}) => kindOfFile(path) === "scene");
+    const {found, fault} = await this.findScene(texts, hashes);
+    if (found) this.openScene(found, hashes);
+    else if (aim.pointer) this.fill(aim, hashes);
+    else await this.place(hashes, aim);
+    // It may be the scene that was meant.
+    if (fault) notices.warn(`passed over ${fault.message}`);
+  }
+
+  /**
+   * Models come with JSON of other kinds, such as a shop's metadata. A scene is mostly made of a
+   * scene's fields, and if it comes with models, it uses some of what it came with.
+   * @param {Dropped[]} texts @param {Hashes} hashes
+   * @returns {Promise<{found?: {path: string, scene: object}, fault?: Error}>}
+   */
+  async findScene(texts, hashes) {
+    const {schema} = this.app;
+    const fields = schema.fieldsOf(schema.root);
+    const alone = !Object.keys(hashes).length;
+    const isScene = (scene) => {
+      const given = fields.filter(({name}) => name in scene);
+      if (given.length * 2 < Object.keys(scene).length) return false;
+      const parts = given.filter(({kind}) => kind === "list" || kind === "group")
+        .map(({name}) => scene[name]);
+      if (!pathsOf(hashes, "model").length) return alone || parts.flat().some(isObject);
+      return stringsIn(parts).some((path) => kindOfFile(path) && findPath(path, hashes));
+    };
+    const faults = [];
+    for (const text of texts) {
+      const scene = await readScene(text).catch((error) => void faults.push(error));
+      if (scene && isScene(scene)) return {found: {path: text.path, scene}};
+    }
+    if (alone && texts.length) throw faults[0] ?? new Error(`${texts[0].path} is not a scene.`);
+    return {fault: faults[0]};
+  }
+
+  /** @param {{path: string, scene: object}} found @param {Hashes} hashes the files beside it */
+  openScene({path, scene}, hashes) {
+    const {session, notices} = this.app;
+    const home = path.slice(0, -baseName(path).length);
+    const named = stringsIn(scene).filter(kindOfFile)
+      .map((name) => [name, hashes[findPath(home + name, hashes)]]).filter(([, digest]) => digest);
+    const files = {...scene.assets, ...hashes, ...Object.fromEntries(named)};
+    const work = workOf(stemOf(path), {...scene, assets: undefined}, files);
+    session.open({work, edited: true}, true);
+    notices.say(`Opened ${baseName(path)}.`);
+  }
+
+  /** @param {Hashes} files @param {symbol} gesture */
+  addFiles(files, gesture) {
+    const {editor} = this.app;
+    editor.commit({...editor.work, files: {...editor.work.files, ...files}}, gesture);
+  }
+
+  /**
+   * Adds a texture or a shader for a field. It overwrites no file but the one that the field has.
+   * @param {string} path @param {string} digest @param {Aim} aim @returns {string} its own path
+   */
+  addLoneFile(path, digest, {pointer, gesture}) {
+    const {editor} = this.app;
+    const own = pointer && editor.get(pointer) === path ? path :
+      freePath(path, digest, editor.work.files);
+    this.addFiles({[own]: digest}, gesture);
+    return own;
+  }
+
+  /**
+   * Adds models with their side files. One that the scene lacks, or that is dropped again after
+   * another export, takes the old one's place.
+   * @param {Hashes} hashes @param {symbol} gesture
+   * @returns {Array<{path: string, isNew: boolean}>} each model
+   */
+  addModels(hashes, gesture) {
+    const {editor, problems} = this.app;
+    const {files} = editor.work;
+    const inUse = stringsIn(editor.scene).filter((path) => Object.hasOwn(files, path));
+    const lacking = problems.current?.lacking ?? [];
+    const models = pathsOf(hashes, "model").map((model) => ({model, old:
+      earlierPath(model, inUse) ?? lacking.find((path) => findPath(path, hashes) === model)}));
+    const fresh = models.find(({old}) => !old);
+    const folder = fresh && freeFolder(fresh.model, hashes, files);
+    const changes = models.filter(({old}) => old)
+      .map(({model, old}) => replacements(old, model, hashes, files));
+    if (fresh) changes.push(renamed(hashes, (path) => folder + path));
+    this.addFiles(Object.assign({}, ...changes), gesture);
+    return models.map(({model, old}) => ({path: old ?? folder + model, isNew: !old}));
+  }
+
+  /**
+   * The paths that files without a model stand for: those that the scene lacks, or else a buffer,
+   * a material library or a shader that it has.
+   * @param {Hashes} hashes @returns {Hashes}
+   */
+  matchLooseFiles(hashes) {
+    const {editor, problems} = this.app;
+    const {files} = editor.work;
+    const matching = (paths, path) => paths.filter((each) => findPath(each, hashes) === path);
+    return Object.fromEntries(Object.entries(hashes).flatMap(([path, digest]) => {
+      const [lacking] = matching(problems.current?.lacking ?? [], path);
+      if (lacking) return [[lacking, digest]];
+      if (kindOfFile(path) === "image") return [];
+      const olds = matching(Object.keys(files), path);
+      if (new Set(olds.map((old) => files[old])).size > 1) {
+        throw new Error(`Several files are called ${baseName(path)}. Drop it with its model.`);
+      }
+      return (olds.length ? olds : [path]).map((each) => [each, digest]);
+    }));
+  }
+
+  /** Deals with files that were picked for no field. @param {Hashes} hashes @param {Aim} aim */
+  async place(hashes, aim) {
+    const {notices, problems} = this.app;
+    const loaded = `Loaded ${Object.keys(hashes).map(baseName).join(", ")}.`;
+    if (pathsOf(hashes, "model").length) {
+      const added = this.addModels(hashes, aim.gesture).filter(({isNew}) => isNew);
+      for (const {path} of added) await this.placeModel(path, aim);
+      if (!added.length) notices.say(loaded);
       return;
     }
-    const lacking = problems.current?.lacking ?? [];
-    const known = Object.keys(editor.work.files);
-    const fresh = (kind) => ofKind(kind).map(({path}) => path).filter((path) =>
-      !lacking.some((name) => baseName(name).toLowerCase() === baseName(path).toLowerCase()));
-    const inUse = stringsIn(editor.scene);
-    // A model that is dropped again, after another export, takes the place of the old one.
-    const models = fresh("model").filter((path) => !(known.includes(path) && inUse.includes(path)));
-    editor.commit({...editor.work, files: {...editor.work.files, ...hashes}}, aim.gesture);
-    if (aim.pointer) {
-      this.fill(aim, ofKind(aim.kind)[0]?.path);
-    } else if (models.length) {
-      for (const model of models) await this.placeModel(model, aim);
-    } else if (fresh("image").length && !ofKind("model").length) {
-      await this.applyTexture(fresh("image")[0], aim);
-    } else {
-      notices.say(`Loaded ${Object.keys(hashes).map(baseName).join(", ")}.`);
-    }
+    const matched = this.matchLooseFiles(hashes);
+    const asked = problems.current?.lacking?.some((path) => Object.hasOwn(matched, path));
+    const [image] = asked ? [] : pathsOf(hashes, "image");
+    if (Object.keys(matched).length) this.addFiles(matched, aim.gesture);
+    if (image) await this.applyTexture(image, hashes[image], aim);
+    else notices.say(loaded);
   }
 
-  /** @param {Dropped} dropped @param {Object<string, string>} hashes the files that came with it */
-  async openScene({path, file}, hashes) {
-    let scene;
-    try {
-      const text = new TextDecoder("utf-8", {fatal: true}).decode(await file.arrayBuffer());
-      ({scene} = parseScene(text));
-    } catch (error) {
-      if (!error.problem) throw new Error(`${path} is not UTF-8 text. Save it as UTF-8.`);
-      throw new Error(`${path}, line ${error.problem.line}: ${error.message}`);
-    }
-    const named = stringsIn(scene).filter(kindOfFile).map((name) => [name, findFile(name, hashes)]);
-    const files = {...hashes, ...Object.fromEntries(named.filter(([, digest]) => digest))};
-    this.app.session.open({work: workOf(stemOf(path), {...scene, assets: undefined},
-      {...scene.assets, ...files}), edited: true});
-    this.app.notices.say(`Opened ${baseName(path)}.`);
-  }
-
-  /** Puts a file into the field that it was picked for. @param {Aim} aim @param {string} [path] */
-  fill({pointer, kind, gesture}, path) {
-    if (!path) throw new Error(`This field takes ${kind === "image" ? "an" : "a"} ${kind}.`);
+  /** Puts a file into the field that it was picked for. @param {Aim} aim @param {Hashes} hashes */
+  fill(aim, hashes) {
+    const {pointer, kind, gesture} = aim;
+    const [picked] = pathsOf(hashes, kind);
+    if (!picked) throw new Error(`This field takes ${kind === "image" ? "an" : "a"} ${kind}.`);
     const {editor, notices} = this.app;
+    const path = kind === "model" ? this.addModels(hashes, gesture)[0].path :
+      this.addLoneFile(picked, hashes[picked], aim);
     const rival = RIVALS[lastKeyOf(pointer)];
     if (rival) editor.set(`${parentOf(pointer)}/${rival}`, undefined, gesture);
     editor.set(pointer, path, gesture);
@@ -191,11 +286,13 @@ export class Importer {
   }
 
   /** Textures what it was dropped on, or else the selection, or else a new box. @param {Aim} aim */
-  async applyTexture(texture, {point, gesture}) {
+  async applyTexture(path, digest, {point, gesture}) {
     const {editor, picker, notices} = this.app;
     const spot = await picker.spot(point);
     const pointer = [point && spot.pointer, editor.selection]
       .find((each) => each && isItem(each) && keysOf(each)[0] === "objects");
+    const texture =
+      this.addLoneFile(path, digest, {pointer: pointer && `${pointer}/material/texture`, gesture});
     if (!pointer) {
       const position = add(spot.position, spot.normal, 0.5).map(tidy);
       addItem(editor, "/objects", {name: stemOf(texture), position, material: {texture}}, gesture);

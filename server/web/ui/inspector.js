@@ -3,8 +3,8 @@
 import {byId, element, icon, iconButton, titleOf} from "../base/dom.js";
 import {childOf, isWithin, keysOf, parentOf} from "../base/pointer.js";
 import {LISTS, duplicateSelection, isItem, labelOf} from "../scene/items.js";
+import {kindOfFile} from "../scene/paths.js";
 import {CONTROLS} from "./controls.js";
-import {kindOfFile} from "./importer.js";
 import {frameSelection, setField} from "./mover.js";
 import {sentence} from "./notices.js";
 import {SETTINGS} from "./outliner.js";
