@@ -179,6 +179,7 @@ def test_undo_brings_back_the_scene_that_a_dropped_one_closed(studio, tmp_path):
     (tmp_path / "stage.json").write_text(json.dumps(STAGE))
     studio.drop(tmp_path / "stage.json")
     studio.until(lambda scene: scene == STAGE)
+    assert studio.page.find("#undo").is_enabled()
     studio.page.click("#undo")
     assert studio.scene == BOXES
 

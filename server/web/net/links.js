@@ -20,7 +20,8 @@ async function search(daemon, first, ask) {
     return answer;
   };
   let answer = await attempt(first);
-  for (const {affinity} of answer ? [] : await daemon.findMachines()) answer ??= await attempt(affinity);
+  if (answer) return answer;
+  for (const {affinity} of await daemon.findMachines()) answer ??= await attempt(affinity);
   return answer;
 }
 

@@ -88,8 +88,8 @@ export const earlierPath = (model, paths) => paths.find((path) => path === model
   paths.find((path) => path === `${topOf(path)}/${model}`);
 
 /**
- * The changes to `files` that put a dropped model in the place of another, with its side files under
- * every name by which the old ones were found.
+ * The changes to `files` that put a dropped model in the place of another, with its side files
+ * under every name by which the old ones were found.
  * @param {string} old @param {string} model @param {Hashes} dropped @param {Hashes} files
  * @returns {Hashes}
  */
