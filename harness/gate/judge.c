@@ -9,9 +9,9 @@
 #include "harness/gate/pictures.h"
 #include "harness/gate/run_folder.h"
 
-#define BOTH_CHANGED                                                                           \
-    "Both its inputs and the driver have changed since approval, so the strict limits apply. " \
-    "Check and approve it on the golden's driver or, if it looks right, approve it here"
+#define BOTH_CHANGED                                                                            \
+    "Both its inputs and the driver have changed, so the limits are strict: approve it on the " \
+    "golden's driver, or here if it looks right"
 #define CONFLICT "its golden holds a merge conflict; approve this frame to settle it"
 
 /* One render of a frame, and the golden for its device. Zero is none. */

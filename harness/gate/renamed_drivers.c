@@ -46,11 +46,14 @@ void tp_recognize_renamed_drivers(struct tp_results *results)
         pair->different += frame->loose;
     }
     TP_EACH (frame, results->frames) {
-        if (!frame->if_same_driver.message)
+        const struct driver_pair *pair =
+            frame->golden.driver.device ? find_pair(&pairs, frame) : NULL;
+        if (!pair || !pair->identical || pair->different)
             continue;
-        const struct driver_pair *pair = find_pair(&pairs, frame);
-        if (pair->identical && !pair->different)
+        if (frame->if_same_driver.message)
             explain_on_same_driver(frame, pair->identical);
+        else if (frame->status == TP_STATUS_TOLERATED)
+            frame->golden.same_driver = true;
     }
     free(pairs.items);
 }

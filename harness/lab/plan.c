@@ -6,8 +6,8 @@
 
 #include "common/file.h"
 #include "common/json.h"
-#include "harness/gate/suite_settings.h"
 #include "harness/command.h"
+#include "harness/gate/suite_settings.h"
 #include "harness/lab/variation.h"
 #include "renderer/scene/scene.h"
 

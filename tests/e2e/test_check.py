@@ -5,12 +5,13 @@ import os
 import platform
 import re
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
 
 from .suite import GREY, POND, Proxy, Suite, problem, solid, tinted
-from .support import ROOT, decode, encode, tidepool
+from .support import BUILD, ROOT, decode, encode, tidepool
 
 LIGHTER = {**GREY, "background": "#949494"}
 
@@ -174,7 +175,7 @@ def edit_shaders(suite, **endings):
     """Copies the shaders, and adds a line to the end of the `main` of some."""
     folder = shutil.copytree(ROOT / "shaders", suite.folder / "shaders", dirs_exist_ok=True)
     for name, ending in endings.items():
-        path = folder / f"{name}.frag"
+        [path] = folder.rglob(f"{name}.frag")
         path.write_text(path.read_text().replace("void main()", "void shade_as_before()")
                         + f"void main() {{ shade_as_before(); {ending} }}\n")
     return folder
@@ -193,7 +194,7 @@ def test_a_shader_change_is_blamed_on_its_pass_and_touches_no_other_client(suite
 def test_shaders_and_scenes_saved_on_windows_are_no_change(suite):
     suite.start(pond=POND)
     (suite.scenes / "pond.json").write_text(json.dumps(POND, indent=4).replace("96", "96.0"))
-    for path in [*edit_shaders(suite).iterdir(), *suite.scenes.iterdir()]:
+    for path in [*edit_shaders(suite).rglob("*.*"), *suite.scenes.iterdir()]:
         path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n"))
     suite.check("--shaders", "shaders")
     assert suite.statuses == {"low/pond": "same"} and not suite.frames["low/pond"]["stale"]
@@ -201,7 +202,7 @@ def test_shaders_and_scenes_saved_on_windows_are_no_change(suite):
 
 def test_several_edits_that_only_one_pass_reads_are_blamed_on_it(suite):
     suite.start(pond=POND)
-    include = edit_shaders(suite, water="frag_color.r = 0.0;") / "foam.glsl"
+    [include] = edit_shaders(suite, water="frag_color.r = 0.0;").rglob("foam.glsl")
     include.write_text(include.read_text() + "// Edited.\n")
     suite.check("--shaders", "shaders", code=1)
     blame = suite.frames["low/pond"]["blame"]
@@ -322,7 +323,8 @@ def test_another_driver_excuses_no_change_of_an_input(suite, change):
     else:
         (suite.scenes / "t.png").write_bytes(solid([130, 130, 130, 255]))
     printed = suite.check("--shaders", "shaders", code=1)
-    assert "Both its inputs and the driver have changed" in printed and "approve it" in printed
+    for text in (printed, suite.report("summary.md")):
+        assert "Both its inputs and the driver have changed" in text and "if it looks right" in text
     assert ", riscv64" in printed and f", {platform.machine()}" in printed
     frame = suite.frames["low/pond"]
     assert not frame["loose"] and frame["blame"]["changed"][0].startswith(change)
@@ -331,13 +333,15 @@ def test_another_driver_excuses_no_change_of_an_input(suite, change):
 
 
 def test_a_driver_that_draws_the_same_pixels_is_the_same_driver(suite):
-    suite.start(a=GREY, pond=POND)
+    suite.start(a=GREY, b=GREY, pond=POND)
     suite.rename_driver()
     printed = suite.check() + suite.report("summary.md")
     assert all(frame["golden"]["same_driver"] for frame in suite.frames.values())
     assert not any(word in printed for word in ("loosely", "riscv64", "--refresh"))
     edit_shaders(suite, water="frag_color.r += 3.0 / 255.0;")
+    suite.write("b", {**GREY, "background": "#818181"})
     assert "drew 1 other frame exactly" in suite.check("--shaders", "shaders", code=1)
+    assert all(frame["golden"]["same_driver"] for frame in suite.frames.values())
     assert suite.frames["low/pond"]["blame"]["pass"] == "water"
 
 
@@ -389,14 +393,19 @@ def test_a_suite_names_its_shaders_tiers_and_goldens_and_options_override_them(s
     assert "1 new" in suite.check("--golden", "other", code=1)
 
 
-def test_init_puts_a_projects_shaders_under_the_gate(suite):
+@pytest.mark.parametrize("example", ["github-actions.yml", "gitlab-ci.yml"])
+def test_after_init_the_ci_examples_fail_a_shader_change(suite, example):
     shutil.rmtree(suite.scenes)
     edit_shaders(suite)
     suite.run("init")
     (suite.scenes / "pool.json").write_text(json.dumps({**POND, "check": {"tiers": ["low"]}}))
     suite.start()
     edit_shaders(suite, water="frag_color.r = 0.0;")
-    suite.check(code=1)
+    line = re.search(r"tidepool check .*", (ROOT / "deploy/ci" / example).read_text())[0]
+    job = subprocess.run(["/bin/sh", "-c", line], cwd=suite.folder, capture_output=True, text=True,
+                         env={**os.environ, "PATH": str(BUILD), "CI_NODE_INDEX": "1",
+                              "CI_NODE_TOTAL": "1"})
+    assert job.returncode == 1 and "shader water.frag" in job.stdout
 
 
 def test_init_keeps_a_link_that_leads_nowhere(suite):

@@ -13,8 +13,8 @@ class ShaderMutant:
     file: str
 
     def substitute(self, shaders, pattern, replace):
-        path = shaders / self.file
-        text, count = re.subn(pattern, replace, path.read_text() if path.exists() else "")
+        path = next(shaders.rglob(self.file), None)
+        text, count = re.subn(pattern, replace, path.read_text() if path else "")
         if count != 1:
             raise Broken(f"{self.file} matches `{pattern}` {count} times, not once")
         path.write_text(text)
