@@ -15,7 +15,7 @@ LIBRARIES = -Wl,--as-needed -lmicrohttpd -lcurl -lassimp -lEGL -lpng -ljpeg -lis
 	-lnettle -lm -pthread
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(1)))
-SHADERS = $(sort $(wildcard shaders/*))
+SHADERS = $(sort $(wildcard shaders/*.* shaders/*/*))
 LIBRARY = $(BUILD)/libtidepool.a
 UNIT_TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
 
@@ -43,8 +43,8 @@ $(BUILD)/obj/%.o: %.c | $(AFTER_SETUP)
 	@echo "cc $<"
 	@$(CC) $(PROJECT_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
-# The folder is a prerequisite so that removing a shader is noticed too.
-$(BUILD)/obj/shaders.o: $(SHADERS) shaders tools/embed | $(AFTER_SETUP)
+# The folders are prerequisites so that removing a shader is noticed too.
+$(BUILD)/obj/shaders.o: $(SHADERS) $(sort $(dir $(SHADERS))) tools/embed | $(AFTER_SETUP)
 	@mkdir -p $(@D)
 	@echo "embed shaders"
 	@tools/embed tp_built_in_shaders $(SHADERS) > $(@:.o=.c)

@@ -4,7 +4,6 @@
 #include <string.h>
 
 enum {
-    MAX_FIELDS = 64,
     MAX_PATH_LENGTH = 1000,
     QUOTED_LENGTH = 60
 };
@@ -352,7 +351,7 @@ static void fill_defaults(struct tp_parser *parser, const struct tp_table *table
 static const struct tp_field *find_field(const struct tp_table *table, const char *name,
                                          struct tp_error *error)
 {
-    const char *names[MAX_FIELDS + 1];
+    const char *names[TP_MAX_FIELDS + 1];
     size_t count = 0;
     for (const struct tp_field *field = table->fields; field->name; field++) {
         if (strcmp(field->name, name) == 0)
@@ -369,7 +368,7 @@ bool tp_parse_over(struct tp_parser *parser, const struct tp_table *table, const
 {
     if (!cJSON_IsObject(json))
         return reject_value(json, "an object", error);
-    bool seen[MAX_FIELDS] = {0};
+    bool seen[TP_MAX_FIELDS] = {0};
     const cJSON *item = NULL;
     cJSON_ArrayForEach (item, json) {
         const struct tp_field *field = find_field(table, item->string, error);

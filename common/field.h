@@ -78,6 +78,10 @@ struct tp_field {
     const struct tp_table *table;
 };
 
+enum {
+    TP_MAX_FIELDS = 64 /* in a table */
+};
+
 struct tp_table {
     const char *name;
     size_t size;

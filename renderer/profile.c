@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "common/json.h"
-#include "renderer/job.h"
+#include "renderer/task.h"
 
 enum {
     USUAL_WARMUP = 2,
@@ -68,21 +68,22 @@ static void start_again(struct samples *samples)
 
 /* A frame whose timings can't be believed is dropped and drawn again. If that keeps happening, all
  * are timed anew between fences, so that one clock stands behind every sample. */
-static bool measure(struct tp_job *job, struct samples *samples, struct tp_error *error)
+static bool measure(struct tp_task *task, struct samples *samples, struct tp_error *error)
 {
-    const struct tp_query *query = &job->query;
-    bool software = job->renderer->gpu.device.software;
+    const struct tp_query *query = &task->query;
+    task->measures = true;
+    bool software = task->renderer->gpu.device.software;
     enum tp_clock clock = query->cpu_time && software ? TP_CLOCK_CPU_TIME : TP_CLOCK_GPU;
     for (int i = 0; i < (query->has_warmup ? query->warmup : USUAL_WARMUP); i++) {
-        if (!tp_job_draw(job, query->time, clock, error))
+        if (!tp_task_draw(task, query->time, clock, error))
             return false;
     }
     for (int in_a_row = 0; samples->count < query->frames;) {
-        if (!tp_job_draw(job, query->time + samples->count * query->step, clock, error))
+        if (!tp_task_draw(task, query->time + samples->count * query->step, clock, error))
             return false;
-        in_a_row = job->run.trusted ? 0 : in_a_row + 1;
-        if (job->run.trusted) {
-            add_frame(samples, &job->run);
+        in_a_row = task->run.trusted ? 0 : in_a_row + 1;
+        if (task->run.trusted) {
+            add_frame(samples, &task->run);
         } else if (++samples->dropped > query->frames + MOST_DROPPED_IN_A_ROW ||
                    in_a_row > MOST_DROPPED_IN_A_ROW) {
             clock = TP_CLOCK_FENCED;
@@ -95,22 +96,23 @@ static bool measure(struct tp_job *job, struct samples *samples, struct tp_error
 bool tp_renderer_profile(struct tp_renderer *renderer, const struct tp_request *request,
                          cJSON **reply)
 {
-    struct tp_job job;
+    struct tp_task task;
     struct tp_error error;
     struct samples samples = {cJSON_CreateArray(), cJSON_CreateArray()};
-    bool measured = tp_job_init(&job, renderer, request, &error) && measure(&job, &samples, &error);
+    bool measured =
+        tp_task_init(&task, renderer, request, &error) && measure(&task, &samples, &error);
     if (measured) {
-        *reply = tp_job_start_reply(&job);
+        *reply = tp_task_start_reply(&task);
         cJSON_AddNumberToObject(*reply, "frames", samples.count);
         cJSON_AddNumberToObject(*reply, "dropped", samples.dropped);
         cJSON_AddNumberToObject(*reply, "target_bytes", (double)samples.target_bytes);
         cJSON_AddItemToObject(*reply, "frame_ms", samples.frames);
         cJSON_AddItemToObject(*reply, "passes", samples.passes);
     } else {
-        *reply = tp_job_problem(&job, &error);
+        *reply = tp_task_problem(&task, &error);
         cJSON_Delete(samples.frames);
         cJSON_Delete(samples.passes);
     }
-    tp_job_finish(&job);
+    tp_task_finish(&task);
     return measured;
 }

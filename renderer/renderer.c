@@ -1,6 +1,6 @@
 #include "common/json.h"
 #include "renderer/gpu/timer.h"
-#include "renderer/job.h"
+#include "renderer/task.h"
 
 struct tp_renderer *tp_renderer_create(const char *device_id, const char *asset_folder,
                                        size_t cache_bytes, struct tp_error *error)

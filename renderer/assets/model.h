@@ -1,7 +1,7 @@
 /* glTF, GLB, OBJ and FBX files, in their rest pose. */
 #pragma once
 
-#include "renderer/world/world.h"
+#include "renderer/assets/surface.h"
 
 enum {
     TP_MAX_MODEL_TRIANGLES = 5000000,

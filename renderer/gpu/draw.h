@@ -1,10 +1,10 @@
-/* A draw call as data. It sets all the state that it depends on, so none leaks from the draw or
- * the request before; a uniform that it doesn't give is zero. Zero is the plainest draw. */
+/* A draw call as a value, which can be kept, copied, added to and hashed before it is issued. It
+ * sets all the state that it depends on, so none leaks from the draw or the request before, and a
+ * uniform that it doesn't give is zero. Zero is the plainest state. */
 #pragma once
 
 #include "renderer/gpu/geometry.h"
-#include "renderer/gpu/program.h"
-#include "renderer/gpu/texture.h"
+#include "renderer/gpu/target.h"
 
 enum tp_blend {
     TP_BLEND_NONE,
@@ -39,49 +39,91 @@ enum tp_channels {
     TP_ALL_CHANNELS = 15,
 };
 
-enum {
-    TP_MAX_UNIFORMS = 56,
-    TP_MAX_UNIFORM_FLOATS = 512,
-    TP_MAX_TEXTURES = 12,
-};
-
-struct tp_draw {
-    struct tp_program_spec program;
-    struct tp_geometry geometry;
+struct tp_draw_state {
     enum tp_blend blend;
     enum tp_depth depth;
     enum tp_cull cull;
     enum tp_stencil stencil;
-    unsigned masked;  /* the tp_channels to leave as they are */
-    bool mirrored;    /* front faces wind clockwise */
-    float slope_bias; /* pushes depth back by this many times its change across a pixel */
-
-    /* Filled by the functions below. */
-    struct {
-        const char *name;
-        int first;
-        int count;
-    } uniforms[TP_MAX_UNIFORMS];
-    int uniform_count;
-    float floats[TP_MAX_UNIFORM_FLOATS];
-    int float_count;
-    struct tp_binding {
-        const char *name;
-        struct tp_texture *texture;
-        struct tp_sampling sampling;
-    } textures[TP_MAX_TEXTURES];
-    int texture_count;
+    unsigned masked;   /* the tp_channels to leave as they are */
+    unsigned mirrored; /* front faces wind clockwise */
+    float slope_bias;  /* pushes depth back by this many times its change across a pixel */
+    int region[4];     /* x, y, width and height in the target; zero for all of it */
 };
 
-/* Starts a draw of a fragment shader over the whole target, which gets `v_uv`. */
-#define TP_SCREEN_DRAW(fragment_file) \
-    .program = {"screen.vert", (fragment_file)}, .geometry = tp_geometry_screen()
+/* A target that will have been drawn by the time that a draw samples it. */
+struct tp_promise {
+    struct tp_target *target;
+    struct tp_digest key; /* of its contents */
+};
 
+enum tp_input_kind {
+    TP_INPUT_DEFINE,
+    TP_INPUT_FILE, /* of the shader tree, for the `#include` that has the input's name */
+    TP_INPUT_CODE, /* a scene's own, likewise */
+    TP_INPUT_FLOATS,
+    TP_INPUT_PICTURE,
+    TP_INPUT_TARGET,
+};
+
+/* What a draw gives its program, as a list from the newest. Inputs never change, so draws share
+ * the older part of their lists. */
+struct tp_input {
+    const struct tp_input *older;
+    const char *name;
+    enum tp_input_kind kind;
+    bool moves; /* it will have another value at another time */
+    struct tp_sampling sampling;
+    union {
+        const char *text;
+        const struct tp_code *code;
+        size_t count;
+        const struct tp_picture *picture;
+        struct tp_promise *promise;
+    };
+    float floats[];
+};
+
+struct tp_draw {
+    struct tp_arena *arena; /* owns its inputs */
+    const char *vertex;     /* file names */
+    const char *fragment;
+    struct tp_geometry geometry;
+    struct tp_draw_state state;
+    const struct tp_input *inputs;
+    const struct tp_input *shared; /* a second, older list: the camera's, say */
+    struct tp_program *program;    /* once tp_program_find has run */
+};
+
+/* `input`, or if that is NULL, the list in `rest`, which is then used up. */
+static inline const struct tp_input *tp_input_or(const struct tp_input *input,
+                                                 const struct tp_input **rest)
+{
+    if (!input) {
+        input = *rest;
+        *rest = NULL;
+    }
+    return input;
+}
+
+#define TP_EACH_INPUT(input, draw)                                               \
+    for (const struct tp_input *tp_rest = (draw)->shared,                        \
+                               *(input) = tp_input_or((draw)->inputs, &tp_rest); \
+         (input); (input) = tp_input_or((input)->older, &tp_rest))
+
+/* A fragment shader over the whole target, which gets `v_uv`. */
+struct tp_draw tp_screen_draw(struct tp_arena *arena, const char *fragment);
+
+/* Adds an input for the caller to fill. Of two uniforms with one name, the newer counts. Names and
+ * texts are not copied. */
+struct tp_input *tp_draw_add(struct tp_draw *draw, const char *name, enum tp_input_kind kind);
 /* Defines `name` in both stages, if `wanted`, and returns that. */
 bool tp_draw_define(struct tp_draw *draw, const char *name, bool wanted);
-/* Of two values for a name, the later counts. */
-void tp_draw_floats(struct tp_draw *draw, const char *name, const void *floats, size_t bytes);
-void tp_draw_texture(struct tp_draw *draw, const char *name, struct tp_texture *texture,
+/* Adds a file to those that `#include "slot"` stands for. */
+void tp_draw_include(struct tp_draw *draw, const char *slot, const char *file);
+/* They are converted for a uniform of whole numbers or booleans. */
+struct tp_input *tp_draw_floats(struct tp_draw *draw, const char *name, const void *floats,
+                                size_t bytes);
+void tp_draw_picture(struct tp_draw *draw, const char *name, const struct tp_picture *picture,
                      struct tp_sampling sampling);
 
 /* A variable made of floats alone: a vector, a matrix, a colour or an array of those. */
@@ -89,6 +131,12 @@ void tp_draw_texture(struct tp_draw *draw, const char *name, struct tp_texture *
 /* The floats themselves. */
 #define TP_FLOATS(draw, name, ...) \
     tp_draw_floats(draw, name, (const float[]){__VA_ARGS__}, sizeof((const float[]){__VA_ARGS__}))
+
+/* The newest uniform of that name, or NULL. */
+const struct tp_input *tp_draw_uniform(const struct tp_draw *draw, const char *name);
+/* Adds all that decides the draw's pixels, which leaves out the inputs that its program doesn't
+ * use. Returns whether any of that moves. */
+bool tp_draw_hash(const struct tp_draw *draw, struct tp_hasher *hasher);
 
 /* Draws into the bound target. */
 void tp_gpu_draw(struct tp_gpu *gpu, const struct tp_draw *draw);

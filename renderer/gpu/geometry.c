@@ -33,6 +33,19 @@ struct tp_geometry tp_geometry_screen(void)
                                 .vertex_count = TP_COUNT(corners), .key = &key};
 }
 
+void tp_geometry_hash(const struct tp_geometry *geometry, struct tp_hasher *hasher)
+{
+    size_t shape[] = {geometry->primitive, geometry->vertex_count, geometry->index_count};
+    TP_HASH(hasher, shape);
+    if (geometry->key) {
+        TP_HASH(hasher, *geometry->key);
+    } else if (geometry->vertex_count) {
+        tp_hasher_add(hasher, geometry->vertices, shape[1] * geometry->layout->stride);
+        if (geometry->indices)
+            tp_hasher_add(hasher, geometry->indices, shape[2] * sizeof(*geometry->indices));
+    }
+}
+
 static void bind_buffers(const GLuint buffers[2])
 {
     tp_gl.BindBuffer(GL_ARRAY_BUFFER, buffers[0]);

@@ -21,6 +21,8 @@ extern const struct tp_layout tp_vertex_layout;
 /* a_position, from a vec2s. */
 extern const struct tp_layout tp_plan_layout;
 
+struct tp_batch;
+
 struct tp_geometry {
     const struct tp_layout *layout;
     enum tp_primitive primitive;
@@ -30,11 +32,19 @@ struct tp_geometry {
     size_t index_count;
     /* If not NULL, the data is uploaded once and kept under this key. */
     const struct tp_digest *key;
+    /* If not NULL, it makes the triangles from `vertices` as they are drawn, so that a pass that is
+     * cached never pays for them. `key` then only tells which they are. */
+    void (*generate)(const void *source, struct tp_batch *batch);
+    bool moves; /* it will be another at another time */
 };
 
 struct tp_geometry tp_geometry_of(const struct tp_mesh *mesh);
 /* A triangle that covers the target. a_position is in clip space. */
 struct tp_geometry tp_geometry_screen(void);
 
+/* Adds a triangle's three vertices. They are drawn in batches, so their number has no limit. */
+void tp_batch_add(struct tp_batch *batch, const void *corners);
+
+void tp_geometry_hash(const struct tp_geometry *geometry, struct tp_hasher *hasher);
 /* Binds the geometry's vertex and index buffers. */
 void tp_geometry_bind(struct tp_gpu *gpu, const struct tp_geometry *geometry);

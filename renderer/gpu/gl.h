@@ -21,14 +21,17 @@
     X(GenFramebuffers) X(GenRenderbuffers) X(GenTextures) X(GenerateMipmap) X(GetActiveAttrib) \
     X(GetActiveUniform) X(GetAttribLocation) X(GetError) X(GetIntegerv) X(GetProgramInfoLog) \
     X(GetProgramiv) X(GetShaderInfoLog) X(GetShaderiv) X(GetString) X(GetUniformLocation) \
-    X(LinkProgram) X(PolygonOffset) X(ReadPixels) X(RenderbufferStorage) X(Scissor) \
+    X(LinkProgram) X(PolygonOffset) X(ReadPixels) X(RenderbufferStorage) \
     X(ShaderSource) X(StencilFunc) X(StencilOpSeparate) X(TexImage2D) X(TexParameteri) \
-    X(Uniform1fv) X(Uniform1i) X(Uniform2fv) X(Uniform3fv) X(Uniform4fv) X(UniformMatrix2fv) \
+    X(Uniform1fv) X(Uniform1iv) X(Uniform2iv) X(Uniform3iv) X(Uniform4iv) \
+    X(Uniform2fv) X(Uniform3fv) X(Uniform4fv) X(UniformMatrix2fv) \
     X(UniformMatrix3fv) X(UniformMatrix4fv) X(UseProgram) X(VertexAttribPointer) X(Viewport)
 
 /* Those that serve only where the device's capabilities say so. */
 #define TP_OPTIONAL_FUNCTIONS(X) \
-    X(BlitFramebuffer) X(RenderbufferStorageMultisample) X(TexStorage2DMultisample)
+    X(BlitFramebuffer) X(RenderbufferStorageMultisample) X(TexStorage2DMultisample) \
+    X(InvalidateFramebuffer) X(DiscardFramebufferEXT) \
+    X(Uniform1uiv) X(Uniform2uiv) X(Uniform3uiv) X(Uniform4uiv)
 
 /* Those of extensions, which are core in desktop GL under the plain name. */
 #define TP_EXTENSION_FUNCTIONS(X) \
@@ -52,6 +55,18 @@ extern struct tp_gl tp_gl;
 void tp_gl_load(void *(*get_function)(const char *name), bool desktop);
 /* Whether a list of words, such as extensions, has this one. The list may be NULL. */
 bool tp_has_word(const char *list, const char *word);
+
+struct tp_variable_type {
+    GLenum name;
+    GLenum base; /* GL_FLOAT, GL_INT or GL_UNSIGNED_INT; 0 for a sampler */
+    int rows;
+    int columns;
+};
+
+/* NULL for a type that no draw can fill. */
+const struct tp_variable_type *tp_gl_variable_type(GLenum name);
+void tp_gl_uniform(GLint location, const struct tp_variable_type *type, int length,
+                   const void *values);
 
 static inline void tp_gl_set(GLenum capability, bool on)
 {

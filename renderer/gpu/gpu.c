@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "renderer/gpu/target.h"
-
 enum {
     DESKTOP_PROGRAM_POINT_SIZE = 0x8642,
 };
@@ -21,6 +19,7 @@ static void probe_desktop(struct tp_capabilities *can, const char *extensions, b
         extensions, TP_NAMES("GL_ARB_ES2_compatibility", "GL_ARB_framebuffer_object"));
     can->gles3 = tp_has_word(extensions, "GL_ARB_ES3_compatibility");
     can->half_targets = can->gles3;
+    can->invalidates = tp_has_word(extensions, "GL_ARB_invalidate_subdata");
     *timers = tp_has_word(extensions, "GL_ARB_timer_query");
     tp_gl.Enable(DESKTOP_PROGRAM_POINT_SIZE);
 }
@@ -35,6 +34,8 @@ static void probe_embedded(struct tp_capabilities *can, const char *extensions, 
     }
     can->half_targets = can->gles3 && (tp_has_word(extensions, "GL_EXT_color_buffer_half_float") ||
                                        tp_has_word(extensions, "GL_EXT_color_buffer_float"));
+    can->invalidates = can->gles3;
+    can->discards = tp_has_word(extensions, "GL_EXT_discard_framebuffer");
     can->reset_status = tp_has_word(extensions, "GL_EXT_robustness");
     can->disjoint_flag = tp_has_word(extensions, "GL_EXT_disjoint_timer_query");
     *timers = can->disjoint_flag;
@@ -74,7 +75,6 @@ bool tp_gpu_init(struct tp_gpu *gpu, const char *device_id, size_t cache_bytes,
 void tp_gpu_finish(struct tp_gpu *gpu)
 {
     tp_cache_destroy(gpu->cache);
-    free(gpu->lent_targets.items);
     tp_gl.DeleteBuffers(TP_COUNT(gpu->stream_buffers), gpu->stream_buffers);
     tp_device_close(&gpu->device);
 }
@@ -107,21 +107,17 @@ void tp_gpu_begin(struct tp_gpu *gpu, const struct tp_tier *tier, const struct t
 {
     gpu->tier = tier;
     gpu->shaders = shaders;
-    gpu->failed = false;
+    gpu->frame++;
 }
 
-void tp_gpu_end(struct tp_gpu *gpu)
+void tp_gpu_label(const struct tp_gpu *gpu, const char *name)
 {
-    TP_EACH (target, gpu->lent_targets)
-        tp_target_return(*target);
-    gpu->lent_targets.count = 0;
-}
-
-void tp_gpu_fail(struct tp_gpu *gpu, const struct tp_error *error)
-{
-    if (!gpu->failed)
-        gpu->error = *error;
-    gpu->failed = true;
+    if (!gpu->capabilities.debug_groups)
+        return;
+    if (name)
+        tp_gl.PushDebugGroup(GL_DEBUG_SOURCE_APPLICATION_KHR, 0, -1, name);
+    else
+        tp_gl.PopDebugGroup();
 }
 
 bool tp_gpu_check(struct tp_gpu *gpu, struct tp_error *error)
@@ -135,9 +131,5 @@ bool tp_gpu_check(struct tp_gpu *gpu, struct tp_error *error)
         return TP_FAIL(error, TP_FAULT_CRASH, "the GPU was reset, and the frame is lost");
     if (code == GL_OUT_OF_MEMORY)
         return TP_FAIL(error, TP_FAULT_TOO_LARGE, "the device ran out of memory");
-    if (gpu->failed) {
-        *error = gpu->error;
-        return false;
-    }
     return code == GL_NO_ERROR || TP_FAIL(error, TP_FAULT_INTERNAL, "GL error 0x%x", code);
 }

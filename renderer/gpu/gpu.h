@@ -1,6 +1,4 @@
-/* An open device: what it can do, what is kept on it, and the state of the frame in hand.
- * Failures are sticky, so drawing code needs no checks: after the first, draws do nothing, and the
- * pass runner reports it. */
+/* An open device: what it can do, what is kept on it, and the state of the frame in hand. */
 #pragma once
 
 #include "common/cache.h"
@@ -14,6 +12,8 @@ struct tp_capabilities {
     bool gles3;
     bool half_targets;
     bool debug_groups;
+    bool invalidates; /* by glInvalidateFramebuffer */
+    bool discards;    /* by EXT_discard_framebuffer */
     bool reset_status;
     bool disjoint_flag;
     /* llvmpipe compiles its own MSAA resolve anew in each process, which takes as long as a frame.
@@ -24,12 +24,11 @@ struct tp_capabilities {
     int max_size; /* of a texture or a target */
 };
 
-/* The work done since the runner last zeroed it. */
+/* The work done since the graph last zeroed it. */
 struct tp_tally {
     size_t draws;
     size_t triangles;
-    bool compiled; /* a program was built, which the time then includes */
-    struct tp_shader_mask shaders;
+    size_t programs; /* that were compiled */
 };
 
 struct tp_gpu {
@@ -42,10 +41,9 @@ struct tp_gpu {
 
     const struct tp_tier *tier;
     const struct tp_shaders *shaders;
-    TP_ARRAY(struct tp_target *) lent_targets;
+    uint64_t frame; /* counts from 1 */
+    const struct tp_target *bound;
     struct tp_tally tally;
-    bool failed;
-    struct tp_error error;
 };
 
 bool tp_gpu_init(struct tp_gpu *gpu, const char *device_id, size_t cache_bytes,
@@ -56,9 +54,7 @@ void tp_gpu_finish(struct tp_gpu *gpu);
 bool tp_gpu_meets(const struct tp_gpu *gpu, const struct tp_tier *tier, struct tp_error *error);
 
 void tp_gpu_begin(struct tp_gpu *gpu, const struct tp_tier *tier, const struct tp_shaders *shaders);
-/* Takes back the lent targets. */
-void tp_gpu_end(struct tp_gpu *gpu);
-/* Keeps the first failure. */
-void tp_gpu_fail(struct tp_gpu *gpu, const struct tp_error *error);
-/* Reports a sticky failure, a GL error or a lost context. */
+/* Names the calls that follow, for a graphics debugger, until it is called with NULL. */
+void tp_gpu_label(const struct tp_gpu *gpu, const char *name);
+/* Reports a GL error or a lost context. */
 bool tp_gpu_check(struct tp_gpu *gpu, struct tp_error *error);

@@ -2,33 +2,21 @@
 
 #include <string.h>
 
+#include "renderer/gpu/source.h"
+
 enum {
     LOG_BYTES = 4096,
+    LONGEST_NAME = 1024,
     /* A driver doesn't say what a program costs it. This bounds how many are kept. */
     ASSUMED_BYTES = 2 << 20,
 };
 
-static bool assemble(const struct tp_gpu *gpu, const struct tp_program_spec *spec, bool vertex,
-                     struct tp_source *source, struct tp_error *error)
-{
-    const char *version = gpu->tier->api == TP_API_GLES2 ? "100" : "300 es";
-    tp_source_add_line(source, "#version ", spec->version ? spec->version : version);
-    tp_source_add_line(source, "#define ", vertex ? "VERTEX_STAGE" : "FRAGMENT_STAGE");
-    if (gpu->tier->precision == TP_PRECISION_HIGH)
-        tp_source_add_line(source, "#define ", "HIGH_PRECISION");
-    for (size_t i = 0; i < TP_MAX_DEFINES && spec->defines[i]; i++)
-        tp_source_add_line(source, "#define ", spec->defines[i]);
-    return tp_source_include(source, gpu->shaders, "prelude.glsl", NULL, error) &&
-           tp_source_include(source, gpu->shaders, vertex ? spec->vertex : spec->fragment,
-                             spec->guest, error);
-}
-
-static bool compile(const struct tp_gpu *gpu, const struct tp_program_spec *spec, bool vertex,
+static bool compile(const struct tp_gpu *gpu, const struct tp_draw *draw, bool vertex,
                     struct tp_program *program, struct tp_error *error)
 {
     struct tp_source source = {0};
     GLint compiled = false;
-    if (assemble(gpu, spec, vertex, &source, error)) {
+    if (tp_source_assemble(&source, gpu, draw, vertex, error)) {
         GLuint shader = tp_gl.CreateShader(vertex ? GL_VERTEX_SHADER : GL_FRAGMENT_SHADER);
         const char *text = tp_buffer_text(&source.text);
         tp_gl.ShaderSource(shader, 1, &text, NULL);
@@ -42,6 +30,8 @@ static bool compile(const struct tp_gpu *gpu, const struct tp_program_spec *spec
         tp_gl.AttachShader(program->name, shader);
         tp_gl.DeleteShader(shader);
         tp_shader_mask_merge(&program->files, &source.used);
+        TP_EACH (line, source.lines)
+            program->built_in &= !line->is_users;
     }
     tp_source_finish(&source);
     return compiled;
@@ -60,69 +50,110 @@ static bool link_program(GLuint name, struct tp_error *error)
     return false;
 }
 
-static struct tp_program_inputs list_inputs(GLuint name, bool uniforms)
+/* Refuses a uniform that no draw could fill, since what it would then read is undefined. */
+static bool list_variables(GLuint program, bool uniforms, struct tp_variables *variables,
+                           struct tp_error *error)
 {
-    struct tp_program_inputs inputs = {0};
     GLint count = 0;
-    tp_gl.GetProgramiv(name, uniforms ? GL_ACTIVE_UNIFORMS : GL_ACTIVE_ATTRIBUTES, &count);
+    int units = 0;
+    tp_gl.GetProgramiv(program, uniforms ? GL_ACTIVE_UNIFORMS : GL_ACTIVE_ATTRIBUTES, &count);
     for (GLuint i = 0; i < (GLuint)count; i++) {
-        struct tp_program_input input = {0};
-        (uniforms ? tp_gl.GetActiveUniform : tp_gl.GetActiveAttrib)(
-            name, i, sizeof(input.name), NULL, &input.length, &input.type, input.name);
-        input.location =
-            (uniforms ? tp_gl.GetUniformLocation : tp_gl.GetAttribLocation)(name, input.name);
-        input.name[strcspn(input.name, "[")] = '\0';
-        if (input.location >= 0)
-            TP_PUSH(inputs, input);
+        struct tp_variable variable = {0};
+        char name[LONGEST_NAME];
+        GLenum type = 0;
+        (uniforms ? tp_gl.GetActiveUniform : tp_gl.GetActiveAttrib)(program, i, sizeof(name), NULL,
+                                                                    &variable.length, &type, name);
+        if (tp_starts_with(name, "gl_"))
+            continue;
+        variable.location =
+            (uniforms ? tp_gl.GetUniformLocation : tp_gl.GetAttribLocation)(program, name);
+        variable.type = tp_gl_variable_type(type);
+        name[strcspn(name, "[")] = '\0';
+        if (!variable.type || variable.location < 0 ||
+            (!variable.type->base && variable.length > 1))
+            return TP_REJECT(error,
+                             "tidepool cannot fill the uniform %s: it fills numbers, vectors, "
+                             "square matrices and single sampler2Ds, outside any block",
+                             name);
+        if (!variable.type->base) {
+            variable.unit = units++;
+            tp_gl.UseProgram(program);
+            tp_gl.Uniform1iv(variable.location, 1, &variable.unit);
+        }
+        variable.name = tp_format("%s", name);
+        TP_PUSH(*variables, variable);
     }
-    return inputs;
+    return true;
+}
+
+static void finish_variables(struct tp_variables *variables)
+{
+    TP_EACH (variable, *variables)
+        free(variable->name);
+    free(variables->items);
 }
 
 static void destroy_program(void *value)
 {
     struct tp_program *program = value;
     tp_gl.DeleteProgram(program->name);
-    free(program->uniforms.items);
-    free(program->attributes.items);
+    finish_variables(&program->uniforms);
+    finish_variables(&program->attributes);
     free(program);
 }
 
-static struct tp_digest program_key(const struct tp_gpu *gpu, const struct tp_program_spec *spec)
+static struct tp_digest program_key(const struct tp_gpu *gpu, const struct tp_draw *draw)
 {
     struct tp_hasher hasher = tp_hasher_start("program");
     TP_HASH(&hasher, gpu->shaders->key);
     TP_HASH(&hasher, gpu->tier->api);
     TP_HASH(&hasher, gpu->tier->precision);
-    tp_hasher_add_text(&hasher, spec->vertex);
-    tp_hasher_add_text(&hasher, spec->fragment);
-    for (size_t i = 0; i < TP_MAX_DEFINES && spec->defines[i]; i++)
-        tp_hasher_add_text(&hasher, spec->defines[i]);
-    if (spec->guest)
-        TP_HASH(&hasher, spec->guest->digest);
+    tp_hasher_add_text(&hasher, draw->vertex);
+    tp_hasher_add_text(&hasher, draw->fragment);
+    TP_EACH_INPUT (input, draw) {
+        if (input->kind >= TP_INPUT_FLOATS)
+            continue;
+        tp_hasher_add_text(&hasher, input->name);
+        if (input->kind == TP_INPUT_CODE)
+            TP_HASH(&hasher, input->code->digest);
+        else
+            tp_hasher_add_text(&hasher, input->text);
+    }
     return tp_hasher_end(&hasher);
 }
 
-const struct tp_program *tp_program_get(struct tp_gpu *gpu, const struct tp_program_spec *spec,
-                                        struct tp_error *error)
+/* Names the scene's own code, if the program has any. */
+static void blame(const struct tp_gpu *gpu, const struct tp_draw *draw, struct tp_error *error)
 {
-    struct tp_digest key = program_key(gpu, spec);
-    struct tp_program *program = tp_cache_find(gpu->cache, &key);
-    if (program)
-        return program;
+    const struct tp_code *code = NULL;
+    TP_EACH_INPUT (input, draw)
+        code = input->kind == TP_INPUT_CODE ? input->code : code;
+    tp_error_prefix(error, "%s does not compile as GLSL ES %s, for the tier %s",
+                    code ? code->name : draw->fragment,
+                    gpu->tier->api == TP_API_GLES2 ? "1.00" : "3.00", gpu->tier->name);
+    if (code)
+        tp_error_locate(error, "%s", code->pointer);
+}
 
-    gpu->tally.compiled = true;
-    program = TP_NEW(struct tp_program);
-    program->name = tp_gl.CreateProgram();
-    if (!compile(gpu, spec, true, program, error) || !compile(gpu, spec, false, program, error) ||
-        !link_program(program->name, error)) {
-        tp_error_prefix(error, "%s does not compile as GLSL ES %s, for the tier %s",
-                        spec->guest ? spec->guest->name : spec->fragment,
-                        gpu->tier->api == TP_API_GLES2 ? "1.00" : "3.00", gpu->tier->name);
+bool tp_program_find(struct tp_gpu *gpu, struct tp_draw *draw, struct tp_error *error)
+{
+    struct tp_digest key = program_key(gpu, draw);
+    draw->program = tp_cache_find(gpu->cache, &key);
+    if (draw->program)
+        return true;
+
+    gpu->tally.programs++;
+    struct tp_program *program = TP_NEW(struct tp_program);
+    *program = (struct tp_program){tp_gl.CreateProgram(), key, .built_in = true};
+    if (!compile(gpu, draw, true, program, error) || !compile(gpu, draw, false, program, error) ||
+        !link_program(program->name, error) ||
+        !list_variables(program->name, true, &program->uniforms, error) ||
+        !list_variables(program->name, false, &program->attributes, error)) {
+        blame(gpu, draw, error);
         destroy_program(program);
-        return NULL;
+        return false;
     }
-    program->uniforms = list_inputs(program->name, true);
-    program->attributes = list_inputs(program->name, false);
-    return tp_cache_add(gpu->cache, &key,
-                        (struct tp_cache_item){program, ASSUMED_BYTES, destroy_program});
+    draw->program = tp_cache_add(gpu->cache, &key,
+                                 (struct tp_cache_item){program, ASSUMED_BYTES, destroy_program});
+    return true;
 }

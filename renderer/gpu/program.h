@@ -1,40 +1,32 @@
 /* Linked programs, cached by all that went into them. */
 #pragma once
 
-#include "renderer/gpu/gpu.h"
-
-enum {
-    TP_MAX_DEFINES = 24
-};
-
-struct tp_program_spec {
-    const char *vertex; /* file names */
-    const char *fragment;
-    const char *defines[TP_MAX_DEFINES]; /* ends at the first NULL */
-    const struct tp_shader_file *guest;  /* see tp_source_include */
-    const char *version;                 /* of GLSL, where it is not the tier's */
-};
+#include "renderer/gpu/draw.h"
 
 /* An active uniform or attribute. */
-struct tp_program_input {
-    char name[64];
+struct tp_variable {
+    char *name;
     GLint location;
-    GLenum type;
     GLint length;
+    const struct tp_variable_type *type;
+    int unit;                     /* of a sampler */
+    const struct tp_input *holds; /* since the last draw */
 };
 
-struct tp_program_inputs {
-    struct tp_program_input *items;
+struct tp_variables {
+    struct tp_variable *items;
     size_t count, room;
 };
 
 struct tp_program {
     GLuint name;
-    struct tp_program_inputs uniforms;
-    struct tp_program_inputs attributes;
+    struct tp_digest key;
+    struct tp_variables uniforms;
+    struct tp_variables attributes;
     struct tp_shader_mask files;
+    bool built_in;  /* none of its text came with the request */
+    uint64_t frame; /* of its last draw */
 };
 
-/* In the dialect and the precision of the present tier. */
-const struct tp_program *tp_program_get(struct tp_gpu *gpu, const struct tp_program_spec *spec,
-                                        struct tp_error *error);
+/* Sets the draw's program, in the dialect and the precision of the present tier. */
+bool tp_program_find(struct tp_gpu *gpu, struct tp_draw *draw, struct tp_error *error);

@@ -1,6 +1,5 @@
 #include "renderer/gpu/shaders.h"
 
-#include <stdio.h>
 #include <string.h>
 
 #include "common/embedded.h"
@@ -121,6 +120,21 @@ static bool mask_has(const struct tp_shader_mask *mask, size_t index)
     return mask->words[index / 64] >> index % 64 & 1;
 }
 
+const struct tp_shader_file *tp_shaders_find(const struct tp_shaders *shaders, const char *name)
+{
+    size_t index = index_of(shaders, name);
+    return index < shaders->count ? &shaders->files[index] : NULL;
+}
+
+bool tp_shader_mask_add(struct tp_shader_mask *mask, const struct tp_shaders *shaders,
+                        const struct tp_shader_file *file)
+{
+    size_t index = (size_t)(file - shaders->files);
+    bool is_new = !mask_has(mask, index);
+    mask->words[index / 64] |= (uint64_t)1 << index % 64;
+    return is_new;
+}
+
 void tp_shader_mask_merge(struct tp_shader_mask *mask, const struct tp_shader_mask *other)
 {
     for (size_t i = 0; i < TP_COUNT(mask->words); i++)
@@ -136,100 +150,4 @@ cJSON *tp_shaders_to_json(const struct tp_shaders *shaders, const struct tp_shad
             tp_json_add_text(json, file->name, tp_digest_format(&file->digest).hex);
     }
     return json;
-}
-
-void tp_source_add_line(struct tp_source *source, const char *start, const char *end)
-{
-    tp_buffer_printf(&source->text, "%s%s\n", start, end);
-    TP_PUSH(source->lines, (struct tp_source_line){0});
-}
-
-/* Copies the lines of `file`. Without `shaders`, it may include nothing. */
-static bool add_file(struct tp_source *source, const struct tp_shaders *shaders,
-                     const struct tp_shader_file *file, const struct tp_shader_file *guest,
-                     struct tp_error *error)
-{
-    if (memchr(file->text.data, '\0', file->text.size))
-        return TP_REJECT(error, "%s has NUL bytes; save it as UTF-8", file->name);
-    const char *line = file->text.data;
-    for (int number = 1; *line; number++) {
-        size_t length = strcspn(line, "\r\n");
-        char name[128];
-        if (shaders && line[strspn(line, " \t")] == '#' &&
-            sscanf(line, " #include \"%127[^\"\n]", name) == 1) {
-            if (!tp_source_include(source, shaders, name, guest, error)) {
-                tp_error_prefix(error, "%s:%d", file->name, number);
-                return false;
-            }
-        } else {
-            tp_buffer_printf(&source->text, "%.*s\n", (int)length, line);
-            TP_PUSH(source->lines, (struct tp_source_line){file, number});
-        }
-        line += length;
-        line += line[0] == '\r';
-        line += line[0] == '\n';
-    }
-    return true;
-}
-
-bool tp_source_include(struct tp_source *source, const struct tp_shaders *shaders, const char *name,
-                       const struct tp_shader_file *guest, struct tp_error *error)
-{
-    if (guest && strcmp(name, "guest") == 0)
-        return add_file(source, NULL, guest, NULL, error);
-    size_t index = index_of(shaders, name);
-    if (index == shaders->count)
-        return TP_REJECT(error, "the shader tree has no file %s", name);
-    if (mask_has(&source->used, index))
-        return true;
-    source->used.words[index / 64] |= (uint64_t)1 << index % 64;
-    return add_file(source, shaders, &shaders->files[index], guest, error);
-}
-
-/* Reads the place at the start of a message: "0:12(3):" from Mesa, "0(12) :" from NVIDIA, or
- * "ERROR: 0:12:" from most others. Returns the rest. */
-static const char *read_place(const char *message, long *line, long *column)
-{
-    const char *at = message + strspn(message, "ABCDEFGHIJKLMNOPQRSTUVWXYZ: ");
-    if (at[0] != '0' || (at[1] != ':' && at[1] != '('))
-        return message;
-    char *end = NULL;
-    *line = strtol(at + 2, &end, 10);
-    if (*end == '(')
-        *column = strtol(end + 1, &end, 10);
-    return end + strspn(end, "): ");
-}
-
-void tp_source_reject(const struct tp_source *source, const char *log, struct tp_error *error)
-{
-    struct tp_buffer detail = {0};
-    long first_line = 0;
-    long first_column = 0;
-    for (log += strspn(log, "\n"); *log; log += strspn(log, "\n")) {
-        long line = 0;
-        long column = 0;
-        log = read_place(log, &line, &column);
-        int length = (int)strcspn(log, "\n");
-        tp_buffer_printf(&detail, "%s", detail.size ? "\n" : "");
-        if (line > 0 && (size_t)line <= source->lines.count && source->lines.items[line - 1].file) {
-            const struct tp_source_line *origin = &source->lines.items[line - 1];
-            tp_buffer_printf(&detail, "%s:%d: ", origin->file->name, origin->number);
-            if (!first_line && origin->file->replaced && !tp_starts_with(log, "warning")) {
-                first_line = origin->number;
-                first_column = column;
-            }
-        }
-        tp_buffer_append(&detail, log, (size_t)length);
-        log += length;
-    }
-    tp_error_set(error, TP_FAULT_INPUT, "%s", tp_buffer_text(&detail));
-    error->line = (int)first_line;
-    error->column = (int)first_column;
-    tp_buffer_finish(&detail);
-}
-
-void tp_source_finish(struct tp_source *source)
-{
-    tp_buffer_finish(&source->text);
-    free(source->lines.items);
 }

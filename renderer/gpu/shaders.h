@@ -1,10 +1,10 @@
-/* The shader files of one request, and their assembly into source that a driver can compile. */
+/* The shader files of one request. */
 #pragma once
 
 #include "renderer/assets/loader.h"
 
 enum {
-    TP_MAX_SHADER_FILES = 128,
+    TP_MAX_SHADER_FILES = 256,
     TP_MAX_SHADER_BYTES = 1 << 20,
 };
 
@@ -31,29 +31,12 @@ struct tp_shader_mask {
 bool tp_shaders_init(struct tp_shaders *shaders, const struct tp_digest_map *replacements,
                      struct tp_loader *loader, struct tp_error *error);
 void tp_shaders_finish(struct tp_shaders *shaders);
+/* NULL if there is no such file. */
+const struct tp_shader_file *tp_shaders_find(const struct tp_shaders *shaders, const char *name);
 
+/* Returns whether the file is new to the mask. */
+bool tp_shader_mask_add(struct tp_shader_mask *mask, const struct tp_shaders *shaders,
+                        const struct tp_shader_file *file);
 void tp_shader_mask_merge(struct tp_shader_mask *mask, const struct tp_shader_mask *other);
 /* {name: sha256} */
 cJSON *tp_shaders_to_json(const struct tp_shaders *shaders, const struct tp_shader_mask *mask);
-
-struct tp_source_line {
-    const struct tp_shader_file *file;
-    int number;
-};
-
-/* Assembled text, which remembers where each line came from. Zero is empty. */
-struct tp_source {
-    struct tp_buffer text;
-    TP_ARRAY(struct tp_source_line) lines;
-    struct tp_shader_mask used;
-};
-
-/* Adds one line that belongs to no file. */
-void tp_source_add_line(struct tp_source *source, const char *start, const char *end);
-/* Adds a file, and in place of each `#include "name"` that file, once. `guest`, if not NULL, is a
- * scene's own code: it stands for `#include "guest"`. */
-bool tp_source_include(struct tp_source *source, const struct tp_shaders *shaders, const char *name,
-                       const struct tp_shader_file *guest, struct tp_error *error);
-/* Rejects the source with a compiler's log, whose line numbers become the files' own. */
-void tp_source_reject(const struct tp_source *source, const char *log, struct tp_error *error);
-void tp_source_finish(struct tp_source *source);

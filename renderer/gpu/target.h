@@ -1,4 +1,4 @@
-/* Render targets: lent from a pool for a frame, or kept between frames under a key. */
+/* Render targets. The frame graph decides which one a pass gets. */
 #pragma once
 
 #include "renderer/gpu/texture.h"
@@ -22,29 +22,36 @@ struct tp_target {
     GLuint framebuffer;
     GLuint renderbuffers[2];
     struct tp_texture texture;
-    bool lent;
-    /* Of a kept target: whether it holds its contents, and the shaders that drew them. */
-    bool filled;
-    struct tp_shader_mask shaders;
+    /* The graph's notes: whether a pass has it now, and what it holds from an earlier frame. */
+    bool taken;
+    struct tp_digest contents;
+    size_t steps;
 };
 
-/* One with leftover contents, until it is returned or the frame ends. */
-struct tp_target *tp_target_borrow(struct tp_gpu *gpu, struct tp_target_spec spec);
-void tp_target_return(struct tp_target *target);
-/* The target for `key`, with the present tier and shaders. A new one is not `filled`. */
-struct tp_target *tp_target_keep(struct tp_gpu *gpu, struct tp_target_spec spec,
-                                 const struct tp_digest *key);
-/* For an owner that keeps targets itself. `target` may be NULL when it is destroyed. */
-struct tp_target *tp_target_create(struct tp_gpu *gpu, struct tp_target_spec spec);
-void tp_target_destroy(struct tp_target *target);
+/* Averages samples where the capability `resolves_by_shader` says so. It is GLSL ES 3.10. */
+#define TP_RESOLVE_SHADER "resolve.frag"
 
+/* The target of this shape that goes by `name`, or a new one, whose pixels are undefined. It
+ * belongs to the device's cache. */
+struct tp_target *tp_target_find(struct tp_gpu *gpu, struct tp_target_spec spec,
+                                 struct tp_hasher name, struct tp_error *error);
+
+void tp_target_hash(const struct tp_target_spec *spec, struct tp_hasher *hasher);
 size_t tp_target_bytes(const struct tp_target_spec *spec);
+const char *tp_color_format_name(enum tp_color_format format);
 
-/* Directs draws to the whole of the target. */
-void tp_target_bind(const struct tp_target *target);
+/* Directs draws to the target. */
+void tp_target_bind(struct tp_gpu *gpu, struct tp_target *target);
 /* Clears the bound target: depth to the farthest, and stencil to 0. */
 void tp_target_clear(struct tp_color color);
-/* Resolves a multisampled target into one of the same size, which is left bound. */
-void tp_target_resolve(const struct tp_target *source, const struct tp_target *destination);
-/* Fills a new image from an RGBA8 target with one sample. Row 0 is GL's: the bottom. */
-void tp_target_read(const struct tp_target *target, struct tp_image *image);
+/* Resolves a multisampled target into the bound one, which has its size. */
+void tp_target_resolve(const struct tp_target *source);
+
+/* These two leave no target bound. */
+
+/* Tells the driver that nothing will read the target's depth and stencil, or `wholly` any of it,
+ * so that a tiled GPU need neither store nor load them. */
+void tp_target_invalidate(const struct tp_gpu *gpu, const struct tp_target *target, bool wholly);
+/* Fills a new image with rows of an RGBA8 target that has one sample. Row 0 is the bottom. */
+void tp_target_read(const struct tp_target *target, int first_row, int rows,
+                    struct tp_image *image);

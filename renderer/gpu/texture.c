@@ -53,6 +53,7 @@ static void set(GLenum parameter, GLenum value)
 
 void tp_texture_bind(struct tp_texture *texture, const struct tp_sampling *sampling)
 {
+    static const GLenum wraps[] = {GL_CLAMP_TO_EDGE, GL_REPEAT, GL_MIRRORED_REPEAT};
     tp_gl.BindTexture(texture->multisampled ? GL_TEXTURE_2D_MULTISAMPLE : GL_TEXTURE_2D,
                       texture->name);
     if (texture->multisampled)
@@ -65,8 +66,8 @@ void tp_texture_bind(struct tp_texture *texture, const struct tp_sampling *sampl
     GLenum mipmap_filter = sampling->nearest ? GL_NEAREST_MIPMAP_LINEAR : GL_LINEAR_MIPMAP_LINEAR;
     set(GL_TEXTURE_MAG_FILTER, filter);
     set(GL_TEXTURE_MIN_FILTER, sampling->mipmaps ? mipmap_filter : filter);
-    set(GL_TEXTURE_WRAP_S, sampling->wrap[0] ? sampling->wrap[0] : GL_CLAMP_TO_EDGE);
-    set(GL_TEXTURE_WRAP_T, sampling->wrap[1] ? sampling->wrap[1] : GL_CLAMP_TO_EDGE);
+    set(GL_TEXTURE_WRAP_S, wraps[sampling->edges[0]]);
+    set(GL_TEXTURE_WRAP_T, wraps[sampling->edges[1]]);
     if (sampling->compare != texture->compares) {
         set(GL_TEXTURE_COMPARE_MODE, sampling->compare ? GL_COMPARE_REF_TO_TEXTURE : GL_NONE);
         texture->compares = sampling->compare;

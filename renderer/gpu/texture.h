@@ -4,15 +4,23 @@
 #include "renderer/assets/picture.h"
 #include "renderer/gpu/gpu.h"
 
-/* Zero is bilinear and clamped. */
+enum tp_edge {
+    TP_EDGE_CLAMP,
+    TP_EDGE_REPEAT,
+    TP_EDGE_MIRROR,
+};
+
+/* Zero is bilinear and clamped. It has no padding, so it can be hashed. */
 struct tp_sampling {
-    GLenum wrap[2];
+    uint8_t edges[2]; /* the tp_edge along U and V */
     bool nearest;
-    bool mipmaps; /* of a picture */
+    bool mipmaps;
     bool compare; /* of depth, through a shadow sampler */
 };
 
-#define TP_TILED .wrap = {GL_REPEAT, GL_REPEAT}
+#define TP_TILED .edges = {TP_EDGE_REPEAT, TP_EDGE_REPEAT}
+#define TP_BILINEAR ((struct tp_sampling){0})
+#define TP_NEAREST ((struct tp_sampling){.nearest = true})
 
 struct tp_texture {
     GLuint name;

@@ -89,7 +89,7 @@ static bool check_object(void *value, struct tp_error *error)
 }
 
 #define TP_OWNER struct tp_object
-static const struct tp_field object_fields[] = {
+static struct tp_field object_fields[TP_MAX_FIELDS] = {
     TP_FIELD(name, NULL, "Names the object in replies."),
     TP_FIELD(shape, NULL,
              "Fills the unit cube about the origin. A `plane` lies in XZ and faces up. An object "
@@ -110,9 +110,6 @@ static const struct tp_field object_fields[] = {
     TP_OBJECT(material, material_table, "The look of its own shape or model."),
     TP_FIELD(visible, "true", "False leaves it and its children out of the scene."),
     TP_FIELD(cast_shadow, "true", "False also keeps a large floor from thinning the shadow map."),
-    TP_FIELD(paintable, NULL,
-             "Strokes and guns can paint it. By default as its group is, or else false.",
-             TP_GIVEN(has_paintable)),
     TP_FIELD(seed, NULL,
              "Picks a rock, a terrain and the phase of a bob. By default, from the scene's seed "
              "and the object's name, or else its place in the list.",
@@ -128,3 +125,11 @@ static const struct tp_field object_fields[] = {
     {0},
 };
 const struct tp_table tp_object_table = TP_TABLE("object", object_fields, check_object);
+
+__attribute__((constructor)) static void add_effect_fields(void)
+{
+    size_t offset = offsetof(TP_OWNER, extensions);
+    size_t end = offset + TP_OBJECT_EXTENSION_BYTES;
+    for (struct tp_effect_fields *const *effect = tp_effect_fields; *effect; effect++)
+        tp_extend(object_fields, &(*effect)->object, &offset, end);
+}

@@ -1,6 +1,7 @@
 /* The things in a scene: shapes, models and groups. The tables in object.c explain each field. */
 #pragma once
 
+#include "renderer/scene/extension.h"
 #include "renderer/scene/track.h"
 
 enum {
@@ -118,14 +119,13 @@ struct tp_object {
     struct tp_material material;
     bool visible;
     bool cast_shadow;
-    bool paintable;
-    bool has_paintable; /* without it, the group's holds */
     int seed;
     bool has_seed;
     int segments;
     float taper;
     float thickness;
     struct tp_terrain terrain;
+    _Alignas(double) char extensions[TP_OBJECT_EXTENSION_BYTES];
 };
 
 extern const struct tp_table tp_object_table;

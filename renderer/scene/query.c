@@ -34,9 +34,8 @@ static const struct tp_field query_fields[] = {
              "2 for a profile.",
              TP_RANGE(0, 1000), TP_GIVEN(has_warmup)),
     TP_FIELD(cold, "false", "Redraw the passes that are cached, to time them."),
-    TP_FIELD(paused, "false",
-             "This time will be asked for again, as in an orbit: cache the shadows and ripples of "
-             "moving objects too."),
+    TP_FIELD(graph, "false",
+             "Add `graph` to the record: each pass, with its target and what it reads."),
     TP_FIELD(frames, "30", "For a profile: how many frames to time.", TP_RANGE(1, 10000)),
     TP_FIELD(step, "0", "For a profile: the seconds that pass from each frame to the next.",
              TP_RANGE(-3600, 3600)),
@@ -48,8 +47,8 @@ static const struct tp_field query_fields[] = {
              "what lies under each.",
              TP_FRACTION),
     TP_FIELD(select, NULL,
-             "The JSON Pointer of an object or a slime. Adds `selection` to the record: its bounds "
-             "and the strokes on it."),
+             "The JSON Pointer of something in the scene. Adds `selection` to the record: its "
+             "bounds, and what effects know of it."),
     TP_FIELD(digests, "false",
              "Add a digest of each pass's output to the record. Slows the frame."),
     {0},

@@ -24,7 +24,7 @@ struct tp_query {
     struct tp_numbers pick; /* x, y, x, y... */
     const char *select;
     bool cold;
-    bool paused;
+    bool graph;
     int frames;
     double step;
     bool cpu_time;

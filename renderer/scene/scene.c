@@ -112,7 +112,7 @@ static const struct tp_table post_table = TP_TABLE("post", post_fields, check_po
 #undef TP_OWNER
 
 #define TP_OWNER struct tp_scene
-static const struct tp_field scene_fields[] = {
+static struct tp_field scene_fields[TP_MAX_FIELDS] = {
     {.name = "$schema",
      .type = TP_FIELD_TEXT,
      .offset = offsetof(TP_OWNER, schema),
@@ -129,13 +129,6 @@ static const struct tp_field scene_fields[] = {
     TP_OBJECT(sun, sun_table, "The one directional light."),
     TP_OBJECT(ambient, ambient_table, "The light in shade."),
     TP_LIST(objects, tp_object_table, TP_MAX_OBJECTS, "Shapes, models and groups.", .nests = true),
-    TP_LIST(water, tp_water_table, TP_MAX_WATERS, "Bodies of water."),
-    TP_OBJECT(paint, tp_paint_table, "The look of all paint and slime."),
-    TP_LIST(strokes, tp_stroke_table, TP_MAX_STROKES, "What paints or cleans `paintable` objects."),
-    TP_LIST(slimes, tp_slime_table, TP_MAX_SLIMES, "Creatures that wander and leave paint."),
-    TP_LIST(guns, tp_gun_table, TP_MAX_GUNS, "Paint guns and water guns."),
-    TP_FIELD(gravity, "9.8", "What pulls slimes and shots down, in metres a second squared.",
-             TP_RANGE(0, 1000)),
     TP_LIST(post, post_table, TP_MAX_POSTS, "Full-screen passes in Shadertoy's convention."),
     TP_OBJECT(check, tp_check_table, "Which frames `tidepool check` renders."),
     TP_FIELD(assets, NULL, "The hash of each file that the scene needs. The CLI fills it in."),
@@ -144,6 +137,14 @@ static const struct tp_field scene_fields[] = {
     {0},
 };
 const struct tp_table tp_scene_table = TP_TABLE("scene", scene_fields, NULL);
+
+__attribute__((constructor)) static void add_effect_fields(void)
+{
+    size_t offset = offsetof(TP_OWNER, extensions);
+    size_t end = offset + TP_SCENE_EXTENSION_BYTES;
+    for (struct tp_effect_fields *const *effect = tp_effect_fields; *effect; effect++)
+        tp_extend(scene_fields, &(*effect)->scene, &offset, end);
+}
 
 /* At least as many as there are: each value but the first follows one of these marks. */
 static size_t count_values(struct tp_bytes text)

@@ -5,9 +5,7 @@
 #include "common/gate/check.h"
 #include "common/image/image.h"
 #include "renderer/scene/object.h"
-#include "renderer/scene/paint.h"
 #include "renderer/scene/tier.h"
-#include "renderer/scene/water.h"
 
 enum {
     TP_SCENE_VERSION = 1,
@@ -68,17 +66,12 @@ struct tp_scene {
     struct tp_sun sun;
     struct tp_ambient ambient;
     struct tp_objects objects;
-    TP_ARRAY(struct tp_water) water;
-    struct tp_paint paint;
-    TP_ARRAY(struct tp_stroke) strokes;
-    TP_ARRAY(struct tp_slime) slimes;
-    TP_ARRAY(struct tp_gun) guns;
-    float gravity;
     TP_ARRAY(struct tp_post) post;
     struct tp_check check;
     struct tp_digest_map assets;
     struct tp_digest_map shaders;
     struct tp_tiers tiers; /* resolved: the built-in ones too */
+    _Alignas(max_align_t) char extensions[TP_SCENE_EXTENSION_BYTES];
 };
 
 extern const struct tp_table tp_scene_table;
@@ -87,5 +80,6 @@ bool tp_scene_parse_text(struct tp_parser *parser, struct tp_bytes text, struct 
                          struct tp_error *error);
 bool tp_scene_parse(struct tp_parser *parser, const cJSON *json, struct tp_scene *scene,
                     struct tp_error *error);
-/* Parses JSON that is, or holds, a scene. Refuses more than TP_MAX_SCENE_VALUES before it starts. */
+/* Parses JSON that is, or holds, a scene. Refuses more than TP_MAX_SCENE_VALUES before it starts.
+ */
 cJSON *tp_scene_read_json(struct tp_bytes text, struct tp_error *error);

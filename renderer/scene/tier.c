@@ -80,7 +80,7 @@ static const struct tp_field tier_fields[] = {
     TP_FIELD(samples, NULL, "For `msaa`.", TP_RANGE(2, 16)),
     TP_FIELD(shadows, NULL, "The sun's shadows.", TP_CHOICES("none", "hard", "filtered")),
     TP_FIELD(shadow_map_size, NULL, "Texels a side.", TP_RANGE(64, 4096)),
-    TP_FIELD(map_size, NULL, "The most texels a side in a ripple or paint map.",
+    TP_FIELD(map_size, NULL, "The most texels a side in one of an effect's maps.",
              TP_RANGE(64, 4096)),
     TP_FIELD(frame_budget_ms, NULL, "What a frame may cost on such hardware.", TP_RANGE(0.01, 1e5)),
     {0},

@@ -34,26 +34,18 @@ static vec2s spread(const struct tp_view *view, float aspect)
     return glms_vec2_scale(tp_vec2(aspect, 1), tanf(glm_rad(view->fov) / 2));
 }
 
-static struct tp_box water_bounds(const struct tp_water *water)
-{
-    float swell = water->waves.enabled ? water->waves.height : 0;
-    vec3s reach = tp_vec3(water->size.x / 2, swell, water->size.y / 2);
-    return (struct tp_box){glms_vec3_sub(water->position, reach),
-                           glms_vec3_add(water->position, reach)};
-}
-
 /* What an automatic camera takes in. Bodies count wherever they go, so that it stands still. */
-static struct boxes find_subject(const struct tp_world *world, const struct tp_box *extras)
+static struct boxes find_subject(const struct tp_world *world, const struct tp_extras *extras)
 {
     const struct tp_box unit_cube = {glms_vec3_broadcast(-0.5F), glms_vec3_broadcast(0.5F)};
     struct boxes subject = {0};
     TP_EACH (body, world->bodies)
         TP_PUSH(subject,
                 body->moves ? tp_node_sweep(body->node, &body->local_bounds) : body->bounds);
-    for (size_t i = 0; !world->bodies.count && i < world->scene->water.count; i++)
-        TP_PUSH(subject, water_bounds(&world->scene->water.items[i]));
+    for (size_t i = 0; !world->bodies.count && i < extras->scenery.count; i++)
+        TP_PUSH(subject, extras->scenery.items[i].bounds);
     if (!subject.count)
-        TP_PUSH(subject, tp_box_is_empty(extras) ? unit_cube : *extras);
+        TP_PUSH(subject, tp_box_is_empty(&extras->actors) ? unit_cube : extras->actors);
     return subject;
 }
 
@@ -73,13 +65,13 @@ static void frame(struct tp_view *view, const struct boxes *subject, float aspec
                                       fabsf(glms_vec3_dot(corner, axes.up)) / slope.y);
         distance = fmaxf(distance, glms_vec3_dot(corner, axes.back) + clearance);
     }
-    /* Or the foot of an orthographic picture would start below the water round the subject. */
+    /* Or the foot of an orthographic picture would start below the ground round the subject. */
     distance += view->ortho_height / 2 * fabsf(axes.up.y) / axes.back.y;
     view->position = tp_vec3_step(view->target, axes.back, distance);
 }
 
 static void place(struct tp_view *view, const struct tp_world *world, float aspect,
-                  const struct tp_box *extras)
+                  const struct tp_extras *extras)
 {
     const struct tp_camera *camera = &world->scene->camera;
     const struct tp_track *track = &camera->track;
@@ -125,19 +117,16 @@ static void take_in(struct tp_view *view, const struct tp_box *box, float slant)
 }
 
 static void fit_depth(struct tp_view *view, const struct tp_world *world, float aspect,
-                      const struct tp_box *extras)
+                      const struct tp_extras *extras)
 {
     float slant = view->fov > 0 ? 1 / sqrtf(1 + glms_vec2_norm2(spread(view, aspect))) : 0;
     view->near = FLT_MAX;
     view->far = 0;
     TP_EACH (body, world->bodies)
         take_in(view, &body->bounds, slant);
-    TP_EACH (water, world->scene->water) {
-        struct tp_box box = water_bounds(water);
-        box.min.y -= water->max_depth;
-        take_in(view, &box, slant);
-    }
-    take_in(view, extras, slant);
+    TP_EACH (scenery, extras->scenery)
+        take_in(view, &scenery->reach, slant);
+    take_in(view, &extras->actors, slant);
     if (view->near > view->far)
         view->near = view->far = glms_vec3_distance(view->position, view->target);
 
@@ -157,7 +146,7 @@ static void fit_depth(struct tp_view *view, const struct tp_world *world, float 
 }
 
 bool tp_view_init(struct tp_view *view, const struct tp_world *world, float aspect,
-                  const struct tp_box *extras, struct tp_error *error)
+                  const struct tp_extras *extras, struct tp_error *error)
 {
     const struct tp_camera *camera = &world->scene->camera;
     *view = (struct tp_view){.up = camera->up, .ortho_height = camera->ortho_height};
@@ -182,4 +171,22 @@ struct tp_ray tp_view_ray(const struct tp_view *view, vec2s point)
     if (view->ortho_height > 0)
         return (struct tp_ray){glms_vec3_add(view->position, aside), glms_vec3_negate(axes.back)};
     return (struct tp_ray){view->position, glms_vec3_normalize(glms_vec3_sub(aside, axes.back))};
+}
+
+struct tp_frustum tp_view_frustum(const struct tp_view *view)
+{
+    struct tp_frustum frustum;
+    glms_frustum_planes(tp_view_to_clip(view), frustum.planes);
+    return frustum;
+}
+
+bool tp_frustum_meets(const struct tp_frustum *frustum, const struct tp_box *box)
+{
+    for (size_t i = 0; i < TP_COUNT(frustum->planes); i++) {
+        vec3s normal = glms_vec3(frustum->planes[i]);
+        int leading = (normal.x > 0) | (normal.y > 0) << 1 | (normal.z > 0) << 2;
+        if (glms_vec3_dot(normal, tp_box_corner(box, leading)) + frustum->planes[i].w < 0)
+            return false;
+    }
+    return true;
 }

@@ -15,10 +15,39 @@ struct tp_view {
     mat4s projection; /* GL's convention: Y up, and depth from -1 to 1 */
 };
 
-/* `aspect` is width over height. Near and far take in the bodies, the water and `extras`: the
- * bounds of whatever else is drawn, which may be empty. */
+struct tp_scenery {
+    struct tp_box bounds; /* which an automatic camera frames, where there are no bodies */
+    struct tp_box reach;  /* of all that it needs depths of */
+};
+
+/* What effects draw besides the bodies. */
+struct tp_extras {
+    struct tp_box actors; /* which cast shadows; it may be empty */
+    TP_ARRAY(struct tp_scenery) scenery;
+};
+
+/* `aspect` is width over height. Near and far take in the bodies and the extras. */
 bool tp_view_init(struct tp_view *view, const struct tp_world *world, float aspect,
-                  const struct tp_box *extras, struct tp_error *error);
+                  const struct tp_extras *extras, struct tp_error *error);
+
+static inline mat4s tp_view_to_clip(const struct tp_view *view)
+{
+    return glms_mat4_mul(view->projection, view->to_view);
+}
+
+/* The distance of a point along the line of sight. */
+static inline float tp_view_depth(const struct tp_view *view, vec3s point)
+{
+    return -tp_transform_point(&view->to_view, point).z;
+}
+
+struct tp_frustum {
+    vec4s planes[6];
+};
+
+struct tp_frustum tp_view_frustum(const struct tp_view *view);
+/* It may say yes to a box that lies just outside a corner. */
+bool tp_frustum_meets(const struct tp_frustum *frustum, const struct tp_box *box);
 
 struct tp_ray {
     vec3s origin;

@@ -5,7 +5,6 @@
 
 #include "renderer/assets/model.h"
 #include "renderer/assets/shape.h"
-#include "renderer/assets/surface.h"
 #include "renderer/world/motion.h"
 
 /* Metres from the origin. Only scales that multiply through groups can pass it. */
@@ -32,7 +31,6 @@ struct group {
     mat4s matrix;
     uint32_t seed;
     bool moves;
-    bool paintable;
 };
 
 static uint32_t seed_for(const struct builder *builder, const struct group *group,
@@ -137,8 +135,7 @@ static bool add_body(struct builder *builder, const struct group *place, struct 
                            .node = place->node,
                            .pointer = place->pointer,
                            .matrix = place->matrix,
-                           .moves = place->moves,
-                           .paintable = place->paintable};
+                           .moves = place->moves};
     if (body.object->has_shape)
         take_shape(builder, &body);
     else if (!take_model(builder, &body, error))
@@ -170,7 +167,6 @@ static struct group enter(struct builder *builder, const struct group *group,
         .matrix = group->node ? glms_mat4_mul(group->matrix, pose) : pose,
         .seed = node->seed,
         .moves = group->moves || tp_node_moves(node),
-        .paintable = object->has_paintable ? object->paintable : group->paintable,
     };
 }
 
@@ -215,11 +211,11 @@ static bool is_worth_building(const struct tp_scene *scene, struct tp_error *err
     return false;
 }
 
-struct tp_digest tp_world_key(const struct tp_world *world, bool moving)
+static struct tp_digest still_key(const struct tp_world *world)
 {
     struct tp_hasher hasher = tp_hasher_start("bodies");
     TP_EACH (body, world->bodies) {
-        if (body->moves == moving) {
+        if (!body->moves) {
             TP_HASH(&hasher, body->key);
             TP_HASH(&hasher, body->matrix);
             TP_HASH(&hasher, body->see_through);
@@ -243,7 +239,7 @@ bool tp_world_init(struct tp_world *world, const struct tp_scene *scene, double 
         *error = builder.first_missing;
         return false;
     }
-    world->still_key = tp_world_key(world, false);
+    world->still_key = still_key(world);
     return true;
 }
 
@@ -252,6 +248,11 @@ void tp_world_finish(struct tp_world *world)
     free(world->bodies.items);
     tp_arena_finish(&world->arena);
     *world = (struct tp_world){0};
+}
+
+bool tp_body_is_within(const struct tp_body *body, const char *pointer)
+{
+    return tp_starts_with(body->pointer, pointer) && strchr("/", body->pointer[strlen(pointer)]);
 }
 
 mat4s tp_body_matrix_at(const struct tp_body *body, double time)

@@ -1,33 +1,11 @@
 /* A scene at one moment, as geometry in place. Nothing in world/ calls GL. */
 #pragma once
 
-#include "renderer/assets/mesh.h"
-#include "renderer/assets/picture.h"
+#include "renderer/assets/surface.h"
 #include "renderer/scene/scene.h"
 
 enum {
-    TP_MAX_TRIANGLES = 20000000,  /* of all bodies together; a line or a point counts as one */
-    TP_MAX_WORLD_BYTES = 1 << 30, /* of their meshes and decoded pictures, each counted once */
-};
-
-/* How a mesh looks, once the scene's material and the model's own are combined. */
-struct tp_surface {
-    struct tp_color color;
-    struct tp_color emission;
-    enum tp_shading shading;
-    const struct tp_picture *picture; /* or NULL */
-    mat3s uv_transform;
-    enum tp_wrap wrap[2];
-    enum tp_filter filter;
-    enum tp_alpha_mode alpha_mode; /* never TP_ALPHA_AUTO */
-    float alpha_cutoff;
-    bool double_sided;
-};
-
-/* The mesh is in its body's space: a model's own hierarchy is baked in. */
-struct tp_part {
-    const struct tp_mesh *mesh;
-    struct tp_surface surface;
+    TP_MAX_TRIANGLES = 20000000, /* of all bodies together; a line or a point counts as one */
 };
 
 /* A visible object that has a shape or a model. */
@@ -42,8 +20,7 @@ struct tp_body {
     mat4s matrix;         /* at the world's time */
     struct tp_box bounds; /* likewise */
     bool moves;           /* its pose, or that of a group above it, can change */
-    bool paintable;
-    bool see_through; /* all of its parts are blended */
+    bool see_through;     /* all of its parts are blended */
 };
 
 struct tp_world {
@@ -60,8 +37,11 @@ bool tp_world_init(struct tp_world *world, const struct tp_scene *scene, double 
                    struct tp_loader *loader, struct tp_error *error);
 void tp_world_finish(struct tp_world *world);
 
-/* Of the geometry and present places of the bodies that move, or of those that never do. */
-struct tp_digest tp_world_key(const struct tp_world *world, bool moving);
+/* Changes the surfaces of `body`, which start as its model's own or plain. */
+bool tp_surface_apply_material(struct tp_body *body, struct tp_loader *loader,
+                               struct tp_error *error);
+/* Whether the body is the object at a JSON Pointer, or lies in that group. */
+bool tp_body_is_within(const struct tp_body *body, const char *pointer);
 /* Where a body is at any time. */
 mat4s tp_body_matrix_at(const struct tp_body *body, double time);
 /* Adds all that tp_body_matrix_at depends on. */

@@ -9,7 +9,7 @@
 
 #include <cmocka.h>
 
-#include "renderer/world/paint/simulation.h"
+#include "renderer/effects/paint/simulation.h"
 
 /* JSON as it stands, without escaped quotes. */
 #define TP_JSON(...) #__VA_ARGS__

@@ -1,7 +1,7 @@
 /* Slimes and guns, with no GL. */
-#include "renderer/world/paint/skin.h"
-#include "renderer/world/paint/spray.h"
-#include "renderer/world/paint/texture.h"
+#include "renderer/effects/paint/skin.h"
+#include "renderer/effects/paint/spray.h"
+#include "renderer/effects/paint/texture.h"
 #include "tests/unit/support.h"
 
 /* clang-format would lay the JSON out as C. */

@@ -1,6 +1,6 @@
 /* Generated paint UVs. */
-#include "renderer/world/paint/atlas.h"
-#include "renderer/world/paint/raster.h"
+#include "renderer/effects/paint/atlas.h"
+#include "renderer/effects/paint/raster.h"
 #include "tests/unit/support.h"
 
 /* clang-format would lay the JSON out as C. */

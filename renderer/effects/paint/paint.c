@@ -1,0 +1,224 @@
+/* What the paint passes share: the simulation, the material and the reply. */
+#include "renderer/effects/paint/paint.h"
+
+#include <string.h>
+#include <strings.h>
+
+#include "common/json.h"
+#include "renderer/effects/paint/unwrap.h"
+
+enum {
+    MAX_PAINTABLES = 4096,
+    COVERAGE_DECIMALS = 6
+};
+
+/* A colour whose channels lie closer together than this has no hue to speak of. */
+static const float LEAST_CHROMA = 0.08F;
+
+static const struct tp_layout unwrapped_layout = {
+    sizeof(struct tp_unwrapped_vertex),
+    {
+        {"a_position", 3, offsetof(struct tp_unwrapped_vertex, plain.position)},
+        {"a_normal", 3, offsetof(struct tp_unwrapped_vertex, plain.normal)},
+        {"a_uv", 2, offsetof(struct tp_unwrapped_vertex, plain.uv)},
+        {"a_color", 4, offsetof(struct tp_unwrapped_vertex, plain.color), .bytes = true},
+        {"a_paint_uv", 4, offsetof(struct tp_unwrapped_vertex, paint_uv)},
+    },
+};
+
+static bool list_paintables(struct tp_paint_state *state, const struct tp_world *world,
+                            struct tp_error *error)
+{
+    TP_EACH (body, world->bodies) {
+        if (!tp_is_paintable(body))
+            continue;
+        if (state->paintables.count == MAX_PAINTABLES) {
+            tp_error_set(error, TP_FAULT_INPUT, "more than %d objects are paintable",
+                         MAX_PAINTABLES);
+            tp_error_locate(error, "%s", body->pointer);
+            return false;
+        }
+        const char *label = body->object->name ? body->object->name : body->pointer;
+        TP_EACH (other, state->paintables) {
+            if (strcasecmp(other->label, label) == 0)
+                label = body->pointer;
+        }
+        TP_PUSH(state->paintables, (struct tp_paintable){body, label});
+    }
+    return true;
+}
+
+/* Returns whether it warned, so that a list gets one warning and not thousands. */
+static bool warn_if_grey(const struct tp_frame *frame, const char *list, ptrdiff_t index,
+                         struct tp_color color)
+{
+    vec3s rgb = tp_vec3(color.r, color.g, color.b);
+    if (glms_vec3_max(rgb) - glms_vec3_min(rgb) >= LEAST_CHROMA)
+        return false;
+    tp_strings_add(&frame->loader->warnings,
+                   "/%s/%td/color: paint keeps only a hue, so it cannot be black, white or grey; "
+                   "`paint.saturation` and `paint.brightness` tone down all of it",
+                   list, index);
+    return true;
+}
+
+static void warn_of_mistakes(const struct tp_paint_state *state)
+{
+    const struct tp_frame *frame = state->frame;
+    const struct tp_paint_scene *scene = &state->scene;
+    TP_EACH (stroke, scene->strokes) {
+        if (stroke->tool == TP_TOOL_PAINT &&
+            warn_if_grey(frame, "strokes", stroke - scene->strokes.items, stroke->color))
+            break;
+    }
+    TP_EACH (slime, scene->slimes) {
+        if (slime->has_color &&
+            warn_if_grey(frame, "slimes", slime - scene->slimes.items, slime->color))
+            break;
+    }
+    TP_EACH (gun, scene->guns) {
+        if (gun->has_color && gun->kind == TP_GUN_PAINT &&
+            warn_if_grey(frame, "guns", gun - scene->guns.items, gun->color))
+            break;
+    }
+    if (scene->strokes.count && !state->paintables.count)
+        tp_strings_add(&frame->loader->warnings, "/strokes: no object is `paintable`");
+}
+
+static bool prepare(void *own, struct tp_frame *frame, struct tp_error *error)
+{
+    struct tp_paint_state *state = own;
+    const struct tp_paint_scene *scene = &state->scene;
+    state->scene = tp_paint_scene_of(frame->scene);
+    if (!list_paintables(state, &frame->world, error))
+        return false;
+    if (!scene->strokes.count && !scene->slimes.count && !scene->guns.count &&
+        !state->paintables.count)
+        return true;
+    state->frame = frame;
+    tp_space_init(&state->space, &frame->world, frame->loader->cache);
+    if (!tp_paint_pictures_load(&state->pictures, scene, frame->loader, error) ||
+        !tp_simulate(scene, &frame->world, &state->space, &state->moment, error))
+        return false;
+    warn_of_mistakes(state);
+    tp_add_props(state, frame);
+    tp_add_paint_maps(state, frame);
+    return true;
+}
+
+static const struct tp_paint_map *map_of(const struct tp_paint_state *state,
+                                         const struct tp_body *body)
+{
+    return &state->maps[body - state->frame->world.bodies.items];
+}
+
+void tp_draw_slime_material(struct tp_draw *draw, const struct tp_paint_state *state)
+{
+    const struct tp_paint *paint = &state->scene.paint;
+    tp_draw_picture(draw, "u_slime", state->pictures.slime,
+                    (struct tp_sampling){TP_TILED, .mipmaps = true});
+    TP_FLOATS(draw, "u_slime_look", paint->gloss, paint->bump, paint->marbling);
+}
+
+static void dress(void *own, const struct tp_frame *frame, struct tp_item *item)
+{
+    const struct tp_paint_state *state = own;
+    if (!state->frame || !item->body || !tp_mesh_triangle_count(item->part->mesh))
+        return;
+    const struct tp_paint_map *map = map_of(state, item->body);
+    struct tp_draw *draw = &item->draws.color;
+    if (!tp_draw_read(draw, "u_paint_map", map->pass, TP_BILINEAR))
+        return;
+    const struct tp_paint_atlas *atlas = map->canvas->atlas;
+    const struct tp_unwrapped *mesh =
+        tp_unwrap(frame->loader->cache, atlas, item->body, item->part);
+    draw->geometry = (struct tp_geometry){
+        .layout = &unwrapped_layout,
+        .vertices = mesh->vertices.items,
+        .vertex_count = mesh->vertices.count,
+        .indices = mesh->indices.items,
+        .index_count = mesh->indices.count,
+        .key = &mesh->key,
+    };
+    const struct tp_paint *paint = &state->scene.paint;
+    tp_draw_layer(draw, "paint");
+    tp_draw_slime_material(draw, state);
+    TP_FLOATS(draw, "u_paint_scales", (float)atlas->size, 1 / (float)atlas->size, 1 / paint->scale);
+    TP_FLOATS(draw, "u_paint_look", paint->saturation, paint->brightness, paint->thickness);
+}
+
+static void show(void *own, struct tp_viewport *viewport)
+{
+    const struct tp_paint_state *state = own;
+    struct tp_frame *frame = viewport->frame;
+    TP_EACH (paintable, state->paintables) {
+        if (!tp_frame_offers(
+                frame, tp_arena_adopt(&frame->arena, tp_format("paint:%s", paintable->label))))
+            continue;
+        frame->picture = tp_graph_add(&frame->graph, TP_OUTPUT_PASS,
+                                      (struct tp_pass_spec){viewport->target, .clear.a = 1});
+        struct tp_draw draw = tp_screen_draw(&frame->arena, "copy.frag");
+        if (tp_draw_read(&draw, "u_source", map_of(state, paintable->body)->pass, TP_NEAREST))
+            tp_pass_draw(frame->picture, &draw);
+    }
+}
+
+/* The strokes that start nearer to the selection than to anything else, each at its own time. */
+static cJSON *list_strokes(const struct tp_paint_scene *scene, struct tp_space *space,
+                           const char *pointer)
+{
+    cJSON *indexes = cJSON_CreateArray();
+    for (size_t i = 0; i < scene->strokes.count; i++) {
+        const struct tp_stroke *stroke = &scene->strokes.items[i];
+        bool starts_on_path = !stroke->has_position && stroke->path.count;
+        vec3s start = starts_on_path ? stroke->path.items[0].position : stroke->position;
+        struct tp_hit hit;
+        tp_space_set_time(space, stroke->time);
+        if (tp_space_nearest(space, start, stroke->radius, &hit) &&
+            tp_body_is_within(hit.body, pointer))
+            cJSON_AddItemToArray(indexes, cJSON_CreateNumber((double)i));
+    }
+    return indexes;
+}
+
+/* Only slimes have bounds: a gun's mesh holds its shots too. */
+static void select_item(void *own, const struct tp_frame *frame, const char *pointer,
+                        struct tp_box *bounds, cJSON *selection)
+{
+    struct tp_paint_state *state = own;
+    TP_EACH (item, frame->items) {
+        if (item->pointer && tp_starts_with(pointer, "/slimes/") &&
+            strcmp(item->pointer, pointer) == 0)
+            tp_box_merge(bounds, &item->bounds);
+    }
+    cJSON_AddItemToObject(selection, "strokes",
+                          list_strokes(&state->scene, &state->space, pointer));
+}
+
+static void report(void *own, const struct tp_frame *frame, cJSON *record)
+{
+    const struct tp_paint_state *state = own;
+    cJSON *coverage = cJSON_AddObjectToObject(record, "coverage");
+    TP_EACH (paintable, state->paintables) {
+        tp_json_add_rounded(coverage, paintable->label,
+                            tp_paint_coverage(map_of(state, paintable->body)), COVERAGE_DECIMALS);
+    }
+}
+
+static void finish(void *own)
+{
+    struct tp_paint_state *state = own;
+    free(state->paintables.items);
+    tp_space_finish(&state->space);
+}
+
+const struct tp_effect tp_paint_effect = {
+    .state_size = sizeof(struct tp_paint_state),
+    .pass_names = TP_NAMES("paint", "slimes", "guns", "streams", "splashes"),
+    .prepare = prepare,
+    .dress = dress,
+    .show = show,
+    .select = select_item,
+    .report = report,
+    .finish = finish,
+};

@@ -1,0 +1,40 @@
+/* Paint on bodies, and the slimes and guns that put it there. */
+#pragma once
+
+#include "renderer/effects/paint/registry.h"
+#include "renderer/effects/paint/texture.h"
+#include "renderer/pipeline/effect.h"
+
+struct tp_paintable {
+    const struct tp_body *body;
+    const char *label; /* its name; or with none, or one already taken, its pointer */
+};
+
+/* A body's paint. */
+struct tp_paint_map {
+    struct tp_pass *pass;
+    const struct tp_canvas *canvas;
+    const struct tp_paint_state *state;
+};
+
+/* One frame's. */
+struct tp_paint_state {
+    const struct tp_frame *frame; /* NULL if the scene has nothing to do with paint */
+    struct tp_paint_scene scene;
+    struct tp_paint_pictures pictures;
+    struct tp_space space;
+    struct tp_moment moment;
+    TP_ARRAY(struct tp_paintable) paintables;
+    struct tp_paint_map *maps; /* for each body; its pass is NULL until it has been hit */
+};
+
+/* Fills `maps`, with a pass for each. */
+void tp_add_paint_maps(struct tp_paint_state *state, struct tp_frame *frame);
+/* The painted share of the body's surface. It reads back the rows of the map that have changed. */
+double tp_paint_coverage(const struct tp_paint_map *map);
+
+/* Adds the slimes, the guns and their shots to the frame's items. */
+void tp_add_props(const struct tp_paint_state *state, struct tp_frame *frame);
+
+/* Sets the uniforms of slime.glsl. */
+void tp_draw_slime_material(struct tp_draw *draw, const struct tp_paint_state *state);

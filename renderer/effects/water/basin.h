@@ -1,0 +1,46 @@
+/* One body of water at one moment: what crosses it and lies under it, and the maps that will hold
+ * those. The passes draw what is planned here. */
+#pragma once
+
+#include "renderer/effects/water/atlas.h"
+#include "renderer/effects/water/textures.h"
+#include "renderer/effects/water/trail.h"
+
+/* The waterlines of the still bodies, or of the moving ones, and the distance to them. */
+struct tp_shore {
+    const struct tp_slice *slice;
+    struct tp_atlas atlas;
+    vec2s range; /* the least and the greatest distance stored; negative is inside a solid */
+};
+
+struct tp_basin {
+    const struct tp_water *water;
+    struct tp_rect area;
+    struct tp_water_textures textures;
+    struct tp_shore still;
+    struct tp_shore moving;
+    struct tp_slice moving_slice;
+    struct tp_trail trail;
+    struct tp_atlas wake;
+    float wake_width; /* of one of its arms, in metres */
+    struct tp_atlas floor;
+    float floor_range; /* the greatest depth stored */
+};
+
+struct tp_basin_spec {
+    const struct tp_world *world;
+    const struct tp_water *water;
+    int map_size;
+    bool all_maps; /* even those that the water's settings don't use */
+};
+
+/* Finish the basin whatever the result. */
+bool tp_basin_init(struct tp_basin *basin, const struct tp_basin_spec *spec,
+                   struct tp_loader *loader, struct tp_error *error);
+void tp_basin_finish(struct tp_basin *basin);
+
+/* Whether the water's look depends on the distance to waterlines. */
+bool tp_water_uses_field(const struct tp_water *water);
+bool tp_water_uses_blur(const struct tp_water *water);
+/* Whether a body belongs in the map of the floor. */
+bool tp_basin_has_on_floor(const struct tp_basin *basin, const struct tp_body *body);

@@ -1,0 +1,152 @@
+/* Plans each body of water, and dresses what lies under it. */
+#include "renderer/effects/water/water.h"
+
+#include <strings.h>
+
+static struct tp_scenery scenery_of(const struct tp_water *water)
+{
+    float swell = water->waves.enabled ? water->waves.height : 0;
+    vec3s half = tp_vec3(water->size.x / 2, swell, water->size.y / 2);
+    struct tp_box bounds = {glms_vec3_sub(water->position, half),
+                            glms_vec3_add(water->position, half)};
+    struct tp_scenery scenery = {bounds, bounds};
+    scenery.reach.min.y -= water->max_depth;
+    return scenery;
+}
+
+static bool prepare(void *state, struct tp_frame *frame, struct tp_error *error)
+{
+    struct tp_water_bodies *bodies = state;
+    const struct tp_waters *waters = tp_extension_of(frame->scene, &tp_water_fields.scene);
+    TP_EACH (water, waters->water) {
+        struct tp_water_body *body = &bodies->items[bodies->count++];
+        struct tp_basin_spec spec = {&frame->world, water, frame->tier->map_size,
+                                     .all_maps = strcasecmp(frame->output, "color") != 0};
+        if (!tp_basin_init(&body->basin, &spec, frame->loader, error)) {
+            tp_error_locate(error, "/water/%zu", bodies->count - 1);
+            return false;
+        }
+        tp_sheet_init(&body->sheet, &body->basin);
+        body->still = tp_add_shore(frame, &body->basin, false);
+        body->moving = tp_add_shore(frame, &body->basin, true);
+        body->wake = tp_add_wake(frame, &body->basin);
+        body->floor = tp_add_floor(frame, &body->basin);
+        TP_PUSH(frame->extras.scenery, scenery_of(water));
+    }
+    return true;
+}
+
+/* A thing takes its caustics and haze from one water: the one that covers most of it. */
+static const struct tp_basin *basin_over(const struct tp_water_bodies *bodies,
+                                         const struct tp_box *bounds)
+{
+    const struct tp_basin *best = NULL;
+    float best_cover = -1;
+    for (size_t i = 0; i < bodies->count; i++) {
+        const struct tp_basin *basin = &bodies->items[i].basin;
+        struct tp_rect covered = tp_rect_overlap(tp_rect_of(bounds), basin->area);
+        float cover = tp_rect_size(covered).x * tp_rect_size(covered).y;
+        if ((basin->water->caustics.enabled || basin->water->visibility > 0) &&
+            bounds->min.y < basin->water->position.y && !tp_rect_is_empty(covered) &&
+            cover > best_cover) {
+            best = basin;
+            best_cover = cover;
+        }
+    }
+    return best;
+}
+
+static void add_caustics(struct tp_draw *draw, const struct tp_basin *basin, double time)
+{
+    const struct tp_caustics *caustics = &basin->water->caustics;
+    vec2s scrolls[] = {tp_scroll(glms_vec2_scale(tp_vec2(1, 0.4F), caustics->speed), time),
+                       tp_scroll(glms_vec2_scale(tp_vec2(0.3F, -1.1F), caustics->speed), time)};
+    tp_draw_picture(draw, "u_caustics", basin->textures.caustics,
+                    (struct tp_sampling){TP_TILED, .mipmaps = true});
+    TP_UNIFORM(draw, "u_caustic_color", caustics->color);
+    TP_UNIFORM(draw, "u_caustic_scroll", scrolls)->moves = true;
+    TP_FLOATS(draw, "u_caustic_scales", 1 / caustics->scale, 1 / caustics->depth);
+}
+
+static void dress(void *state, const struct tp_frame *frame, struct tp_item *item)
+{
+    const float flush_tolerance = 1e-4F;
+    const struct tp_water_bodies *bodies = state;
+    const struct tp_box *bounds = item->body ? &item->body->bounds : &item->bounds;
+    struct tp_draw *draw = &item->draws.color;
+    /* A top that lies in a water's plane would fight it for each pixel, so it is made to win. */
+    for (size_t i = 0; i < bodies->count; i++) {
+        if (fabsf(bounds->max.y - bodies->items[i].basin.water->position.y) < flush_tolerance)
+            draw->state.slope_bias = -0.25F;
+    }
+    const struct tp_basin *basin = basin_over(bodies, bounds);
+    if (!basin)
+        return;
+    const struct tp_water *water = basin->water;
+    struct tp_color haze = water->deep_color;
+    haze.a = water->visibility > 0 ? 1 / fmaxf(water->visibility, 1e-3F) : 0;
+    tp_draw_layer(draw, "underwater");
+    TP_UNIFORM(draw, "u_water_haze", haze);
+    TP_FLOATS(draw, "u_water_level", water->position.y);
+    TP_FLOATS(draw, "u_water_rectangle", water->position.x, water->position.z, water->size.x / 2,
+              water->size.y / 2);
+    if (tp_draw_define(draw, "CAUSTICS",
+                       water->caustics.enabled && item->part->surface.shading != TP_SHADING_UNLIT))
+        add_caustics(draw, basin, frame->time);
+}
+
+/* Where water that is not clear has no bed, the view through it ends in its deep colour and not in
+ * the sky. That hides the edge of whatever bed there is. */
+static void draw_abyss(struct tp_viewport *viewport, const struct tp_water_body *body)
+{
+    struct tp_color color = body->basin.water->deep_color;
+    struct tp_draw draw = tp_sheet_draw(viewport, body, "flat.frag");
+    draw.state.depth = TP_DEPTH_TEST;
+    tp_draw_define(&draw, "BEHIND_ALL", true);
+    TP_FLOATS(&draw, "u_color", color.r, color.g, color.b, 1);
+    tp_viewport_draw(viewport, "abyss", &draw);
+}
+
+static int lowest_first(const void *a, const void *b)
+{
+    const struct tp_water_body *left = *(const struct tp_water_body *const *)a;
+    const struct tp_water_body *right = *(const struct tp_water_body *const *)b;
+    int order = TP_ORDER(left->basin.water->position.y, right->basin.water->position.y);
+    return order ? order : TP_ORDER(left, right);
+}
+
+static void draw(void *state, struct tp_viewport *viewport)
+{
+    const struct tp_water_bodies *bodies = state;
+    const struct tp_water_body *sorted[TP_MAX_WATERS];
+    for (size_t i = 0; i < bodies->count; i++)
+        sorted[i] = &bodies->items[i];
+    qsort(sorted, bodies->count, sizeof(const struct tp_water_body *), lowest_first);
+    for (size_t i = 0; i < bodies->count; i++) {
+        const struct tp_water *water = sorted[i]->basin.water;
+        if (water->visibility > 0 && viewport->view.position.y > water->position.y)
+            draw_abyss(viewport, sorted[i]);
+        TP_PUSH(viewport->dividers,
+                (struct tp_divider){water->position.y, tp_draw_water, sorted[i]});
+    }
+}
+
+static void finish(void *state)
+{
+    struct tp_water_bodies *bodies = state;
+    for (size_t i = 0; i < bodies->count; i++) {
+        tp_sheet_finish(&bodies->items[i].sheet);
+        tp_basin_finish(&bodies->items[i].basin);
+    }
+}
+
+const struct tp_effect tp_water_effect = {
+    .state_size = sizeof(struct tp_water_bodies),
+    .pass_names = TP_NAMES("slice", "ripple-field", "slice-moving", "ripple-field-moving", "wake",
+                           "floor", "abyss", "water"),
+    .prepare = prepare,
+    .dress = dress,
+    .draw = draw,
+    .show = tp_show_water_maps,
+    .finish = finish,
+};

@@ -1,0 +1,47 @@
+/* Toon water: top-down maps of what crosses it and lies under it, and the surface that reads them.
+ */
+#pragma once
+
+#include "renderer/effects/water/sheet.h"
+#include "renderer/pipeline/effect.h"
+
+/* The passes that draw a shore's maps, or NULL. */
+struct tp_shore_maps {
+    struct tp_pass *slice;
+    struct tp_pass *field;
+};
+
+/* One body of water in one frame. A map that it has no use for is NULL. */
+struct tp_water_body {
+    struct tp_basin basin;
+    struct tp_sheet sheet;
+    struct tp_shore_maps still;
+    struct tp_shore_maps moving;
+    struct tp_pass *wake;
+    struct tp_pass *floor;
+};
+
+struct tp_water_bodies {
+    struct tp_water_body items[TP_MAX_WATERS];
+    size_t count;
+};
+
+struct tp_shore_maps tp_add_shore(struct tp_frame *frame, const struct tp_basin *basin,
+                                  bool moving);
+struct tp_pass *tp_add_wake(struct tp_frame *frame, const struct tp_basin *basin);
+struct tp_pass *tp_add_floor(struct tp_frame *frame, const struct tp_basin *basin);
+
+/* Starts a draw of the surface with water.vert and `fragment`, which may use maps.glsl. */
+struct tp_draw tp_sheet_draw(const struct tp_viewport *viewport, const struct tp_water_body *body,
+                             const char *fragment);
+/* A divider's `draw`, for a tp_water_body. */
+void tp_draw_water(struct tp_viewport *viewport, const void *context);
+/* An effect's `show`, for tp_water_bodies. */
+void tp_show_water_maps(void *state, struct tp_viewport *viewport);
+
+/* The fraction of a tile that a texture has scrolled. */
+static inline vec2s tp_scroll(vec2s tiles_a_second, double time)
+{
+    return tp_vec2(tp_phase((double)tiles_a_second.x * time),
+                   tp_phase((double)tiles_a_second.y * time));
+}

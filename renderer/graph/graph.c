@@ -1,0 +1,168 @@
+#include "renderer/graph/graph.h"
+
+#include <assert.h>
+
+void tp_graph_finish(struct tp_graph *graph)
+{
+    TP_EACH (each, graph->passes) {
+        struct tp_pass *pass = *each;
+        if (pass->output.target)
+            pass->output.target->taken = false;
+        free(pass->draws.items);
+        free(pass->reads.items);
+        free(pass->readers.items);
+    }
+    free(graph->passes.items);
+    free(graph->wanted.items);
+    free(graph->schedule.items);
+}
+
+struct tp_pass *tp_graph_add(struct tp_graph *graph, const char *name, struct tp_pass_spec spec)
+{
+    struct tp_pass *pass = tp_arena_alloc(graph->arena, 1, sizeof(*pass));
+    *pass = (struct tp_pass){.name = name, .index = graph->passes.count, spec, .first = pass};
+    TP_PUSH(graph->passes, pass);
+    return pass;
+}
+
+struct tp_pass *tp_graph_draw_over(struct tp_graph *graph, const char *name, struct tp_pass *base)
+{
+    assert(!base->spec.keep);
+    struct tp_pass *pass =
+        tp_graph_add(graph, name, (struct tp_pass_spec){base->spec.target, TP_START_LOADED});
+    pass->base = base;
+    pass->first = base->first;
+    return pass;
+}
+
+struct tp_pass *tp_graph_filter(struct tp_graph *graph, const char *name,
+                                struct tp_target_spec target, const struct tp_draw *draw)
+{
+    struct tp_pass *pass =
+        tp_graph_add(graph, name, (struct tp_pass_spec){target, TP_START_OVERWRITTEN});
+    tp_pass_draw(pass, draw);
+    return pass;
+}
+
+struct tp_pass *tp_graph_copy(struct tp_graph *graph, const char *name, struct tp_pass *source,
+                              enum tp_color_format format)
+{
+    const struct tp_target_spec *from = &source->spec.target;
+    struct tp_target_spec to = {from->width, from->height, format};
+    if (from->samples <= 1 || graph->capabilities->resolves_by_shader) {
+        struct tp_draw draw =
+            tp_screen_draw(graph->arena, from->samples > 1 ? TP_RESOLVE_SHADER : "copy.frag");
+        tp_draw_read(&draw, "u_source", source, TP_NEAREST);
+        return tp_graph_filter(graph, name, to, &draw);
+    }
+    to.color = from->color;
+    struct tp_pass *pass =
+        tp_graph_add(graph, name, (struct tp_pass_spec){to, TP_START_OVERWRITTEN});
+    pass->resolves = source;
+    return format == to.color ? pass : tp_graph_copy(graph, name, pass, format);
+}
+
+void tp_pass_draw(struct tp_pass *pass, const struct tp_draw *draw)
+{
+    TP_PUSH(pass->draws, *draw);
+}
+
+bool tp_draw_read(struct tp_draw *draw, const char *uniform, struct tp_pass *source,
+                  struct tp_sampling sampling)
+{
+    if (source) {
+        struct tp_input *input = tp_draw_add(draw, uniform, TP_INPUT_TARGET);
+        input->promise = &source->output;
+        input->sampling = sampling;
+    }
+    return source;
+}
+
+void tp_graph_want(struct tp_graph *graph, struct tp_pass *pass)
+{
+    pass->wanted = true;
+    TP_PUSH(graph->wanted, pass);
+}
+
+static void add_read(struct tp_pass *pass, struct tp_pass *source)
+{
+    if (source->readers.count && source->readers.items[source->readers.count - 1] == pass)
+        return;
+    TP_PUSH(source->readers, pass);
+    TP_PUSH(pass->reads, source);
+}
+
+static int by_index(const void *a, const void *b)
+{
+    return TP_ORDER((*(struct tp_pass *const *)a)->index, (*(struct tp_pass *const *)b)->index);
+}
+
+static void enliven(struct tp_pass *pass)
+{
+    static_assert(offsetof(struct tp_pass, output) == 0, "a promise leads to its pass");
+    if (pass->live)
+        return;
+    pass->live = true;
+    if (pass->resolves)
+        add_read(pass, pass->resolves);
+    TP_EACH (draw, pass->draws) {
+        TP_EACH_INPUT (input, draw) {
+            if (input->kind == TP_INPUT_TARGET)
+                add_read(pass, (struct tp_pass *)input->promise);
+        }
+    }
+    TP_SORT(pass->reads, by_index);
+    TP_EACH (source, pass->reads)
+        enliven(*source);
+    if (pass->base) {
+        pass->base->over = pass;
+        enliven(pass->base);
+    }
+}
+
+/* Whether `pass` depends on anything drawn into the target that `first` starts. */
+static bool needs(struct tp_pass *pass, const struct tp_pass *first)
+{
+    if (pass->asked != first) {
+        pass->asked = first;
+        pass->answer = pass->first == first || (pass->base && needs(pass->base, first));
+        TP_EACH (source, pass->reads)
+            pass->answer = pass->answer || needs(*source, first);
+    }
+    return pass->answer;
+}
+
+static void schedule(struct tp_graph *graph, struct tp_pass *pass)
+{
+    if (pass->order)
+        return;
+    if (pass->base) {
+        schedule(graph, pass->base);
+        TP_EACH (reader, pass->base->readers)
+            schedule(graph, *reader);
+    }
+    /* A tiled GPU stores and loads a target that is left and taken up again, so all that its passes
+     * sample comes before the first of them, where it can. */
+    for (struct tp_pass *later = pass->base ? NULL : pass; later; later = later->over) {
+        TP_EACH (source, later->reads) {
+            if (!needs(*source, pass))
+                schedule(graph, *source);
+        }
+    }
+    TP_EACH (source, pass->reads)
+        schedule(graph, *source);
+    TP_PUSH(graph->schedule, pass);
+    pass->order = graph->schedule.count;
+}
+
+void tp_graph_schedule(struct tp_graph *graph)
+{
+    TP_EACH (pass, graph->wanted)
+        enliven(*pass);
+    for (int aside = false; aside <= true; aside++) {
+        TP_EACH (pass, graph->wanted) {
+            if ((*pass)->spec.aside == aside)
+                schedule(graph, *pass);
+        }
+    }
+}

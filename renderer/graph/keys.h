@@ -1,0 +1,15 @@
+/* Decides which passes of a scheduled graph need not be drawn, since a kept target holds them. */
+#pragma once
+
+#include "renderer/graph/graph.h"
+
+enum tp_reuse {
+    TP_REUSE_ALL,
+    TP_REUSE_STILL, /* as a game would: what moves is drawn in every frame */
+    TP_REUSE_NOTHING,
+};
+
+/* Gives each kept pass its key and its target, and marks the passes that are `cached`. The draws
+ * must have their programs. */
+bool tp_graph_recall(struct tp_graph *graph, struct tp_gpu *gpu, enum tp_reuse reuse,
+                     struct tp_error *error);

@@ -1,0 +1,196 @@
+#include "renderer/graph/run.h"
+
+#include "common/clock.h"
+#include "renderer/gpu/program.h"
+
+struct runner {
+    struct tp_graph *graph;
+    struct tp_gpu *gpu;
+    struct tp_error *error;
+};
+
+static bool find_programs(const struct runner *runner, struct tp_pass *pass)
+{
+    runner->gpu->tally = (struct tp_tally){0};
+    TP_EACH (draw, pass->draws) {
+        if (!tp_program_find(runner->gpu, draw, runner->error))
+            return false;
+        tp_shader_mask_merge(&pass->shaders, &draw->program->files);
+        /* A `discard` would show what the target held before, which may be another client's. */
+        if (!draw->program->built_in && pass->spec.start == TP_START_OVERWRITTEN)
+            pass->spec.start = TP_START_CLEARED;
+    }
+    pass->tally = runner->gpu->tally;
+    return true;
+}
+
+static bool prepare(const struct runner *runner, enum tp_reuse reuse)
+{
+    struct tp_graph *graph = runner->graph;
+    tp_graph_schedule(graph);
+    TP_EACH (pass, graph->schedule) {
+        if (!find_programs(runner, *pass))
+            return false;
+    }
+    if (!tp_graph_recall(graph, runner->gpu, reuse, runner->error))
+        return false;
+    TP_EACH (pass, graph->schedule) {
+        if ((*pass)->cached)
+            continue;
+        (*pass)->first->last_user = *pass;
+        TP_EACH (source, (*pass)->reads)
+            (*source)->first->last_user = *pass;
+    }
+    TP_EACH (pass, graph->wanted)
+        (*pass)->first->last_user = NULL;
+    return true;
+}
+
+static struct tp_target *borrow(const struct runner *runner, struct tp_target_spec spec)
+{
+    for (size_t slot = 0;; slot++) {
+        struct tp_hasher name = tp_hasher_start("pooled target");
+        TP_HASH(&name, slot);
+        struct tp_target *target = tp_target_find(runner->gpu, spec, name, runner->error);
+        if (!target)
+            return NULL;
+        if (!target->taken) {
+            target->taken = true;
+            return target;
+        }
+    }
+}
+
+static bool draw(const struct runner *runner, struct tp_pass *pass)
+{
+    struct tp_gpu *gpu = runner->gpu;
+    const struct tp_pass_spec *spec = &pass->spec;
+    if (!spec->keep)
+        pass->output.target = pass->base ? pass->base->output.target : borrow(runner, spec->target);
+    struct tp_target *target = pass->output.target;
+    if (!target)
+        return false;
+
+    gpu->tally = pass->tally;
+    tp_gpu_label(gpu, pass->name);
+    if (spec->start == TP_START_OVERWRITTEN)
+        tp_target_invalidate(gpu, target, true);
+    tp_target_bind(gpu, target);
+    if (spec->start == TP_START_CLEARED && !(spec->history.advance && target->steps))
+        tp_target_clear(spec->clear);
+    if (pass->resolves)
+        tp_target_resolve(pass->resolves->output.target);
+    if (spec->history.advance)
+        spec->history.advance(pass, gpu, target->steps);
+    for (size_t i = 0; !spec->history.advance && i < pass->draws.count; i++)
+        tp_gpu_draw(gpu, &pass->draws.items[i]);
+    if (!pass->over && spec->target.color != TP_COLOR_NONE)
+        tp_target_invalidate(gpu, target, false);
+    tp_gpu_label(gpu, NULL);
+    pass->tally = gpu->tally;
+
+    bool drawn = tp_gpu_check(gpu, runner->error);
+    target->contents = drawn ? pass->contents : (struct tp_digest){0};
+    target->steps = spec->history.steps;
+    if (!drawn)
+        tp_error_prefix(runner->error, "in the pass %s", pass->name);
+    return drawn;
+}
+
+static void release(const struct runner *runner, const struct tp_pass *pass,
+                    const struct tp_pass *user)
+{
+    struct tp_target *target = pass->output.target;
+    if (pass->first->last_user == user && target->taken) {
+        tp_target_invalidate(runner->gpu, target, true);
+        target->taken = false;
+    }
+}
+
+/* Only plain targets can be read back, so any other goes through copies that no graph lists. */
+static bool digest(const struct runner *runner, struct tp_pass *pass)
+{
+    struct tp_graph *graph = runner->graph;
+    size_t first_copy = graph->passes.count;
+    const struct tp_target_spec *spec = &pass->spec.target;
+    const struct tp_pass *plain = spec->color == TP_COLOR_RGBA8 && spec->samples <= 1
+                                      ? pass
+                                      : tp_graph_copy(graph, pass->name, pass, TP_COLOR_RGBA8);
+    for (size_t i = first_copy; i < graph->passes.count; i++) {
+        if (!find_programs(runner, graph->passes.items[i]) || !draw(runner, graph->passes.items[i]))
+            return false;
+    }
+    struct tp_image image;
+    tp_target_read(plain->output.target, 0, spec->height, &image);
+    pass->digest = tp_digest_of((struct tp_bytes){image.pixels, tp_image_bytes(&image)});
+    tp_image_finish(&image);
+    for (size_t i = first_copy; i < graph->passes.count; i++)
+        release(runner, graph->passes.items[i], NULL);
+    return true;
+}
+
+/* `timer` is NULL for the passes that stand aside. */
+static bool run_pass(const struct runner *runner, struct tp_pass *pass, struct tp_timer *timer,
+                     bool digests)
+{
+    bool drawn = true;
+    if (!pass->cached) {
+        if (timer)
+            tp_timer_begin(timer);
+        drawn = draw(runner, pass);
+        if (timer)
+            tp_timer_end(timer);
+    }
+    if (!drawn || (digests && !pass->scratch && !digest(runner, pass)))
+        return false;
+    for (size_t i = 0; !pass->cached && i < pass->reads.count; i++)
+        release(runner, pass->reads.items[i], pass);
+    return true;
+}
+
+static bool run_frame(const struct runner *runner, struct tp_run *run, size_t count)
+{
+    struct tp_pass **passes = runner->graph->schedule.items;
+    struct tp_timer timer;
+    tp_timer_init(&timer, &runner->gpu->capabilities, run->clock);
+    bool drawn = true;
+    for (size_t i = 0; drawn && i < count; i++)
+        drawn = run_pass(runner, passes[i], &timer, run->digests);
+    if (drawn) {
+        run->trusted = tp_timer_collect(&timer);
+        run->clock = timer.clock;
+        run->frame_ms = timer.frame_ms;
+        const struct tp_span *span = timer.spans.items;
+        for (size_t i = 0; i < count; i++)
+            passes[i]->ms = passes[i]->cached ? 0 : span++->ms;
+    }
+    tp_timer_finish(&timer);
+    return drawn;
+}
+
+bool tp_graph_run(struct tp_graph *graph, struct tp_gpu *gpu, struct tp_run *run,
+                  struct tp_error *error)
+{
+    const struct runner runner = {graph, gpu, error};
+    double start = tp_clock_ms();
+    if (!prepare(&runner, run->reuse))
+        return false;
+    run->prepare_ms = tp_clock_ms() - start;
+
+    size_t count = 0;
+    while (count < graph->schedule.count && !graph->schedule.items[count]->spec.aside)
+        count++;
+    bool drawn = run_frame(&runner, run, count);
+    for (size_t i = count; drawn && i < graph->schedule.count; i++)
+        drawn = run_pass(&runner, graph->schedule.items[i], NULL, false);
+    if (drawn)
+        tp_graph_account(graph, run);
+    /* A reset may show only once the frame has been waited for. */
+    return drawn && tp_gpu_check(gpu, error);
+}
+
+void tp_run_finish(struct tp_run *run)
+{
+    free(run->passes.items);
+    *run = (struct tp_run){0};
+}

@@ -1,0 +1,41 @@
+/* Draws a graph, and accounts for it pass by pass. */
+#pragma once
+
+#include "renderer/gpu/timer.h"
+#include "renderer/graph/keys.h"
+
+/* The passes that share a name, together. */
+struct tp_pass_cost {
+    const char *name;
+    double ms;
+    bool cached;
+    struct tp_tally tally;
+    struct tp_shader_mask shaders;
+    struct tp_digest digest;
+};
+
+/* Set the first three members, and zero the rest. */
+struct tp_run {
+    enum tp_clock clock; /* which becomes the one that served */
+    enum tp_reuse reuse;
+    bool digests; /* hash each pass's pixels */
+
+    TP_ARRAY(struct tp_pass_cost) passes;
+    double prepare_ms; /* to order the passes, compile their programs and make their keys */
+    double frame_ms;
+    bool trusted; /* false if something upset the GPU's clock */
+    size_t target_bytes;
+    struct tp_shader_mask shaders;
+};
+
+/* Finish the run whatever the result. */
+bool tp_graph_run(struct tp_graph *graph, struct tp_gpu *gpu, struct tp_run *run,
+                  struct tp_error *error);
+void tp_run_finish(struct tp_run *run);
+
+/* The passes of a graph that has run, in order: [{"name", "ms", "cached", "draws", "start",
+ * "target":
+ * {"id", "width", "height", "format", "samples", "bytes"}, "reads": [index], "over": index}] */
+cJSON *tp_graph_to_json(const struct tp_graph *graph);
+/* Fills the run's `passes`, `shaders` and `target_bytes`. */
+void tp_graph_account(const struct tp_graph *graph, struct tp_run *run);

@@ -1,0 +1,89 @@
+#include "renderer/pipeline/frame.h"
+
+#include <strings.h>
+
+#include "renderer/pipeline/effect.h"
+#include "renderer/pipeline/passes.h"
+
+static void add_items(struct tp_frame *frame, const struct tp_body *body)
+{
+    struct tp_placement placement = {&body->matrix, body->moves, body->object->model.text};
+    for (const struct tp_part *part = body->parts; part < body->parts + body->part_count; part++) {
+        TP_PUSH(frame->items, (struct tp_item){
+                                  tp_material_draws(&frame->arena, part, placement, NULL),
+                                  part,
+                                  body,
+                                  .pointer = body->pointer,
+                                  .bounds = tp_box_transform(&part->mesh->bounds, &body->matrix),
+                                  .casts_shadow = tp_casts_shadow(frame, body) &&
+                                                  part->surface.alpha_mode != TP_ALPHA_BLEND,
+                              });
+    }
+}
+
+static bool populate(struct tp_frame *frame, struct tp_error *error)
+{
+    if (!tp_world_init(&frame->world, frame->scene, frame->time, frame->loader, error))
+        return false;
+    TP_EACH (body, frame->world.bodies)
+        add_items(frame, body);
+    for (size_t i = 0; tp_effects[i]; i++) {
+        if (tp_effects[i]->prepare && !tp_effects[i]->prepare(frame->states.items[i], frame, error))
+            return false;
+    }
+    return true;
+}
+
+bool tp_frame_offers(struct tp_frame *frame, const char *output)
+{
+    tp_strings_add(&frame->outputs, "%s", output);
+    return strcasecmp(output, frame->output) == 0;
+}
+
+static bool choose_picture(struct tp_frame *frame, struct tp_pass *color, struct tp_error *error)
+{
+    if (tp_frame_offers(frame, "color"))
+        frame->picture = color;
+    tp_show_depth(frame->viewport);
+    tp_show_shadows(frame);
+    TP_CALL_EFFECTS(frame, show, frame->viewport)
+    if (frame->picture) {
+        tp_graph_want(&frame->graph, frame->picture);
+        return true;
+    }
+    const char **names = tp_arena_alloc(&frame->arena, frame->outputs.count + 1, sizeof(*names));
+    for (size_t i = 0; i < frame->outputs.count; i++)
+        names[i] = frame->outputs.items[i];
+    tp_reject_name(error, "output", frame->output, names);
+    return false;
+}
+
+bool tp_frame_build(struct tp_frame *frame, struct tp_error *error)
+{
+    frame->graph = (struct tp_graph){&frame->arena, frame->capabilities};
+    frame->extras.actors = tp_box_empty();
+    for (size_t i = 0; tp_effects[i]; i++)
+        TP_PUSH(frame->states, tp_arena_alloc(&frame->arena, 1, tp_effects[i]->state_size));
+    struct tp_view view;
+    float aspect = (float)frame->size[0] / (float)frame->size[1];
+    if (!populate(frame, error) ||
+        !tp_view_init(&view, &frame->world, aspect, &frame->extras, error))
+        return false;
+
+    tp_add_shadows(frame);
+    frame->viewport = tp_viewport_create(frame, &view, frame->size);
+    struct tp_pass *color = tp_add_posts(frame, tp_add_resolve(frame->viewport), error);
+    return color && choose_picture(frame, color, error);
+}
+
+void tp_frame_finish(struct tp_frame *frame)
+{
+    TP_CALL_EFFECTS(frame, finish)
+    tp_graph_finish(&frame->graph);
+    tp_strings_finish(&frame->outputs);
+    free(frame->states.items);
+    free(frame->extras.scenery.items);
+    free(frame->items.items);
+    tp_world_finish(&frame->world);
+    tp_arena_finish(&frame->arena);
+}

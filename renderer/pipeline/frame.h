@@ -1,0 +1,72 @@
+/* A scene at one time, as the things to draw and the graph that draws them. */
+#pragma once
+
+#include "renderer/graph/graph.h"
+#include "renderer/materials/material.h"
+#include "renderer/world/view.h"
+
+/* A mesh with its material: a part of a body, or something of an effect's. */
+struct tp_item {
+    struct tp_material_draws draws;
+    const struct tp_part *part;
+    const struct tp_body *body; /* NULL for an effect's */
+    const char *pass_name;      /* NULL for the standard passes */
+    const char *pointer;        /* what a pick calls it; NULL lets picks through */
+    struct tp_box bounds;
+    bool casts_shadow;
+    bool dressed;
+};
+
+struct tp_shadow {
+    struct tp_pass *pass; /* NULL where there are no shadows */
+    mat4s to_clip;
+    float texel; /* in metres */
+};
+
+struct tp_frame {
+    /* Given by the caller. */
+    const struct tp_capabilities *capabilities;
+    struct tp_loader *loader;
+    const struct tp_scene *scene;
+    const struct tp_tier *tier;
+    const char *output;
+    int size[2];
+    double time;
+
+    /* Filled by tp_frame_build. */
+    struct tp_arena arena;
+    struct tp_world world;
+    TP_ARRAY(struct tp_item) items;
+    struct tp_extras extras;
+    TP_ARRAY(void *) states; /* of the effects */
+    struct tp_graph graph;
+    struct tp_shadow shadow;
+    struct tp_viewport *viewport; /* the scene's own camera */
+    struct tp_strings outputs;    /* the names that `output` may have */
+    struct tp_pass *picture;      /* RGBA8 with straight alpha, at the frame's size */
+};
+
+/* Finish the frame whatever the result. */
+bool tp_frame_build(struct tp_frame *frame, struct tp_error *error);
+void tp_frame_finish(struct tp_frame *frame);
+
+/* Lists an output, and returns whether it is the one asked for. The caller then sets `picture`, to
+ * a pass named TP_OUTPUT_PASS. */
+bool tp_frame_offers(struct tp_frame *frame, const char *output);
+#define TP_OUTPUT_PASS "output"
+
+/* Whether the background lets the page behind the picture show. */
+static inline bool tp_frame_is_see_through(const struct tp_frame *frame)
+{
+    return !frame->scene->sky.enabled && frame->scene->background.a < 1;
+}
+
+static inline struct tp_target_spec tp_frame_target(const struct tp_frame *frame)
+{
+    return (struct tp_target_spec){frame->size[0], frame->size[1]};
+}
+
+static inline struct tp_color tp_premultiply(struct tp_color color)
+{
+    return (struct tp_color){color.r * color.a, color.g * color.a, color.b * color.a, color.a};
+}

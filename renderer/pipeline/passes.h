@@ -1,0 +1,24 @@
+/* The standard passes, as the pipeline's files offer them to one another. */
+#pragma once
+
+#include "renderer/pipeline/viewport.h"
+
+bool tp_casts_shadow(const struct tp_frame *frame, const struct tp_body *body);
+void tp_add_shadows(struct tp_frame *frame);
+/* Sets the viewport's `lit` and `shadowed`. */
+void tp_add_light(struct tp_viewport *viewport);
+void tp_add_sky(struct tp_viewport *viewport);
+/* Draws the blended items and the dividers, from the back. */
+void tp_add_blended(struct tp_viewport *viewport, const struct tp_sightings *whole);
+/* The viewport's picture with its edges smoothed, and alpha straight. */
+struct tp_pass *tp_add_resolve(struct tp_viewport *viewport);
+struct tp_pass *tp_add_posts(struct tp_frame *frame, struct tp_pass *color, struct tp_error *error);
+
+/* An item's colour draw, with every effect's layer and the viewport's light. */
+struct tp_draw tp_viewport_shade(struct tp_viewport *viewport, struct tp_item *item);
+/* By layer, then order, then the items' own order. */
+void tp_sightings_sort(struct tp_sightings *sightings);
+
+/* These offer outputs: see tp_frame_offers. */
+void tp_show_depth(struct tp_viewport *viewport);
+void tp_show_shadows(struct tp_frame *frame);

@@ -1,0 +1,133 @@
+#include "renderer/task.h"
+
+#include "common/clock.h"
+#include "common/json.h"
+
+static bool choose_size(struct tp_task *task, struct tp_error *error)
+{
+    const int *own = task->scene.size;
+    int wanted[] = {task->query.width, task->query.height};
+    int limit = task->renderer->gpu.capabilities.max_size;
+    limit = limit < TP_MAX_FRAME_SIDE ? limit : TP_MAX_FRAME_SIDE;
+    for (int axis = 0; axis < 2; axis++) {
+        double scale = wanted[!axis] ? (double)wanted[!axis] / own[!axis] : 1;
+        task->size[axis] = wanted[axis] ? wanted[axis] : (int)fmax(round(own[axis] * scale), 1);
+    }
+    return (task->size[0] <= limit && task->size[1] <= limit) ||
+           TP_REJECT(error, "the frame would be %dx%d; the limit here is %d a side", task->size[0],
+                     task->size[1], limit);
+}
+
+bool tp_task_init(struct tp_task *task, struct tp_renderer *renderer,
+                  const struct tp_request *request, struct tp_error *error)
+{
+    double start = tp_clock_ms();
+    *task = (struct tp_task){
+        .renderer = renderer,
+        .loader = {renderer->asset_folder, &task->scene.assets, renderer->cache},
+    };
+    if (!tp_query_parse(&task->parser, request->query, &task->query, error) ||
+        !tp_scene_parse_text(&task->parser, request->scene, &task->scene, error))
+        return false;
+    if (!task->query.has_time)
+        task->query.time = task->scene.time;
+    task->measures = task->query.warmup > 0;
+    task->tier = tp_tiers_find(&task->scene.tiers, task->query.tier, error);
+    bool ready = task->tier && tp_gpu_meets(&renderer->gpu, task->tier, error) &&
+                 choose_size(task, error) &&
+                 tp_shaders_init(&task->shaders, &task->scene.shaders, &task->loader, error);
+    task->parse_ms = tp_clock_ms() - start;
+    return ready;
+}
+
+static void drop_frame(struct tp_task *task)
+{
+    if (!task->has_frame)
+        return;
+    tp_run_finish(&task->run);
+    tp_frame_finish(&task->frame);
+    tp_cache_trim(task->renderer->gpu.cache);
+    tp_cache_trim(task->renderer->cache);
+}
+
+void tp_task_finish(struct tp_task *task)
+{
+    drop_frame(task);
+    tp_shaders_finish(&task->shaders);
+    tp_loader_finish(&task->loader);
+    tp_parser_finish(&task->parser);
+}
+
+bool tp_task_draw(struct tp_task *task, double time, enum tp_clock clock, struct tp_error *error)
+{
+    drop_frame(task);
+    double start = tp_clock_ms();
+    task->has_frame = true;
+    struct tp_gpu *gpu = &task->renderer->gpu;
+    task->frame = (struct tp_frame){&gpu->capabilities,
+                                    &task->loader,
+                                    &task->scene,
+                                    task->tier,
+                                    task->query.output,
+                                    {task->size[0], task->size[1]},
+                                    time};
+    if (!tp_frame_build(&task->frame, error))
+        return false;
+    if (task->query.pick.count)
+        task->picks = tp_picks_add(&task->frame, &task->query.pick);
+    task->prepare_ms = tp_clock_ms() - start;
+
+    task->run =
+        (struct tp_run){clock, task->measures ? TP_REUSE_STILL : TP_REUSE_ALL, task->query.digests};
+    if (task->query.cold)
+        task->run.reuse = TP_REUSE_NOTHING;
+    tp_gpu_begin(gpu, task->tier, &task->shaders);
+    return tp_graph_run(&task->frame.graph, gpu, &task->run, error);
+}
+
+cJSON *tp_device_to_json(const struct tp_device *device)
+{
+    cJSON *json = cJSON_CreateObject();
+    tp_json_add_text(json, "id", device->id);
+    tp_json_add_text(json, "renderer", (const char *)tp_gl.GetString(GL_RENDERER));
+    tp_json_add_text(json, "vendor", (const char *)tp_gl.GetString(GL_VENDOR));
+    tp_json_add_text(json, "version", (const char *)tp_gl.GetString(GL_VERSION));
+    cJSON_AddBoolToObject(json, "software", device->software);
+    if (device->arithmetic[0])
+        tp_json_add_text(json, "arithmetic", device->arithmetic);
+    return json;
+}
+
+cJSON *tp_task_start_reply(const struct tp_task *task)
+{
+    cJSON *reply = cJSON_CreateObject();
+    cJSON_AddNumberToObject(reply, "width", task->size[0]);
+    cJSON_AddNumberToObject(reply, "height", task->size[1]);
+    tp_json_add_text(reply, "tier", task->tier->name);
+    cJSON_AddNumberToObject(reply, "time", task->query.time);
+    cJSON_AddItemToObject(reply, "device", tp_device_to_json(&task->renderer->gpu.device));
+    tp_json_add_text(reply, "clock", tp_clock_name(task->run.clock));
+    tp_json_add_rounded(reply, "budget_ms", (double)task->tier->frame_budget_ms, TP_MS_DECIMALS);
+    cJSON *warnings = cJSON_AddArrayToObject(reply, "warnings");
+    TP_EACH (warning, task->loader.warnings)
+        cJSON_AddItemToArray(warnings, tp_json_create_text(*warning));
+    return reply;
+}
+
+cJSON *tp_task_problem(const struct tp_task *task, const struct tp_error *error)
+{
+    cJSON *problem = tp_error_to_problem(error);
+    if (error->fault == TP_FAULT_MISSING_FILES)
+        cJSON_AddItemToObject(problem, "missing", tp_loader_missing_to_json(&task->loader));
+    return problem;
+}
+
+cJSON *tp_pass_cost_to_json(const struct tp_pass_cost *cost)
+{
+    cJSON *json = cJSON_CreateObject();
+    tp_json_add_text(json, "name", cost->name);
+    cJSON_AddBoolToObject(json, "cached", cost->cached);
+    cJSON_AddNumberToObject(json, "draws", (double)cost->tally.draws);
+    cJSON_AddNumberToObject(json, "triangles", (double)cost->tally.triangles);
+    return json;
+}

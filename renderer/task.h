@@ -1,0 +1,52 @@
+/* One request on its way through a renderer: what rendering and profiling share. */
+#pragma once
+
+#include "renderer/graph/run.h"
+#include "renderer/pipeline/editor.h"
+#include "renderer/renderer.h"
+#include "renderer/scene/query.h"
+
+struct tp_renderer {
+    struct tp_gpu gpu;
+    struct tp_cache *cache; /* of what is made with no GL: meshes, pictures, simulations */
+    char *asset_folder;
+};
+
+struct tp_task {
+    struct tp_renderer *renderer;
+    struct tp_parser parser;
+    struct tp_query query;
+    struct tp_scene scene;
+    const struct tp_tier *tier;
+    int size[2];
+    struct tp_loader loader;
+    struct tp_shaders shaders;
+    double parse_ms;
+    bool measures; /* its timings matter, so what moves is drawn in every frame, as in a game */
+
+    /* Of the last frame drawn. */
+    bool has_frame;
+    struct tp_frame frame;
+    struct tp_picks *picks;
+    struct tp_run run;
+    double prepare_ms;
+};
+
+/* Finish the task whatever the result. */
+bool tp_task_init(struct tp_task *task, struct tp_renderer *renderer,
+                  const struct tp_request *request, struct tp_error *error);
+void tp_task_finish(struct tp_task *task);
+
+/* Draws the frame at `time`, in place of the last. */
+bool tp_task_draw(struct tp_task *task, double time, enum tp_clock clock, struct tp_error *error);
+
+/* The fields that every reply has. */
+cJSON *tp_task_start_reply(const struct tp_task *task);
+cJSON *tp_task_problem(const struct tp_task *task, const struct tp_error *error);
+/* A pass's name and work, without its time. */
+cJSON *tp_pass_cost_to_json(const struct tp_pass_cost *cost);
+cJSON *tp_device_to_json(const struct tp_device *device);
+
+enum {
+    TP_MS_DECIMALS = 4
+};

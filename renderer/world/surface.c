@@ -1,0 +1,78 @@
+/* A scene's material, laid over a shape or over the parts of a model. */
+#include "renderer/assets/pattern.h"
+#include "renderer/world/world.h"
+
+static void set_picture(struct tp_surface *surface, const struct tp_picture *picture,
+                        enum tp_wrap wrap)
+{
+    surface->picture = picture;
+    surface->uv_transform = glms_mat3_identity();
+    surface->wrap[0] = surface->wrap[1] = wrap;
+    surface->filter = TP_FILTER_LINEAR;
+    if (!picture->opaque)
+        surface->alpha_mode = TP_ALPHA_BLEND;
+}
+
+static void place_picture(struct tp_surface *surface, const struct tp_material *material)
+{
+    mat3s tiling = {{{material->repeat.x, 0, 0},
+                     {0, material->repeat.y, 0},
+                     {material->offset.x, material->offset.y, 1}}};
+    surface->uv_transform = glms_mat3_mul(tiling, surface->uv_transform);
+    if (material->filter == TP_FILTER_NEAREST)
+        surface->filter = TP_FILTER_NEAREST;
+}
+
+static void tint(struct tp_surface *surface, struct tp_color by)
+{
+    struct tp_color own = surface->color;
+    surface->color = (struct tp_color){own.r * by.r, own.g * by.g, own.b * by.b, own.a * by.a};
+    if (by.a < 1)
+        surface->alpha_mode = TP_ALPHA_BLEND;
+}
+
+static void apply_settings(struct tp_surface *surface, const struct tp_material *material)
+{
+    surface->emission.r += material->emission.r;
+    surface->emission.g += material->emission.g;
+    surface->emission.b += material->emission.b;
+    surface->double_sided |= material->double_sided;
+    if (surface->shading != TP_SHADING_UNLIT)
+        surface->shading = material->shading;
+    if (material->alpha_mode != TP_ALPHA_AUTO) {
+        surface->alpha_mode = material->alpha_mode;
+        surface->alpha_cutoff = material->alpha_cutoff;
+    }
+}
+
+bool tp_surface_apply_material(struct tp_body *body, struct tp_loader *loader,
+                               struct tp_error *error)
+{
+    const struct tp_object *object = body->object;
+    const struct tp_material *material = &object->material;
+    const struct tp_picture *picture = NULL;
+    if (material->pattern.enabled) {
+        picture = tp_pattern_picture(loader->cache, material);
+    } else if (material->texture.text) {
+        picture = tp_picture_load(loader, material->texture.text, error);
+        if (!picture) {
+            tp_error_locate(error, "/material/texture");
+            return false;
+        }
+    }
+    bool has_ramp = !picture && object->has_shape && object->shape == TP_SHAPE_TERRAIN;
+    for (size_t i = 0; i < body->part_count; i++) {
+        struct tp_surface *surface = &body->parts[i].surface;
+        if (picture)
+            set_picture(surface, picture, material->wrap);
+        if (has_ramp)
+            set_picture(surface, tp_ramp_picture(loader->cache, &object->terrain), TP_WRAP_CLAMP);
+        else if (surface->picture)
+            place_picture(surface, material);
+        /* A pattern's picture holds the material's colour already. */
+        if (!material->pattern.enabled)
+            tint(surface, material->color);
+        apply_settings(surface, material);
+    }
+    return true;
+}

@@ -1,0 +1,24 @@
+// Shades a surface.
+#include "light.glsl"
+#include "surface.glsl"
+#include "layers"
+
+uniform HIGHP vec2 u_kept_heights; // of a piece between dividers
+
+void main()
+{
+    Surface surface = material_surface();
+    surface.sun = sunlight();
+    material_light(surface);
+    APPLY_LAYERS(surface)
+    vec4 color = surface.color;
+#ifdef CUT
+    if (v_position.y <= u_kept_heights.x || v_position.y > u_kept_heights.y)
+        discard;
+#endif
+#ifdef BLENDED
+    frag_color = vec4(saturate(color.rgb) * color.a, color.a);
+#else
+    frag_color = vec4(color.rgb, 1.0);
+#endif
+}

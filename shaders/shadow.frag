@@ -1,9 +1,0 @@
-// Leaves only depth, with the holes of a masked surface.
-#include "surface.glsl"
-
-void main()
-{
-#ifdef MASKED
-    surface_color();
-#endif
-}
