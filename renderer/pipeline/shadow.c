@@ -70,7 +70,9 @@ void tp_add_shadows(struct tp_frame *frame)
         struct tp_draw draw = item->draws.shape;
         draw.fragment = "shadow.frag";
         draw.shared = camera;
-        draw.state.cull = TP_CULL_NONE;
+        /* A body may be a mere sheet, which casts a shadow from either side. */
+        if (item->body)
+            draw.state.cull = TP_CULL_NONE;
         draw.state.slope_bias = slope_bias;
         if (item->casts_shadow)
             tp_pass_draw(frame->shadow.pass, &draw);

@@ -21,6 +21,9 @@ void material_light(inout Surface surface)
 {
     vec3 normal = surface.normal;
     float opacity = 1.0;
+#ifdef ERODING
+    surface.sun = 1.0; // spray is lit from all round, and casts no shadow either
+#endif
     vec3 view = view_from(v_position);
     vec3 color = shade_wet(v_color.rgb, normal, view, surface.sun, lamp_mirror(view));
 #ifdef ERODING

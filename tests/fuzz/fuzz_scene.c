@@ -8,7 +8,7 @@ static bool build(const struct tp_scene *scene, struct tp_error *error)
     struct tp_loader loader = {"/nonexistent", &scene->assets, cache};
     struct tp_world world;
     struct tp_view view;
-    struct tp_box nothing = tp_box_empty();
+    struct tp_extras nothing = {tp_box_empty()};
     bool built = tp_world_init(&world, scene, scene->time, &loader, error) &&
                  tp_view_init(&view, &world, 1, &nothing, error);
     for (int i = 0; built && i < 4; i++) {

@@ -39,6 +39,7 @@ static const float CORE = TP_SLIME_CORE * 0.5F;
 
 struct run {
     struct tp_test_world test;
+    struct tp_paint_scene scene;
     struct tp_space space;
     struct tp_moment moment;
 };
@@ -46,7 +47,8 @@ struct run {
 static bool try_time(struct run *run, double time)
 {
     run->test.world.time = time;
-    return tp_simulate(&run->test.world, &run->space, &run->moment, &run->test.error);
+    run->scene = tp_paint_scene_of(&run->test.scene);
+    return tp_simulate(&run->scene, &run->test.world, &run->space, &run->moment, &run->test.error);
 }
 
 /* Returns the first slime. */
@@ -76,7 +78,7 @@ static struct tp_box skin_bounds(struct run *run, double time)
     struct tp_mesh skin = {0};
     struct tp_mesh eyes = {0};
     const struct tp_slime_pose *pose = seek(run, time);
-    tp_slime_build(&(struct tp_skinning){&run->test.scene, &run->space, &run->moment, pose}, &skin,
+    tp_slime_build(&(struct tp_skinning){&run->scene, &run->space, &run->moment, pose}, &skin,
                    &eyes);
     tp_mesh_measure(&skin);
     struct tp_box bounds = skin.bounds;
@@ -174,7 +176,7 @@ static void slimes_with_no_colour_get_hues_far_apart(void **state)
 {
     struct run run;
     start(&run, in_a_room, crowd);
-    const struct tp_scene *scene = &run.test.scene;
+    const struct tp_paint_scene *scene = &run.scene;
     for (size_t i = 0; i < 3; i++) {
         float gap = tp_slime_hue(scene, &scene->slimes.items[i]) -
                     tp_slime_hue(scene, &scene->slimes.items[(i + 1) % 3]);
@@ -250,7 +252,7 @@ static struct tp_mesh spray_at(struct run *run, double time,
                                            struct tp_mesh *mesh))
 {
     struct tp_paint_pictures pictures;
-    const struct tp_scene *scene = &run->test.scene;
+    const struct tp_paint_scene *scene = &run->scene;
     assert_true(tp_paint_pictures_load(&pictures, scene, &run->test.loader, &run->test.error));
     seek(run, time);
     struct tp_mesh mesh = {0};

@@ -6,8 +6,8 @@
 static const char turned[] = TP_JSON({"objects": [{"rotation": [90, 90, 90]}]});
 static const char nested[] = TP_JSON({"objects": [
     {"visible": false, "children": [{}]},
-    {"position": [1, 0, 0], "rotation": [0, 90, 0], "scale": 2, "paintable": true,
-     "children": [{"position": [0, 0, 1]}, {"paintable": false}]}]});
+    {"position": [1, 0, 0], "rotation": [0, 90, 0], "scale": 2,
+     "children": [{"position": [0, 0, 1]}, {}]}]});
 static const char keyed[] = TP_JSON({"objects": [{"easing": "%s", "loop": %s, "keyframes": [
     {"time": 1, "position": [0, 0, 0]}, {"time": 2, "scale": 3},
     {"time": 3, "position": [4, 0, 0]}, {"time": 5, "position": [4, 0, 0]}]}]});
@@ -32,7 +32,7 @@ static struct tp_view view_of(const char *json, double time, float aspect)
 {
     struct tp_test_world test;
     struct tp_view view;
-    struct tp_box nothing = tp_box_empty();
+    struct tp_extras nothing = {tp_box_empty()};
     build(&test, json, time);
     assert_true(tp_view_init(&view, &test.world, aspect, &nothing, &test.error));
     tp_test_world_finish(&test);
@@ -54,15 +54,13 @@ static void rotation_goes_about_z_then_x_then_y(void **state)
     tp_test_world_finish(&test);
 }
 
-static void a_group_passes_on_its_place_its_visibility_and_paintable(void **state)
+static void a_group_passes_on_its_place_and_its_visibility(void **state)
 {
     struct tp_test_world test;
     const struct tp_body *bodies = build(&test, nested, 0);
     assert_int_equal(test.world.bodies.count, 2);
     tp_assert_near(tp_box_center(&bodies[0].bounds), 3, 0, 0);
     assert_string_equal(bodies[1].pointer, "/objects/1/children/1");
-    assert_true(bodies[0].paintable);
-    assert_false(bodies[1].paintable);
     tp_test_world_finish(&test);
 }
 
@@ -152,7 +150,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rotation_goes_about_z_then_x_then_y),
-        cmocka_unit_test(a_group_passes_on_its_place_its_visibility_and_paintable),
+        cmocka_unit_test(a_group_passes_on_its_place_and_its_visibility),
         cmocka_unit_test(keyframes_hold_ease_and_loop),
         cmocka_unit_test(only_a_pose_that_can_change_moves),
         cmocka_unit_test(automatic_framing_stands_still_and_takes_in_every_pose),
