@@ -34,7 +34,7 @@ cJSON *tp_renderer_describe(const struct tp_renderer *renderer)
 {
     const struct tp_gpu *gpu = &renderer->gpu;
     const struct tp_capabilities *can = &gpu->capabilities;
-    cJSON *json = tp_device_to_json(&gpu->device);
+    cJSON *json = tp_device_to_json(gpu);
     tp_json_add_text(json, "clock",
                      tp_clock_name(can->timer_bits ? TP_CLOCK_GPU : TP_CLOCK_FENCED));
 

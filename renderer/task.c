@@ -85,13 +85,14 @@ bool tp_task_draw(struct tp_task *task, double time, enum tp_clock clock, struct
     return tp_graph_run(&task->frame.graph, gpu, &task->run, error);
 }
 
-cJSON *tp_device_to_json(const struct tp_device *device)
+cJSON *tp_device_to_json(const struct tp_gpu *gpu)
 {
+    const struct tp_device *device = &gpu->device;
     cJSON *json = cJSON_CreateObject();
     tp_json_add_text(json, "id", device->id);
-    tp_json_add_text(json, "renderer", (const char *)tp_gl.GetString(GL_RENDERER));
-    tp_json_add_text(json, "vendor", (const char *)tp_gl.GetString(GL_VENDOR));
-    tp_json_add_text(json, "version", (const char *)tp_gl.GetString(GL_VERSION));
+    tp_json_add_text(json, "renderer", gpu->renderer);
+    tp_json_add_text(json, "vendor", gpu->vendor);
+    tp_json_add_text(json, "version", gpu->version);
     cJSON_AddBoolToObject(json, "software", device->software);
     if (device->arithmetic[0])
         tp_json_add_text(json, "arithmetic", device->arithmetic);
@@ -105,7 +106,7 @@ cJSON *tp_task_start_reply(const struct tp_task *task)
     cJSON_AddNumberToObject(reply, "height", task->size[1]);
     tp_json_add_text(reply, "tier", task->tier->name);
     cJSON_AddNumberToObject(reply, "time", task->query.time);
-    cJSON_AddItemToObject(reply, "device", tp_device_to_json(&task->renderer->gpu.device));
+    cJSON_AddItemToObject(reply, "device", tp_device_to_json(&task->renderer->gpu));
     tp_json_add_text(reply, "clock", tp_clock_name(task->run.clock));
     tp_json_add_rounded(reply, "budget_ms", (double)task->tier->frame_budget_ms, TP_MS_DECIMALS);
     cJSON *warnings = cJSON_AddArrayToObject(reply, "warnings");

@@ -45,7 +45,7 @@ cJSON *tp_task_start_reply(const struct tp_task *task);
 cJSON *tp_task_problem(const struct tp_task *task, const struct tp_error *error);
 /* A pass's name and work, without its time. */
 cJSON *tp_pass_cost_to_json(const struct tp_pass_cost *cost);
-cJSON *tp_device_to_json(const struct tp_device *device);
+cJSON *tp_device_to_json(const struct tp_gpu *gpu);
 
 enum {
     TP_MS_DECIMALS = 4

@@ -6,6 +6,7 @@
 #include "harness/animation.h"
 #include "harness/command.h"
 #include "harness/farm/client.h"
+#include "harness/graph_dot.h"
 #include "harness/outputs.h"
 #include "harness/progress.h"
 #include "renderer/scene/scene.h"
@@ -26,6 +27,7 @@ struct render_options {
     int height;
     const char *output;
     int warmup;
+    const char *graph;
     bool json;
 };
 
@@ -50,6 +52,7 @@ static const struct tp_option options[] = {
      AT(output)},
     {"warmup", "N", "Frames to render first, so that timings leave out compiles", TP_OPTION_INTEGER,
      AT(warmup), TP_RANGE(0, 100)},
+    {"graph", "FILE", "Also write the frame's graph of passes, as DOT", TP_OPTION_TEXT, AT(graph)},
     {"json", "", "Print the frame's record as JSON", TP_OPTION_FLAG, AT(json)},
     {0},
 };
@@ -89,6 +92,13 @@ static bool check_options(const struct render_options *given, struct tp_error *e
         return TP_REJECT(error, "with --until, -o takes a .png to animate, or a name with # for "
                                 "the frame's number");
     }
+    if (given->graph && !isnan(given->until))
+        return TP_REJECT(error, "--graph shows one frame, so it does not go with --until");
+    const struct tp_output outputs[] = {
+        {is_stdout(given->out) ? NULL : given->out, &tp_picture_output},
+        {given->graph, &tp_dot_output}};
+    if (given->graph && !tp_outputs_check(outputs, TP_COUNT(outputs), error))
+        return false;
     return !given->json || (isnan(given->until) && !is_stdout(given->out)) ||
            TP_REJECT(error, "--json goes with neither --until nor `-o -`");
 }
@@ -106,6 +116,8 @@ static cJSON *create_query(const struct tp_farm *farm, const struct render_optio
         cJSON_AddNumberToObject(query, "height", given->height);
     if (given->warmup)
         cJSON_AddNumberToObject(query, "warmup", given->warmup);
+    if (given->graph)
+        cJSON_AddTrueToObject(query, "graph");
     return query;
 }
 
@@ -149,6 +161,8 @@ static bool render_still(struct rendering *job, struct tp_error *error)
     cJSON *record = render(job, &image, error);
     bool written = record && (is_stdout(path) || tp_output_write(path, &tp_picture_output,
                                                                  tp_buffer_bytes(&image), error));
+    if (written && job->options->graph)
+        written = tp_graph_write_dot(job->options->graph, tp_json_member(record, "graph"), error);
     if (written && is_stdout(path))
         fwrite(image.data, 1, image.size, stdout);
     if (written && job->options->json) {

@@ -65,6 +65,9 @@ bool tp_gpu_init(struct tp_gpu *gpu, const char *device_id, size_t cache_bytes,
     if (!tp_device_open(&gpu->device, device_id, error))
         return false;
     tp_gl_load(gpu->device.get_function, gpu->device.desktop_gl);
+    gpu->renderer = (const char *)tp_gl.GetString(GL_RENDERER);
+    gpu->vendor = (const char *)tp_gl.GetString(GL_VENDOR);
+    gpu->version = (const char *)tp_gl.GetString(GL_VERSION);
     probe(&gpu->capabilities, &gpu->device);
     tp_gl.Disable(GL_DITHER);
     tp_gl.GenBuffers(TP_COUNT(gpu->stream_buffers), gpu->stream_buffers);

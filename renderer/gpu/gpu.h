@@ -34,6 +34,9 @@ struct tp_tally {
 struct tp_gpu {
     struct tp_device device;
     struct tp_capabilities capabilities;
+    const char *renderer; /* the driver's own words */
+    const char *vendor;
+    const char *version;
     struct tp_cache *cache; /* programs, textures, meshes and targets */
     GLuint stream_buffers[2];
     unsigned enabled_attributes;

@@ -238,13 +238,13 @@ def test_a_studios_tiers_travel_with_the_request(render, tmp_path):
 
 def test_a_shader_tree_travels_with_the_request(render, tmp_path):
     shutil.copytree(ROOT / "shaders", tmp_path / "shaders")
-    for path in (tmp_path / "shaders").glob("*.frag"):
+    for path in (tmp_path / "shaders").rglob("*.frag"):
         path.write_text(path.read_text() + "\n// edited\n")
     scene = {**GREY, "objects": [{}]}
     used = json.loads(render(scene, "--shaders", "shaders", "--json"))["shaders"]
     assert any(name.endswith(".frag") for name in used)
     for name, digest in used.items():
-        assert digest == hashlib.sha256((tmp_path / "shaders" / name).read_bytes()).hexdigest()
+        assert digest == hashlib.sha256(next(tmp_path.rglob(name)).read_bytes()).hexdigest()
 
 
 def test_devices_lists_what_the_daemon_offers(daemon):

@@ -70,7 +70,7 @@ def test_shadows_are_absent_hard_or_filtered_by_tier(daemon):
 
 
 def test_medium_precision_is_really_lower(daemon):
-    shader = (ROOT / "shaders/object.frag").read_text().replace(
+    shader = (ROOT / "shaders/pipeline/object.frag").read_text().replace(
         "vec4(color.rgb, 1.0)", "vec4(vec3(fract(color.r * 0.25 + 3000.0 * color.g)), 1.0)")
     scene = front({"shape": "box", "material": unlit()},
                   shaders={"object.frag": daemon.upload(shader)})

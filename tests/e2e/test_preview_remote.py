@@ -172,7 +172,7 @@ def test_saving_a_texture_a_model_or_a_shader_in_any_way_updates_the_channel(dae
             wanted = {"toy.glb": daemon.upload(model)}
             channel.until(lambda state: state.get("scene", {}).get("assets") == wanted)
 
-        shader = shaders / "object.frag"
+        shader = shaders / "pipeline/object.frag"
         source = shader.read_bytes()
         save_by_rename(shader, source + b"\nnot glsl\n")
         channel.complains("object.frag")

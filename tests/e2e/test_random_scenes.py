@@ -1,11 +1,11 @@
-"""Any scene that the schema allows renders or is refused clearly."""
+"""Any scene that the schema allows renders or is refused clearly, and owes nothing to others."""
 import os
 import random
 
 import pytest
 
 from .stage import QUADRANTS, Gltf, with_files
-from .support import TIERS
+from .support import ROOT, TIERS, Daemon
 
 # For a longer hunt: TIDEPOOL_RANDOM_SCENES=2000.
 SEEDS = range(int(os.environ.get("TIDEPOOL_RANDOM_SCENES", 12)))
@@ -102,3 +102,39 @@ def test_a_random_scene_renders_or_is_refused_with_its_place(daemon, start):
             assert reply.status in (400, 413), (seed, reply.body, scene)
             assert reply.json["pointer"], (seed, reply.body, scene)
     assert rendered > len(SEEDS) / 3
+
+
+DISCARDING = "void mainImage(out vec4 c, in vec2 p) { if (p.x > 9.0) discard; c = vec4(p.y / 24.0); }"
+
+
+def discarding(daemon, name):
+    """A built-in shader that leaves the right of its target as it found it."""
+    text = next((ROOT / "shaders").rglob(name)).read_text()
+    return daemon.upload(text.replace("void main()", "void as_before()")
+                         + "void main() { as_before(); if (gl_FragCoord.x > 9.0) discard; }")
+
+
+def test_random_scenes_in_random_order_equal_each_from_a_fresh_worker(tmp_path):
+    """They are variants of one scene, so that they meet in the caches and the pooled targets."""
+    def pictures(requests):
+        with Daemon(tmp_path, "--workers", 1) as daemon:
+            return [daemon.post(scene, width=32, height=24, **query).body
+                    for scene, query in requests]
+
+    requests = []
+    with Daemon(tmp_path) as daemon:
+        schema = daemon.request("GET", "/v1/schema").json
+        files = {"a.png": QUADRANTS, "a.glb": Gltf().texture().binary()}
+        shaders = {name: discarding(daemon, name)
+                   for name in ("fxaa.frag", "blurred-floor.frag", "field.frag")}
+        for seed in SEEDS:
+            scene = {**with_files(daemon, EVERY_EFFECT, files), "tiers": SMALL_MAPS}
+            part = ("objects", "water", "strokes", "slimes", "guns")[seed % 5]
+            scene[part] = Dice(schema, seed).vary(schema["properties"][part], scene[part])
+            scene.update([{"post": [{"source": DISCARDING}] * 2}, {"shaders": shaders}, {}][seed % 3])
+            requests.append((scene, {"tier": TIERS[seed // 3 % 3], "time": 1.5 + seed % 4 / 2}))
+    fresh = [pictures([request])[0] for request in requests]
+    assert sum(body.startswith(b"\x89PNG") for body in fresh) > len(fresh) / 2
+    order = random.Random(1).sample(3 * list(range(len(requests))), 3 * len(requests))
+    warm = pictures([requests[index] for index in order])
+    assert [index for index, body in zip(order, warm) if body != fresh[index]] == []

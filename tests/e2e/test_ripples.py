@@ -113,7 +113,7 @@ def test_a_still_level_is_sliced_once_and_a_moving_object_each_frame(daemon):
     assert X[cut & (Z < 1)].mean() == pytest.approx(2, abs=PIXEL)
 
 
-def test_a_paused_scene_keeps_the_maps_of_moving_objects_and_its_pixels(daemon):
+def test_a_scene_whose_time_stands_still_keeps_the_maps_of_moving_objects_and_its_pixels(daemon):
     scene = {**rippling(solid(position=[0, -2, 0], scale=[9, 1, 9]), boat((0, -3), (6, 3))),
              "sun": {"shadows": True}}
     turned = {**scene, "camera": {"position": [3, 8, 9]}}
@@ -124,11 +124,11 @@ def test_a_paused_scene_keeps_the_maps_of_moving_objects_and_its_pixels(daemon):
                          if step["cached"]}
 
     for time in (1.25, 1.26):
-        assert not kept(scene, time=time, paused="true")
-        assert kept(turned, time=time, paused="true") == moving
-        assert not kept(turned, time=time)
-        assert (daemon.render(turned, time=time, paused="true") ==
-                daemon.render(turned, time=time)).all()
+        assert not kept(scene, time=time)
+        assert kept(turned, time=time) == moving
+        assert not kept(turned, time=time, warmup=1), "a timed frame is the one a game would draw"
+        assert (daemon.render(turned, time=time) ==
+                daemon.render(turned, time=time, cold="true")).all()
 
 
 def test_a_cached_slice_follows_a_change_of_the_level(daemon):

@@ -181,9 +181,10 @@ def test_time_past_the_limit_is_refused_only_where_there_is_a_simulation(daemon)
 def test_gcc_and_clang_simulate_the_same_bits(tmp_path):
     """Each builds all that a step runs through. The rest comes from the library."""
     flags = subprocess.check_output(["make", "-s", "print-flags"], cwd=ROOT, text=True).split()
-    sources = [f"renderer/world/{name}.c" for name in (
-        "motion", "query", "tree", "triangle", "world", "paint/dab", "paint/gun",
-        "paint/simulation", "paint/slime")]
+    sources = [*(f"renderer/world/{name}.c" for name in ("motion", "query", "tree", "triangle",
+                                                         "world")),
+               *(f"renderer/effects/paint/{name}.c" for name in ("dab", "gun", "simulation",
+                                                                 "slime"))]
     traces = []
     for compiler in ("gcc", "clang"):
         subprocess.run([compiler, *flags, "-O2", "tests/e2e/trace.c", "tests/unit/support.c",

@@ -59,7 +59,7 @@ static float island_elevation(const struct tp_shape_recipe *recipe, vec2s point)
     float distance = glms_vec2_norm(point);
     if (distance < shore)
         return ease(1 - distance / shore, beach_slope) * (1 + 0.7F * rolling);
-    /* The beach keeps its slope under the water, and the bed is level at the block's edge. */
+    /* The beach keeps its slope below the shore, and the bed is level at the block's edge. */
     float depth = ease(fminf(1, (distance - shore) / (1 - shore)),
                        fminf(3, beach_slope * (1 - shore) / shore));
     return -depth * (1 + 0.7F * rolling * (1 - depth));
