@@ -112,6 +112,9 @@ cJSON *tp_task_start_reply(const struct tp_task *task)
     cJSON *warnings = cJSON_AddArrayToObject(reply, "warnings");
     TP_EACH (warning, task->loader.warnings)
         cJSON_AddItemToArray(warnings, tp_json_create_text(*warning));
+    cJSON *lowered = cJSON_AddArrayToObject(reply, "lowered");
+    TP_EACH (text, task->frame.lowered)
+        cJSON_AddItemToArray(lowered, tp_json_create_text(*text));
     return reply;
 }
 

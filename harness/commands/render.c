@@ -149,6 +149,9 @@ static void print_timings(const cJSON *record, const char *path, FILE *stream)
                 tp_json_integer(pass, "triangles"), tp_json_flag(pass, "cached") ? "  cached" : "");
     }
     fprintf(stream, "  %-20s %9.2f\n", "frame", tp_json_number(record, "frame_ms"));
+    const cJSON *lowered = NULL;
+    cJSON_ArrayForEach (lowered, tp_json_member(record, "lowered"))
+        fprintf(stream, "lowered %s\n", cJSON_IsString(lowered) ? lowered->valuestring : "");
     const cJSON *surface = NULL;
     cJSON_ArrayForEach (surface, tp_json_member(record, "coverage"))
         fprintf(stream, "paint covers %.1f%% of %s\n", 100 * surface->valuedouble, surface->string);

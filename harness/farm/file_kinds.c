@@ -69,9 +69,16 @@ static bool is_post_shader(struct tp_bytes text)
     return holds(text, "mainImage");
 }
 
+static bool is_radiance(struct tp_bytes file)
+{
+    return tp_begins_with(file, "#?");
+}
+
 #define MODEL_FIELDS TP_NAMES("*/model")
 
 const struct tp_file_kind tp_file_kinds[] = {
+    {"a Radiance .hdr panorama", .fields = TP_NAMES("/environment/texture"),
+     .extensions = TP_NAMES("hdr", "pic"), .recognize = is_radiance},
     {"a PNG or JPEG image", .fields = TP_NAMES("*/texture", "*_texture"),
      .side_file_of = MODEL_FIELDS, .extensions = TP_NAMES("png", "jpg", "jpeg", "jpe"),
      .recognize = tp_is_image},

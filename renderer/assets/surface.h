@@ -14,6 +14,8 @@ struct tp_surface {
     struct tp_color color;
     struct tp_color emission;
     enum tp_shading shading;
+    float metallic;
+    float roughness;
     const struct tp_picture *picture; /* or NULL */
     mat3s uv_transform;
     enum tp_wrap wrap[2];
@@ -35,6 +37,7 @@ static inline struct tp_surface tp_surface_plain(void)
     return (struct tp_surface){
         .color = {1, 1, 1, 1},
         .emission = {0, 0, 0, 1},
+        .roughness = 0.5F,
         .uv_transform = glms_mat3_identity(),
         .alpha_mode = TP_ALPHA_OPAQUE,
     };

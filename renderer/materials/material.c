@@ -36,6 +36,7 @@ struct tp_material_draws tp_material_draws(struct tp_arena *arena, const struct 
         [TP_SHADING_TOON] = "toon.glsl",
         [TP_SHADING_LAMBERT] = "lambert.glsl",
         [TP_SHADING_UNLIT] = "unlit.glsl",
+        [TP_SHADING_PBR] = "pbr.glsl",
     };
     const struct tp_surface *surface = &part->surface;
     struct tp_draw shape = {arena, "object.vert", .geometry = tp_geometry_of(part->mesh)};
@@ -56,6 +57,8 @@ struct tp_material_draws tp_material_draws(struct tp_arena *arena, const struct 
     tp_draw_include(&color, "material", shading ? shading : shadings[surface->shading]);
     if (tp_draw_define(&color, "EMISSIVE", emission->r + emission->g + emission->b > 0))
         TP_UNIFORM(&color, "u_emission", *emission);
+    if (surface->shading == TP_SHADING_PBR)
+        TP_FLOATS(&color, "u_finish", surface->metallic, surface->roughness);
     if (tp_draw_define(&color, "BLENDED", surface->alpha_mode == TP_ALPHA_BLEND)) {
         color.state.blend = TP_BLEND_OVER;
         color.state.depth = TP_DEPTH_TEST;

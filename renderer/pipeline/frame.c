@@ -23,7 +23,8 @@ static void add_items(struct tp_frame *frame, const struct tp_body *body)
 
 static bool populate(struct tp_frame *frame, struct tp_error *error)
 {
-    if (!tp_world_init(&frame->world, frame->scene, frame->time, frame->loader, error))
+    if (!tp_world_init(&frame->world, frame->scene, frame->time, frame->loader, error) ||
+        !tp_lighting_init(frame, error))
         return false;
     TP_EACH (body, frame->world.bodies)
         add_items(frame, body);
@@ -73,7 +74,7 @@ bool tp_frame_build(struct tp_frame *frame, struct tp_error *error)
     tp_add_shadows(frame);
     frame->viewport = tp_viewport_create(frame, &view, frame->size);
     struct tp_pass *color = tp_add_posts(frame, tp_add_resolve(frame->viewport), error);
-    return color && choose_picture(frame, color, error);
+    return color && choose_picture(frame, tp_add_tonemap(frame, color), error);
 }
 
 void tp_frame_finish(struct tp_frame *frame)
@@ -81,6 +82,7 @@ void tp_frame_finish(struct tp_frame *frame)
     TP_CALL_EFFECTS(frame, finish)
     tp_graph_finish(&frame->graph);
     tp_strings_finish(&frame->outputs);
+    tp_strings_finish(&frame->lowered);
     free(frame->states.items);
     free(frame->extras.scenery.items);
     free(frame->items.items);

@@ -3,6 +3,7 @@
 
 #include "renderer/graph/graph.h"
 #include "renderer/materials/material.h"
+#include "renderer/pipeline/light.h"
 #include "renderer/world/view.h"
 
 /* A mesh with its material: a part of a body, or something of an effect's. */
@@ -15,12 +16,6 @@ struct tp_item {
     struct tp_box bounds;
     bool casts_shadow;
     bool dressed;
-};
-
-struct tp_shadow {
-    struct tp_pass *pass; /* NULL where there are no shadows */
-    mat4s to_clip;
-    float texel; /* in metres */
 };
 
 struct tp_frame {
@@ -40,9 +35,10 @@ struct tp_frame {
     struct tp_extras extras;
     TP_ARRAY(void *) states; /* of the effects */
     struct tp_graph graph;
-    struct tp_shadow shadow;
+    struct tp_lighting lighting;
     struct tp_viewport *viewport; /* the scene's own camera */
     struct tp_strings outputs;    /* the names that `output` may have */
+    struct tp_strings lowered;    /* what the scene asks for and the tier does without */
     struct tp_pass *picture;      /* RGBA8 with straight alpha, at the frame's size */
 };
 
@@ -58,7 +54,9 @@ bool tp_frame_offers(struct tp_frame *frame, const char *output);
 /* Whether the background lets the page behind the picture show. */
 static inline bool tp_frame_is_see_through(const struct tp_frame *frame)
 {
-    return !frame->scene->sky.enabled && frame->scene->background.a < 1;
+    const struct tp_scene *scene = frame->scene;
+    return !scene->sky.enabled && !(scene->environment.enabled && scene->environment.visible) &&
+           scene->background.a < 1;
 }
 
 static inline struct tp_target_spec tp_frame_target(const struct tp_frame *frame)

@@ -7,11 +7,15 @@ bool tp_casts_shadow(const struct tp_frame *frame, const struct tp_body *body);
 void tp_add_shadows(struct tp_frame *frame);
 /* Sets the viewport's `lit` and `shadowed`. */
 void tp_add_light(struct tp_viewport *viewport);
+/* Whether each of its draws is tone mapped, since its target could not hold them otherwise. */
+bool tp_viewport_tonemaps(const struct tp_viewport *viewport);
 void tp_add_sky(struct tp_viewport *viewport);
 /* Draws the blended items and the dividers, from the back. */
 void tp_add_blended(struct tp_viewport *viewport, const struct tp_sightings *whole);
 /* The viewport's picture with its edges smoothed, and alpha straight. */
 struct tp_pass *tp_add_resolve(struct tp_viewport *viewport);
+/* `color` as an 8-bit picture. */
+struct tp_pass *tp_add_tonemap(struct tp_frame *frame, struct tp_pass *color);
 struct tp_pass *tp_add_posts(struct tp_frame *frame, struct tp_pass *color, struct tp_error *error);
 
 /* An item's colour draw, with every effect's layer and the viewport's light. */

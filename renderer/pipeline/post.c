@@ -11,7 +11,8 @@ static const float frames_a_second = 60;
 static const char *pass_name(struct tp_frame *frame, const char *name)
 {
     bool taken = tp_name_index(TP_NAMES("shadow", "depth", "normals", "opaque", "sky", "submerged",
-                                        "backdrop", "transparent", "resolve", "fxaa", "straighten"),
+                                        "backdrop", "transparent", "resolve", "fxaa", "straighten",
+                                        "spot-shadow", "tonemap"),
                                name) >= 0;
     for (size_t i = 0; tp_effects[i]; i++)
         taken |= tp_effects[i]->pass_names && tp_name_index(tp_effects[i]->pass_names, name) >= 0;
@@ -31,7 +32,8 @@ static struct tp_pass *add_post(struct tp_frame *frame, size_t index, struct tp_
         return NULL;
 
     struct tp_target_spec target = tp_frame_target(frame);
-    if (frame->tier->targets == TP_TARGETS_HALF && index + 1 < frame->scene->post.count)
+    if (frame->lighting.hdr ||
+        (frame->tier->targets == TP_TARGETS_HALF && index + 1 < frame->scene->post.count))
         target.color = TP_COLOR_HALF;
     struct tp_draw draw = tp_screen_draw(&frame->arena, "post.frag");
     tp_draw_add(&draw, "guest", TP_INPUT_CODE)->code = code;

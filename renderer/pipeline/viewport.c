@@ -43,6 +43,7 @@ struct tp_draw tp_viewport_shade(struct tp_viewport *viewport, struct tp_item *i
         item->dressed = true;
         TP_CALL_EFFECTS(viewport->frame, dress, viewport->frame, item)
         tp_draw_end_layers(&item->draws.color);
+        tp_draw_lamps(&item->draws.color, viewport->frame, &item->bounds, item->pointer);
     }
     struct tp_draw draw = item->draws.color;
     draw.shared = viewport->shadowed;
@@ -94,6 +95,7 @@ static void add_opaque(struct tp_viewport *viewport)
     struct tp_pass_spec spec = {viewport->target,
                                 .clear = tp_premultiply(frame->scene->background)};
     spec.target.depth = true;
+    spec.target.color = frame->lighting.hdr ? TP_COLOR_HALF : TP_COLOR_RGBA8;
     spec.target.samples =
         frame->tier->antialiasing == TP_ANTIALIASING_MSAA ? frame->tier->samples : 0;
     viewport->color = tp_graph_add(&viewport->frame->graph, "opaque", spec);
@@ -118,8 +120,8 @@ struct tp_viewport *tp_viewport_create(struct tp_frame *frame, const struct tp_v
                                        const int size[2])
 {
     struct tp_viewport *viewport = tp_arena_alloc(&frame->arena, 1, sizeof(*viewport));
-    *viewport =
-        (struct tp_viewport){frame, *view, {size[0], size[1]}, tp_camera_inputs(frame, view, size)};
+    *viewport = (struct tp_viewport){
+        frame, *view, {size[0], size[1]}, true, tp_camera_inputs(frame, view, size)};
     tp_add_light(viewport);
     struct tp_sightings blended = sight(viewport);
     add_opaque(viewport);

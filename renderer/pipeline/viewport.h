@@ -28,6 +28,7 @@ struct tp_viewport {
     struct tp_frame *frame;
     struct tp_view view;
     struct tp_target_spec target; /* of its size, and plain */
+    bool is_shown;                /* it becomes the picture, so it is tone mapped */
     /* For a draw's `shared`: the inputs of camera.glsl; with those of light.glsl; with shadows. */
     const struct tp_input *camera;
     const struct tp_input *lit;

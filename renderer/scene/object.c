@@ -22,8 +22,14 @@ static bool check_material(void *object, struct tp_error *error)
 static const struct tp_field material_fields[] = {
     TP_FIELD(color, "\"#ffffff\"", "The base colour. It tints a texture, a model or a terrain."),
     TP_FIELD(shading, "\"toon\"", "How it takes light. A model's unlit parts stay unlit.",
-             TP_CHOICES("toon", "lambert", "unlit")),
+             TP_CHOICES("toon", "lambert", "unlit", "pbr")),
     TP_FIELD(emission, "\"#000000\"", "Light of its own, added to the rest."),
+    TP_FIELD(emission_strength, "1",
+             "Scales that light. Past 1 it needs the scene's `hdr` to show.", TP_RANGE(0, 1e4)),
+    TP_FIELD(metallic, NULL, "With `pbr`: 1 is a metal. By default a model's own, or 0.",
+             TP_FRACTION, TP_GIVEN(has_metallic)),
+    TP_FIELD(roughness, NULL, "With `pbr`: 0 is a mirror. By default a model's own, or 0.5.",
+             TP_FRACTION, TP_GIVEN(has_roughness)),
     TP_FIELD(texture, NULL, "A PNG or JPEG. On a model it replaces the model's own."),
     TP_TOGGLE(pattern, pattern_table, "false", "A generated texture of two colours."),
     TP_FIELD(repeat, "[1, 1]", "How many times the texture or pattern fits along U and V.",
@@ -84,7 +90,7 @@ static bool check_object(void *value, struct tp_error *error)
     struct tp_object *object = value;
     if (object->has_shape && object->model.text)
         return TP_REJECT_AT(error, "/model", "give a shape or a model, not both");
-    object->has_shape |= !object->model.text && !object->has_children;
+    object->has_shape |= !object->model.text && !object->has_children && !object->lights.count;
     return tp_track_check(&object->track, error);
 }
 
@@ -93,7 +99,7 @@ static struct tp_field object_fields[TP_MAX_FIELDS] = {
     TP_FIELD(name, NULL, "Names the object in replies."),
     TP_FIELD(shape, NULL,
              "Fills the unit cube about the origin. A `plane` lies in XZ and faces up. An object "
-             "with no shape, model or children is a box.",
+             "with no shape, model, children or lights is a box.",
              TP_CHOICES("box", "sphere", "plane", "cylinder", "cone", "capsule", "torus", "rock",
                         "terrain"),
              TP_GIVEN(has_shape)),
@@ -108,6 +114,8 @@ static struct tp_field object_fields[TP_MAX_FIELDS] = {
     TP_TRACK_FIELDS(tp_transform_keyframe_table),
     TP_TOGGLE(bob, bob_table, "false", "Rise, sink and rock, as things afloat do."),
     TP_OBJECT(material, material_table, "The look of its own shape or model."),
+    TP_LIST(lights, tp_light_table, TP_MAX_LIGHTS,
+            "Lights that move with it, placed in its own space."),
     TP_FIELD(visible, "true", "False leaves it and its children out of the scene."),
     TP_FIELD(cast_shadow, "true", "False also keeps a large floor from thinning the shadow map."),
     TP_FIELD(seed, NULL,

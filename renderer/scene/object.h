@@ -2,6 +2,7 @@
 #pragma once
 
 #include "renderer/scene/extension.h"
+#include "renderer/scene/light.h"
 #include "renderer/scene/track.h"
 
 enum {
@@ -24,6 +25,7 @@ enum tp_shading {
     TP_SHADING_TOON,
     TP_SHADING_LAMBERT,
     TP_SHADING_UNLIT,
+    TP_SHADING_PBR,
 };
 
 enum tp_alpha_mode {
@@ -62,6 +64,11 @@ struct tp_material {
     struct tp_color color;
     enum tp_shading shading;
     struct tp_color emission;
+    float emission_strength;
+    float metallic;
+    bool has_metallic;
+    float roughness;
+    bool has_roughness;
     struct tp_path texture;
     struct tp_pattern pattern;
     vec2s repeat;
@@ -115,6 +122,7 @@ struct tp_object {
     vec3s rotation;
     vec3s scale;
     struct tp_track track;
+    struct tp_lights lights;
     struct tp_bob bob;
     struct tp_material material;
     bool visible;

@@ -51,44 +51,6 @@ static const struct tp_field camera_fields[] = {
 static const struct tp_table camera_table = TP_TABLE("camera", camera_fields, check_camera);
 #undef TP_OWNER
 
-static bool check_sun(void *object, struct tp_error *error)
-{
-    return has_length(((const struct tp_sun *)object)->direction) ||
-           TP_REJECT_AT(error, "/direction", "a direction cannot be zero");
-}
-
-#define TP_OWNER struct tp_sun
-static const struct tp_field sun_fields[] = {
-    TP_FIELD(direction, "[-3, -6, -4]", "The way the light travels.", TP_METRES),
-    TP_FIELD(color, "\"#fff5dc\"", "The colour of sunlight."),
-    TP_FIELD(intensity, "1", "Scales the sunlight.", TP_RANGE(0, 10)),
-    TP_FIELD(shadows, "true", "Cast shadows, on tiers that have them."),
-    {0},
-};
-static const struct tp_table sun_table = TP_TABLE("sun", sun_fields, check_sun);
-#undef TP_OWNER
-
-#define TP_OWNER struct tp_ambient
-static const struct tp_field ambient_fields[] = {
-    TP_FIELD(color, "\"#97a2c2\"", "Light from above: what white looks like in shade."),
-    TP_FIELD(ground_color, "\"#857e94\"", "Light from below."),
-    TP_FIELD(intensity, "1", "Scales both.", TP_RANGE(0, 10)),
-    {0},
-};
-static const struct tp_table ambient_table = TP_TABLE("ambient", ambient_fields, NULL);
-#undef TP_OWNER
-
-#define TP_OWNER struct tp_sky
-static const struct tp_field sky_fields[] = {
-    TP_FIELD(zenith, "\"#4a9cf0\"", "The colour overhead."),
-    TP_FIELD(horizon, "\"#dcf2ff\"", "The colour at the horizon and below it."),
-    TP_FIELD(height, "30", "Degrees above the horizon at which the zenith colour is reached.",
-             TP_RANGE(1, 90)),
-    {0},
-};
-static const struct tp_table sky_table = TP_TABLE("sky", sky_fields, NULL);
-#undef TP_OWNER
-
 static bool check_post(void *object, struct tp_error *error)
 {
     const struct tp_post *post = object;
@@ -124,10 +86,19 @@ static struct tp_field scene_fields[TP_MAX_FIELDS] = {
     TP_FIELD(time, "0", "The moment shown, in seconds.", TP_SECONDS),
     TP_FIELD(seed, "1", "Picks whatever is random and has no seed of its own.", TP_SEED),
     TP_FIELD(background, "\"#bfe6ff\"", "What lies behind everything. `#00000000` is transparent."),
-    TP_TOGGLE(sky, sky_table, "false", "A gradient in place of the background."),
+    TP_TOGGLE(sky, tp_sky_table, "false", "A gradient in place of the background."),
     TP_OBJECT(camera, camera_table, "The view."),
-    TP_OBJECT(sun, sun_table, "The one directional light."),
-    TP_OBJECT(ambient, ambient_table, "The light in shade."),
+    TP_OBJECT(sun, tp_sun_table, "The one directional light."),
+    TP_OBJECT(ambient, tp_ambient_table, "The light in shade."),
+    TP_TOGGLE(environment, tp_environment_table, "false",
+              "Light and reflections from all round, in place of `ambient`."),
+    TP_LIST(lights, tp_light_table, TP_MAX_LIGHTS, "Point and spot lights."),
+    TP_TOGGLE(fog, tp_fog_table, "false", "Fades surfaces to a colour with distance."),
+    TP_FIELD(hdr, "false", "Keep values above 1 for the post passes, and tone map after them."),
+    TP_FIELD(exposure, "1", "Scales all light before tone mapping.", TP_RANGE(0, 1000)),
+    TP_FIELD(tonemap, "\"none\"",
+             "How bright light comes into range. `neutral` is Khronos PBR Neutral.",
+             TP_CHOICES("none", "neutral", "aces")),
     TP_LIST(objects, tp_object_table, TP_MAX_OBJECTS, "Shapes, models and groups.", .nests = true),
     TP_LIST(post, post_table, TP_MAX_POSTS, "Full-screen passes in Shadertoy's convention."),
     TP_OBJECT(check, tp_check_table, "Which frames `tidepool check` renders."),

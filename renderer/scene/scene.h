@@ -27,26 +27,6 @@ struct tp_camera {
     struct tp_track track;
 };
 
-struct tp_sun {
-    vec3s direction;
-    struct tp_color color;
-    float intensity;
-    bool shadows;
-};
-
-struct tp_ambient {
-    struct tp_color color;
-    struct tp_color ground_color;
-    float intensity;
-};
-
-struct tp_sky {
-    bool enabled;
-    struct tp_color zenith;
-    struct tp_color horizon;
-    float height;
-};
-
 struct tp_post {
     const char *name;
     const char *source;
@@ -65,6 +45,12 @@ struct tp_scene {
     struct tp_camera camera;
     struct tp_sun sun;
     struct tp_ambient ambient;
+    struct tp_environment environment;
+    struct tp_lights lights;
+    struct tp_fog fog;
+    bool hdr;
+    float exposure;
+    enum tp_tonemap tonemap;
     struct tp_objects objects;
     TP_ARRAY(struct tp_post) post;
     struct tp_check check;

@@ -5,7 +5,8 @@
 #include "common/field.h"
 
 enum {
-    TP_MAX_TIERS = 32
+    TP_MAX_TIERS = 32,
+    TP_MAX_TIER_LIGHTS = 32,
 };
 
 enum tp_api {
@@ -46,6 +47,8 @@ struct tp_tier {
     int samples;
     enum tp_shadows shadows;
     int shadow_map_size;
+    int lights;
+    int spot_shadows;
     int map_size;
     float frame_budget_ms;
 };

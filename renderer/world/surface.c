@@ -1,4 +1,5 @@
 /* A scene's material, laid over a shape or over the parts of a model. */
+#include "common/color.h"
 #include "renderer/assets/pattern.h"
 #include "renderer/world/world.h"
 
@@ -33,9 +34,14 @@ static void tint(struct tp_surface *surface, struct tp_color by)
 
 static void apply_settings(struct tp_surface *surface, const struct tp_material *material)
 {
-    surface->emission.r += material->emission.r;
-    surface->emission.g += material->emission.g;
-    surface->emission.b += material->emission.b;
+    vec3s emission = tp_color_rgb(material->emission);
+    if (material->emission_strength != 1)
+        emission = tp_rgb_to_srgb(tp_color_light(material->emission, material->emission_strength));
+    surface->emission.r += emission.r;
+    surface->emission.g += emission.g;
+    surface->emission.b += emission.b;
+    surface->metallic = material->has_metallic ? material->metallic : surface->metallic;
+    surface->roughness = material->has_roughness ? material->roughness : surface->roughness;
     surface->double_sided |= material->double_sided;
     if (surface->shading != TP_SHADING_UNLIT)
         surface->shading = material->shading;

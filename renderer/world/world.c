@@ -184,7 +184,9 @@ static bool add_objects(struct builder *builder, const struct group *group,
             if (builder->first_missing.fault != TP_FAULT_MISSING_FILES)
                 builder->first_missing = *error;
         }
-        if (!add_objects(builder, &place, &object->children, error))
+        if (!tp_lamps_add(&builder->world->lamps, &object->lights, &place.matrix, place.pointer,
+                          place.moves, error) ||
+            !add_objects(builder, &place, &object->children, error))
             return false;
     }
     return true;
@@ -229,9 +231,11 @@ bool tp_world_init(struct tp_world *world, const struct tp_scene *scene, double 
 {
     *world = (struct tp_world){.scene = scene, .time = time, .bounds = tp_box_empty()};
     struct builder builder = {.world = world, .loader = loader};
-    const struct group top = {.pointer = "", .seed = (uint32_t)scene->seed};
-    bool added =
-        is_worth_building(scene, error) && add_objects(&builder, &top, &scene->objects, error);
+    const struct group top = {
+        .pointer = "", .matrix = glms_mat4_identity(), .seed = (uint32_t)scene->seed};
+    bool added = is_worth_building(scene, error) &&
+                 tp_lamps_add(&world->lamps, &scene->lights, &top.matrix, "", false, error) &&
+                 add_objects(&builder, &top, &scene->objects, error);
     tdestroy(builder.counted, forget);
     if (!added)
         return false;
@@ -246,6 +250,7 @@ bool tp_world_init(struct tp_world *world, const struct tp_scene *scene, double 
 void tp_world_finish(struct tp_world *world)
 {
     free(world->bodies.items);
+    free(world->lamps.items);
     tp_arena_finish(&world->arena);
     *world = (struct tp_world){0};
 }

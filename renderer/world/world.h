@@ -3,6 +3,7 @@
 
 #include "renderer/assets/surface.h"
 #include "renderer/scene/scene.h"
+#include "renderer/world/lamp.h"
 
 enum {
     TP_MAX_TRIANGLES = 20000000, /* of all bodies together; a line or a point counts as one */
@@ -29,6 +30,7 @@ struct tp_world {
     TP_ARRAY(struct tp_body) bodies; /* in the scene's order */
     struct tp_box bounds;            /* of the bodies */
     struct tp_digest still_key;      /* of the geometry and places of the bodies that never move */
+    struct tp_lamps lamps;
     struct tp_arena arena;
 };
 

@@ -1,10 +1,13 @@
 // The sun, its shadows and the ambient light. Colours are sRGB throughout, as artists pick them.
-#include "common.glsl"
+#include "color.glsl"
+#include "environment.glsl"
+#include "lamps.glsl"
 
 uniform TIERP vec3 u_to_sun;
 uniform TIERP vec3 u_sun_color;
 uniform TIERP vec3 u_ambient_above;
 uniform TIERP vec3 u_ambient_below;
+uniform TIERP vec3 u_daylight; // what level ground gets, against the default light
 
 #ifdef SHADOWS
 uniform HIGHP mat4 u_to_light;
@@ -14,7 +17,11 @@ varying HIGHP vec3 v_shadow;
 
 vec3 ambient_on(vec3 normal)
 {
+#ifdef ENVIRONMENT
+    return to_srgb(ambient_light(normal));
+#else
     return mix(u_ambient_below, u_ambient_above, normal.y * 0.5 + 0.5);
+#endif
 }
 
 // The sun fills what the ambient light leaves, so that a white sun shows a surface's own colour.

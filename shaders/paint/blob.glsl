@@ -30,7 +30,7 @@ void material_light(inout Surface surface)
     opacity = uneroded(normal, view);
     if (opacity <= 0.0)
         discard;
-    color = max(color, mix(color, v_color.rgb, 0.65));
+    color = max(color, mix(color, v_color.rgb * daytime(), 0.65));
 #endif
     surface.color = vec4(color, opacity);
 }

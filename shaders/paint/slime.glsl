@@ -17,6 +17,12 @@ float brightest_of(vec3 color)
     return larger(color.r, larger(color.g, color.b));
 }
 
+// 1 under the default light or more, and 0 in the dark.
+float daytime()
+{
+    return saturate(brightest_of(u_daylight));
+}
+
 // Hollows are deeper in colour, and crests paler.
 vec3 marbled(vec3 color, float albedo)
 {
@@ -58,12 +64,25 @@ vec3 shade_wet(vec3 color, vec3 normal, vec3 view, float sun, vec3 lamp)
     float facing = dot(normal, u_to_sun);
     float exposure = 0.15 * saturate(1.0 + facing) + 0.85 * ease(0.03, 0.8, facing) * sun;
     vec3 light = light_on(normal, exposure);
-    vec3 lit = color * mix(light, vec3(0.2 + 0.8 * brightest_of(light)), 0.8 * color);
+    HIGHP vec3 sparks = vec3(0.0);
+#ifdef LAMPS
+    HIGHP vec3 lamplight = vec3(0.0);
+    EACH_LAMP(i) {
+        Light each = LAMP(i, v_position, normal);
+        HIGHP vec3 arriving = each.color * each.attenuation;
+        float miss = distance(normal, normalize(each.direction + view + 1e-4)) / LAMP_GLINT;
+        lamplight += arriving * saturate(0.15 + 0.85 * dot(normal, each.direction));
+        sparks += arriving * (1.0 - ease(0.4, 1.4, miss));
+    }
+    light = with_lamplight(light, lamplight);
+    sparks = sqrt(sparks);
+#endif
+    vec3 lit = color * mix(light, vec3(0.2 * daytime() + 0.8 * brightest_of(light)), 0.8 * color);
 
     float grazing = saturate(0.8 - 0.8 * dot(normal, view));
     grazing *= grazing;
     vec3 shine = u_sun_color * sun * highlight(normal, normalize(u_to_sun + view), SUN_GLINT) +
                  light_on(normal, 0.3 + 0.7 * exposure) * highlight(normal, lamp, LAMP_GLINT) +
-                 light * (0.6 * grazing * grazing);
-    return lit + (1.0 - lit) * saturate(shine * u_slime_look.x);
+                 light * (0.6 * grazing * grazing) + sparks;
+    return lit + saturate(1.0 - lit) * saturate(shine * u_slime_look.x);
 }

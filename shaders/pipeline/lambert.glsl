@@ -9,4 +9,9 @@ float exposure_of(vec3 normal)
     float facing = saturate(dot(normal, u_to_sun));
     return facing + BOW * facing * (1.0 - facing);
 }
+
+float lamp_exposure(float facing)
+{
+    return saturate(facing);
+}
 #endif

@@ -1,4 +1,5 @@
 // Shades a surface.
+#include "display.glsl"
 #include "light.glsl"
 #include "surface.glsl"
 #include "layers"
@@ -11,13 +12,16 @@ void main()
     surface.sun = sunlight();
     material_light(surface);
     APPLY_LAYERS(surface)
-    vec4 color = surface.color;
+    vec4 color = vec4(displayed(surface.color.rgb, v_position), surface.color.a);
 #ifdef CUT
     if (v_position.y <= u_kept_heights.x || v_position.y > u_kept_heights.y)
         discard;
 #endif
 #ifdef BLENDED
-    frag_color = vec4(saturate(color.rgb) * color.a, color.a);
+#ifndef HDR
+    color.rgb = saturate(color.rgb);
+#endif
+    frag_color = vec4(color.rgb * color.a, color.a);
 #else
     frag_color = vec4(color.rgb, 1.0);
 #endif

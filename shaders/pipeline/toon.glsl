@@ -13,4 +13,10 @@ float exposure_of(vec3 normal)
     HIGHP float facing = dot(normal, u_to_sun);
     return dot(clamp((facing - STARTS) * RATES, 0.0, 1.0), SHARES);
 }
+
+// A hard edge, and half a slope, so that a pool of light is round and soft.
+float lamp_exposure(float facing)
+{
+    return saturate(facing * 25.0 - 0.5) * (0.35 + 0.65 * facing);
+}
 #endif

@@ -1,5 +1,6 @@
 // Toon water, built up in layers of premultiplied colour.
 #include "camera.glsl"
+#include "display.glsl"
 #include "light.glsl"
 #include "ripples.glsl"
 #include "waves.glsl"
@@ -47,13 +48,21 @@ Body sound(Shore shore, float pixel_metres)
 }
 #endif
 
+// Along X and Z, from about -1 to 1.
+vec2 slope_of(Noise noise, float footprint)
+{
+    vec2 slope = vec2((noise.value - 0.5) * 1.3);
+#ifdef WAVES
+    float clarity = saturate(1.3 - 5.0 * footprint / u_waves.y);
+    slope += swell(v_position.xz + noise.distortion * u_waves.y * 0.9).yz * clarity;
+#endif
+    return slope;
+}
+
 // Slopes that face the sun are lighter, and the steepest of them sparkle.
-vec4 with_waves(vec4 color, Noise noise, float footprint, float sun)
+vec4 with_waves(vec4 color, Noise noise, vec2 slope, float sun)
 {
     const float SPARKLE_LEVEL = 0.995;
-    float clarity = saturate(1.3 - 5.0 * footprint / u_waves.y);
-    vec2 slope = swell(v_position.xz + noise.distortion * u_waves.y * 0.9).yz * clarity;
-    slope += (noise.value - 0.5) * 1.3;
     float lean = dot(slope, normalize(u_to_sun.xz + 1e-2) * -0.7);
     color.rgb *= 1.0 + 0.3 * lean * u_waves.z;
     color = lay_over(color, vec4(1.0), ease(0.3, 1.3, lean) * 0.3 * u_waves.z);
@@ -61,7 +70,51 @@ vec4 with_waves(vec4 color, Noise noise, float footprint, float sun)
     vec3 normal = normalize(vec3(-slope.x, 6.0, -slope.y));
     vec3 halfway = normalize(normalize(to_eye(v_position)) + u_to_sun);
     float sparkle = smooth_sign((dot(normal, halfway) - SPARKLE_LEVEL) * 20.0, 0.0);
-    return lay_over(color, vec4(u_sun_color, u_waves.w), sparkle * sun * noise.detail);
+    vec4 glint = vec4(u_sun_color / (u_daylight + 1e-4), u_waves.w);
+    float sunny = saturate(4.0 * larger(u_sun_color.r, larger(u_sun_color.g, u_sun_color.b)));
+    return lay_over(color, glint, sparkle * sun * sunny * noise.detail);
+}
+
+// The colours so far are those of daylight. Lamps light them, and each lays a broken streak towards
+// the eye: a ripple tilts the mirror image far more along the line of sight than across it.
+vec4 lit(vec4 color, Noise noise, vec2 slope, float sun)
+{
+    vec3 light = u_daylight;
+#ifdef SHADOWS
+    light = mix(light, min(u_ambient_above, light), u_shadow_strength * (1.0 - sun));
+#endif
+    HIGHP vec3 view = normalize(to_eye(v_position));
+    HIGHP vec3 mirrored = vec3(0.0);
+#ifdef LAMPS
+    const float STREAK_SPREAD = 0.16; // the tilt within which a lamp is mirrored
+    const float CHOP = 0.14;
+    vec2 chop = texture(u_noise, v_noise_uvs.xy * vec2(3.0, 5.0) + noise.distortion).rg - 0.5;
+    vec2 tilt = 0.05 * slope + CHOP * noise.detail * vec2(2.0 * chop.y, 4.0 * chop.x);
+    HIGHP vec3 lamplight = vec3(0.0);
+    EACH_LAMP(i) {
+        Light lamp = LAMP(i, v_position, vec3(0.0, 1.0, 0.0));
+        HIGHP vec3 arriving = lamp.color * lamp.attenuation * step(0.0, lamp.direction.y);
+        HIGHP vec3 halfway = view + lamp.direction;
+        float miss = length(halfway.xz / max(halfway.y, 1e-2) + tilt) / STREAK_SPREAD;
+        float halo = saturate(1.0 - miss / 3.0);
+        lamplight += arriving * (0.25 + 0.75 * lamp.direction.y);
+        mirrored += arriving * (1.5 * (1.0 - ease(0.8, 1.0, miss)) + 0.25 * halo * halo);
+    }
+    light = with_lamplight(light, lamplight);
+#endif
+#ifdef ENVIRONMENT
+    vec3 normal = normalize(vec3(-slope.x, 12.0, -slope.y));
+    float grazing = saturate(1.0 - dot(normal, view));
+    HIGHP vec3 way = reflect(-view, normal);
+    vec3 sky = to_srgb(reflected_light(vec3(way.x, abs(way.y), way.z), 0.1));
+    color = mix(vec4(color.rgb * light, color.a), vec4(sky, 1.0), 0.6 * pow(grazing, 5.0));
+#else
+    color.rgb *= light;
+#endif
+#ifdef LAMPS
+    color.rgb = with_lamplight(color.rgb, mirrored);
+#endif
+    return color;
 }
 
 bool lies_behind(HIGHP vec2 uv, HIGHP float depth)
@@ -102,8 +155,9 @@ void main()
     HIGHP float range = mix(v_depth, length(to_eye(v_position)), u_eye.w);
     color = lay_over(color, u_far_color, smoothstep(u_far.x, u_far.y, range));
 #endif
+    vec2 slope = slope_of(noise, larger(footprint.x, footprint.y));
 #ifdef WAVES
-    color = with_waves(color, noise, larger(footprint.x, footprint.y), sun);
+    color = with_waves(color, noise, slope, sun);
 #endif
 #ifdef RIPPLES
     color = with_ripples(color, shore, pixel_metres);
@@ -116,15 +170,16 @@ void main()
 #elif defined(SPRAY)
     color = with_foam(color, noise, 1.0);
 #endif
-#ifdef SHADOWS
-    color.rgb *= mix(vec3(1.0), saturate(u_ambient_above), u_shadow_strength * (1.0 - sun));
+    color = lit(color, noise, slope, sun);
+#if defined(FOG) || defined(TONEMAP)
+    color.rgb = displayed(color.rgb / larger(color.a, 1e-2), v_position) * color.a;
 #endif
 #ifdef REFRACTION
     color = over_backdrop(color, saturate(min(body.depth, shore.metres) * 3.0));
 #endif
 #ifdef FAR
     float haze = saturate(range / u_far.z);
-    color = mix(color, u_horizon_color, haze * haze);
+    color = mix(color, vec4(tonemapped(u_horizon_color.rgb), u_horizon_color.a), haze * haze);
 #endif
     frag_color = color;
 }

@@ -131,7 +131,7 @@ static void add_refraction(struct tp_draw *draw, const struct tp_refraction *ref
 
 void tp_draw_water(struct tp_viewport *viewport, const void *context)
 {
-    const struct tp_frame *frame = viewport->frame;
+    struct tp_frame *frame = viewport->frame;
     const struct tp_water_body *body = context;
     const struct tp_water *water = body->basin.water;
     struct tp_draw draw = tp_sheet_draw(viewport, body, "water.frag");
@@ -139,6 +139,7 @@ void tp_draw_water(struct tp_viewport *viewport, const void *context)
     if (water->shadow > 0)
         draw.shared = viewport->shadowed;
     add_maps(&draw, viewport, body);
+    tp_draw_lamps(&draw, frame, &body->bounds, body->pointer);
     TP_UNIFORM(&draw, "u_shallow_color", water->shallow_color);
     TP_UNIFORM(&draw, "u_deep_color", water->deep_color);
     TP_FLOATS(&draw, "u_max_depth", water->max_depth);

@@ -22,8 +22,10 @@ static bool prepare(void *state, struct tp_frame *frame, struct tp_error *error)
         struct tp_water_body *body = &bodies->items[bodies->count++];
         struct tp_basin_spec spec = {&frame->world, water, frame->tier->map_size,
                                      .all_maps = strcasecmp(frame->output, "color") != 0};
+        body->pointer = tp_arena_adopt(&frame->arena, tp_format("/water/%zu", bodies->count - 1));
+        body->bounds = scenery_of(water).bounds;
         if (!tp_basin_init(&body->basin, &spec, frame->loader, error)) {
-            tp_error_locate(error, "/water/%zu", bodies->count - 1);
+            tp_error_locate(error, "%s", body->pointer);
             return false;
         }
         tp_sheet_init(&body->sheet, &body->basin);
@@ -56,14 +58,17 @@ static const struct tp_basin *basin_over(const struct tp_water_bodies *bodies,
     return best;
 }
 
-static void add_caustics(struct tp_draw *draw, const struct tp_basin *basin, double time)
+static void add_caustics(struct tp_draw *draw, const struct tp_basin *basin,
+                         const struct tp_frame *frame)
 {
+    double time = frame->time;
     const struct tp_caustics *caustics = &basin->water->caustics;
     vec2s scrolls[] = {tp_scroll(glms_vec2_scale(tp_vec2(1, 0.4F), caustics->speed), time),
                        tp_scroll(glms_vec2_scale(tp_vec2(0.3F, -1.1F), caustics->speed), time)};
     tp_draw_picture(draw, "u_caustics", basin->textures.caustics,
                     (struct tp_sampling){TP_TILED, .mipmaps = true});
-    TP_UNIFORM(draw, "u_caustic_color", caustics->color);
+    struct tp_color color = tp_color_under(caustics->color, frame->lighting.sunshine);
+    TP_UNIFORM(draw, "u_caustic_color", color);
     TP_UNIFORM(draw, "u_caustic_scroll", scrolls)->moves = true;
     TP_FLOATS(draw, "u_caustic_scales", 1 / caustics->scale, 1 / caustics->depth);
 }
@@ -83,7 +88,7 @@ static void dress(void *state, const struct tp_frame *frame, struct tp_item *ite
     if (!basin)
         return;
     const struct tp_water *water = basin->water;
-    struct tp_color haze = water->deep_color;
+    struct tp_color haze = tp_color_under(water->deep_color, frame->lighting.daylight);
     haze.a = water->visibility > 0 ? 1 / fmaxf(water->visibility, 1e-3F) : 0;
     tp_draw_layer(draw, "underwater");
     TP_UNIFORM(draw, "u_water_haze", haze);
@@ -92,18 +97,19 @@ static void dress(void *state, const struct tp_frame *frame, struct tp_item *ite
               water->size.y / 2);
     if (tp_draw_define(draw, "CAUSTICS",
                        water->caustics.enabled && item->part->surface.shading != TP_SHADING_UNLIT))
-        add_caustics(draw, basin, frame->time);
+        add_caustics(draw, basin, frame);
 }
 
 /* Where water that is not clear has no bed, the view through it ends in its deep colour and not in
  * the sky. That hides the edge of whatever bed there is. */
 static void draw_abyss(struct tp_viewport *viewport, const struct tp_water_body *body)
 {
-    struct tp_color color = body->basin.water->deep_color;
-    struct tp_draw draw = tp_sheet_draw(viewport, body, "flat.frag");
+    struct tp_color color =
+        tp_color_under(body->basin.water->deep_color, viewport->frame->lighting.daylight);
+    struct tp_draw draw = tp_sheet_draw(viewport, body, "abyss.frag");
     draw.state.depth = TP_DEPTH_TEST;
     tp_draw_define(&draw, "BEHIND_ALL", true);
-    TP_FLOATS(&draw, "u_color", color.r, color.g, color.b, 1);
+    TP_UNIFORM(&draw, "u_color", color);
     tp_viewport_draw(viewport, "abyss", &draw);
 }
 

@@ -14,6 +14,8 @@ struct tp_shore_maps {
 /* One body of water in one frame. A map that it has no use for is NULL. */
 struct tp_water_body {
     struct tp_basin basin;
+    const char *pointer;
+    struct tp_box bounds;
     struct tp_sheet sheet;
     struct tp_shore_maps still;
     struct tp_shore_maps moving;
@@ -38,6 +40,12 @@ struct tp_draw tp_sheet_draw(const struct tp_viewport *viewport, const struct tp
 void tp_draw_water(struct tp_viewport *viewport, const void *context);
 /* An effect's `show`, for tp_water_bodies. */
 void tp_show_water_maps(void *state, struct tp_viewport *viewport);
+
+/* A colour that was picked for daylight, under `light`. */
+static inline struct tp_color tp_color_under(struct tp_color color, vec3s light)
+{
+    return (struct tp_color){color.r * light.r, color.g * light.g, color.b * light.b, color.a};
+}
 
 /* The fraction of a tile that a texture has scrolled. */
 static inline vec2s tp_scroll(vec2s tiles_a_second, double time)
