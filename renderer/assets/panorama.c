@@ -10,7 +10,7 @@ enum {
     ROUGH_WIDTH = 128,
     ROUGH_HEIGHT = 64,
     ROUGH_LEVELS = 4,
-    SAMPLES = 64,
+    SAMPLES = 96,
     MAX_MIPMAPS = 12,
     SKY_HEIGHT = 256,
 };
@@ -68,11 +68,12 @@ static struct pyramid build_pyramid(struct tp_radiance top)
     return pyramid;
 }
 
-/* A square root over a multiplier in alpha: 8 bits a channel, so that every tier can filter it. */
+/* A square root over a multiplier in alpha: 8 bits a channel, so that every tier can filter it.
+ * Filtering errs where the multiplier changes, so all light up to 1 has the same. */
 static void encode(vec3s light, uint8_t *texel)
 {
     vec3s root = glms_vec3_divs(glms_vec3_sqrt(light), code_range);
-    texel[3] = (uint8_t)glm_clamp(ceilf(glms_vec3_max(root) * UINT8_MAX), 1, UINT8_MAX);
+    texel[3] = (uint8_t)glm_clamp(ceilf(glms_vec3_max(root) * UINT8_MAX), code_range, UINT8_MAX);
     for (int i = 0; i < 3; i++)
         texel[i] = tp_to_byte(root.raw[i] * UINT8_MAX / (float)texel[3]);
 }
@@ -96,7 +97,8 @@ static vec3s mirrored(const struct pyramid *pyramid, vec3s normal, float roughne
         vec3s direction = tp_vec3_step(glms_vec3_scale(normal, rise), across,
                                        aside * cosf(golden_turn * (float)i));
         direction = tp_vec3_step(direction, along, aside * sinf(golden_turn * (float)i));
-        float spacing = sqrtf(4 * GLM_PIf / (SAMPLES * alpha2)) * (cosine2 * (alpha2 - 1) + 1);
+        float spacing =
+            1.5F * sqrtf(4 * GLM_PIf / (SAMPLES * alpha2)) * (cosine2 * (alpha2 - 1) + 1);
         int level = 0;
         while (level + 1 < pyramid->count &&
                GLM_PIf / (float)pyramid->levels[level].height < spacing)

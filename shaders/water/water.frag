@@ -113,6 +113,7 @@ vec4 lit(vec4 color, Noise noise, vec2 slope, float sun)
 #endif
 #ifdef LAMPS
     color.rgb = with_lamplight(color.rgb, mirrored);
+    color.a = mix(color.a, 1.0, saturate(mirrored.r + mirrored.g + mirrored.b));
 #endif
     return color;
 }

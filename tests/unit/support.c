@@ -1,7 +1,14 @@
 #include "tests/unit/support.h"
 
+#include <dlfcn.h>
 #include <ftw.h>
 #include <stdio.h>
+
+/* Keeps the driver loaded. What its globals point to would otherwise count as leaked. */
+int dlclose(void *handle)
+{
+    return 0;
+}
 
 void tp_assert_near_at(vec3s found, vec3s expected, const char *file, int line)
 {

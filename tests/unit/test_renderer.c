@@ -1,7 +1,5 @@
 /* The whole renderer in one process. A daemon kills its workers, so this is where LeakSanitizer
  * sees the renderer end. */
-#include <dlfcn.h>
-
 #include "common/file.h"
 #include "common/json.h"
 #include "renderer/renderer.h"
@@ -43,12 +41,6 @@ static const struct {
     {TP_JSON({"size": [8, 8], "post": [{"source": "oops"}]}), "compile"},
 };
 /* clang-format on */
-
-/* Keeps the driver loaded. What its globals point to would otherwise count as leaked. */
-int dlclose(void *handle)
-{
-    return 0;
-}
 
 static cJSON *store_files(const char *folder)
 {
