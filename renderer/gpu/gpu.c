@@ -18,7 +18,7 @@ static void probe_desktop(struct tp_capabilities *can, const char *extensions, b
     can->missing_extension = first_missing(
         extensions, TP_NAMES("GL_ARB_ES2_compatibility", "GL_ARB_framebuffer_object"));
     can->gles3 = tp_has_word(extensions, "GL_ARB_ES3_compatibility");
-    can->half_targets = can->gles3;
+    can->half_targets = can->float_targets = can->gles3;
     can->invalidates = tp_has_word(extensions, "GL_ARB_invalidate_subdata");
     *timers = tp_has_word(extensions, "GL_ARB_timer_query");
     tp_gl.Enable(DESKTOP_PROGRAM_POINT_SIZE);
@@ -34,6 +34,9 @@ static void probe_embedded(struct tp_capabilities *can, const char *extensions, 
     }
     can->half_targets = can->gles3 && (tp_has_word(extensions, "GL_EXT_color_buffer_half_float") ||
                                        tp_has_word(extensions, "GL_EXT_color_buffer_float"));
+    can->float_targets =
+        can->gles3 && !first_missing(extensions, TP_NAMES("GL_EXT_color_buffer_float",
+                                                          "GL_OES_texture_float_linear"));
     can->invalidates = can->gles3;
     can->discards = tp_has_word(extensions, "GL_EXT_discard_framebuffer");
     can->reset_status = tp_has_word(extensions, "GL_EXT_robustness");
@@ -88,7 +91,7 @@ static const char *shortfall(const struct tp_capabilities *can, const struct tp_
         return can->missing_extension;
     if (tier->api == TP_API_GLES3 && !can->gles3)
         return "GLES 3.0";
-    if (tier->targets == TP_TARGETS_HALF && !can->half_targets)
+    if (tier->targets != TP_TARGETS_8BIT && !can->half_targets)
         return "half-float targets";
     if (tier->antialiasing == TP_ANTIALIASING_MSAA && can->max_samples < tier->samples)
         return "MSAA with that many samples";

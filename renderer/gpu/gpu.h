@@ -11,6 +11,7 @@ struct tp_capabilities {
     const char *missing_extension; /* one that every tier needs, or NULL */
     bool gles3;
     bool half_targets;
+    bool float_targets; /* which can be filtered too */
     bool debug_groups;
     bool invalidates; /* by glInvalidateFramebuffer */
     bool discards;    /* by EXT_discard_framebuffer */

@@ -12,7 +12,7 @@ static void set_sampler(struct tp_gpu *gpu, const struct tp_input *input, int un
 {
     tp_gl.ActiveTexture(GL_TEXTURE0 + (GLenum)unit);
     if (input && input->kind == TP_INPUT_PICTURE)
-        tp_texture_bind(tp_texture_of(gpu, input->picture), &input->sampling);
+        tp_texture_bind(tp_texture_of(gpu, input->picture, &input->sampling), &input->sampling);
     else if (input && input->kind == TP_INPUT_TARGET)
         tp_texture_bind(&input->promise->target->texture, &input->sampling);
     else

@@ -6,6 +6,7 @@
 enum tp_color_format {
     TP_COLOR_RGBA8,
     TP_COLOR_HALF,
+    TP_COLOR_FLOAT,
     TP_COLOR_NONE, /* the target's texture is then its depth */
 };
 

@@ -8,18 +8,20 @@ static void destroy_texture(void *value)
 }
 
 /* GLES 2.0 can neither repeat nor mipmap a side that is not a power of two. */
-static int fit_side(const struct tp_gpu *gpu, int side)
+static int fit_side(const struct tp_gpu *gpu, int side, const struct tp_sampling *sampling)
 {
-    int fitted = gpu->tier->api == TP_API_GLES2 ? 1 : side;
+    bool is_plain = !sampling->mipmaps && !sampling->edges[0] && !sampling->edges[1];
+    int fitted = gpu->tier->api == TP_API_GLES2 && !is_plain ? 1 : side;
     while (fitted < side)
         fitted *= 2;
     return fitted < gpu->capabilities.max_size ? fitted : gpu->capabilities.max_size;
 }
 
-struct tp_texture *tp_texture_of(struct tp_gpu *gpu, const struct tp_picture *picture)
+struct tp_texture *tp_texture_of(struct tp_gpu *gpu, const struct tp_picture *picture,
+                                 const struct tp_sampling *sampling)
 {
-    int width = fit_side(gpu, picture->image.width);
-    int height = fit_side(gpu, picture->image.height);
+    int width = fit_side(gpu, picture->image.width, sampling);
+    int height = fit_side(gpu, picture->image.height, sampling);
     struct tp_hasher hasher = tp_hasher_start("texture");
     TP_HASH(&hasher, picture->key);
     TP_HASH(&hasher, width);

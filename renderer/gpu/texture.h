@@ -31,7 +31,9 @@ struct tp_texture {
     bool multisampled;
 };
 
-/* The picture on the device. It is resampled where the tier or the device can't take its size. */
-struct tp_texture *tp_texture_of(struct tp_gpu *gpu, const struct tp_picture *picture);
+/* The picture on the device. It is resampled where the tier or the device can't sample its size so.
+ */
+struct tp_texture *tp_texture_of(struct tp_gpu *gpu, const struct tp_picture *picture,
+                                 const struct tp_sampling *sampling);
 /* Binds to the active unit. GLES 2.0 has no sampler objects, so this sets the texture's state. */
 void tp_texture_bind(struct tp_texture *texture, const struct tp_sampling *sampling);

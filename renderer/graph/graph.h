@@ -1,7 +1,7 @@
 /* A frame as a graph of passes. A pass is a value: a target, how that starts, and draws. It can
  * sample another pass only through tp_draw_read, so its draws declare all that it depends on, and
  * the graph works out the rest: order, culling, clearing, invalidation, keys, timers and counters.
- * Building a graph calls no GL. */
+ * Adding passes calls no GL. */
 #pragma once
 
 #include "renderer/gpu/draw.h"
@@ -15,11 +15,12 @@ enum tp_start {
 
 struct tp_pass;
 
-/* Makes a kept target the sum of many steps, of which a frame draws only those that are new. */
+/* Makes a kept target the outcome of many steps, of which a frame draws only those that are new. */
 struct tp_history {
     struct tp_digest key; /* of all that the steps depend on, besides the pass's draws */
     size_t steps;
-    /* Draws the steps from `first` on. The pass's draws serve it only as patterns. */
+    /* Draws the steps from `first` on, with the pass's draws as patterns. Without it, each step has
+     * a frame of its own, whose draws differ: `key` alone then names the history. */
     void (*advance)(const struct tp_pass *pass, struct tp_gpu *gpu, size_t first);
     void *context;
 };
@@ -30,6 +31,8 @@ struct tp_pass_spec {
     struct tp_color clear;
     bool keep;  /* for later frames: worth it where the camera plays no part */
     bool aside; /* no game would draw it, so it is neither timed nor listed */
+    /* It is a scene's own, so a draw that is given it reads it only if the program really does. */
+    const char *pointer;
     struct tp_history history;
 };
 
@@ -50,7 +53,8 @@ struct tp_pass {
 
     /* Filled by tp_graph_schedule, for the passes that something needs. */
     bool live;
-    bool wanted; /* it is read after the frame */
+    const struct tp_pass *entered_from; /* while its sources are being visited */
+    bool wanted;                        /* it is read after the frame */
     size_t order;
     struct tp_passes reads;
     struct tp_passes readers;
@@ -100,4 +104,6 @@ bool tp_draw_read(struct tp_draw *draw, const char *uniform, struct tp_pass *sou
 
 /* Only these passes run, with those that they need, and their targets outlast the run. */
 void tp_graph_want(struct tp_graph *graph, struct tp_pass *pass);
-void tp_graph_schedule(struct tp_graph *graph);
+/* Finds the programs of the passes that are needed, and orders those. Refuses a loop. */
+bool tp_graph_schedule(struct tp_graph *graph, struct tp_gpu *gpu, struct tp_error *error);
+bool tp_pass_find_programs(struct tp_pass *pass, struct tp_gpu *gpu, struct tp_error *error);

@@ -1,5 +1,21 @@
 #include "renderer/graph/keys.h"
 
+static bool is_stepwise(const struct tp_pass_spec *spec)
+{
+    return spec->history.steps && !spec->history.advance;
+}
+
+struct tp_target *tp_history_target(struct tp_gpu *gpu, const struct tp_pass_spec *spec,
+                                    struct tp_error *error)
+{
+    struct tp_hasher name = tp_hasher_start("history");
+    TP_HASH(&name, spec->history.key);
+    struct tp_target *target = tp_target_find(gpu, spec->target, name, error);
+    if (target && !tp_digest_equal(&target->contents, &spec->history.key))
+        target->steps = 0;
+    return target;
+}
+
 static void make_key(struct tp_pass *pass)
 {
     if (pass->keyed)
@@ -9,6 +25,13 @@ static void make_key(struct tp_pass *pass)
     tp_target_hash(&pass->spec.target, &hasher);
     TP_HASH(&hasher, pass->spec.clear);
     TP_HASH(&hasher, pass->spec.history.key);
+    if (is_stepwise(&pass->spec)) {
+        TP_HASH(&hasher, pass->spec.history.steps);
+        pass->contents = pass->spec.history.key;
+        pass->output.key = tp_hasher_end(&hasher);
+        pass->moves = true;
+        return;
+    }
     TP_EACH (source, pass->reads) {
         make_key(*source);
         pass->moves |= (*source)->moves;
@@ -33,6 +56,12 @@ static bool recall(struct tp_pass *pass, struct tp_gpu *gpu, enum tp_reuse reuse
                    size_t *moving_count, struct tp_error *error)
 {
     make_key(pass);
+    if (is_stepwise(&pass->spec)) {
+        pass->output.target = tp_history_target(gpu, &pass->spec, error);
+        pass->cached =
+            pass->output.target && pass->output.target->steps == pass->spec.history.steps;
+        return pass->output.target;
+    }
     struct tp_hasher name = tp_hasher_start("kept target");
     if (pass->moves) {
         TP_HASH(&name, *moving_count);

@@ -13,3 +13,7 @@ enum tp_reuse {
  * must have their programs. */
 bool tp_graph_recall(struct tp_graph *graph, struct tp_gpu *gpu, enum tp_reuse reuse,
                      struct tp_error *error);
+
+/* Where a pass with a history and no `advance` is kept. Its `steps` are those that it now holds. */
+struct tp_target *tp_history_target(struct tp_gpu *gpu, const struct tp_pass_spec *spec,
+                                    struct tp_error *error);

@@ -1,7 +1,6 @@
 #include "renderer/graph/run.h"
 
 #include "common/clock.h"
-#include "renderer/gpu/program.h"
 
 struct runner {
     struct tp_graph *graph;
@@ -9,30 +8,11 @@ struct runner {
     struct tp_error *error;
 };
 
-static bool find_programs(const struct runner *runner, struct tp_pass *pass)
-{
-    runner->gpu->tally = (struct tp_tally){0};
-    TP_EACH (draw, pass->draws) {
-        if (!tp_program_find(runner->gpu, draw, runner->error))
-            return false;
-        tp_shader_mask_merge(&pass->shaders, &draw->program->files);
-        /* A `discard` would show what the target held before, which may be another client's. */
-        if (!draw->program->built_in && pass->spec.start == TP_START_OVERWRITTEN)
-            pass->spec.start = TP_START_CLEARED;
-    }
-    pass->tally = runner->gpu->tally;
-    return true;
-}
-
 static bool prepare(const struct runner *runner, enum tp_reuse reuse)
 {
     struct tp_graph *graph = runner->graph;
-    tp_graph_schedule(graph);
-    TP_EACH (pass, graph->schedule) {
-        if (!find_programs(runner, *pass))
-            return false;
-    }
-    if (!tp_graph_recall(graph, runner->gpu, reuse, runner->error))
+    if (!tp_graph_schedule(graph, runner->gpu, runner->error) ||
+        !tp_graph_recall(graph, runner->gpu, reuse, runner->error))
         return false;
     TP_EACH (pass, graph->schedule) {
         if ((*pass)->cached)
@@ -117,7 +97,8 @@ static bool digest(const struct runner *runner, struct tp_pass *pass)
                                       ? pass
                                       : tp_graph_copy(graph, pass->name, pass, TP_COLOR_RGBA8);
     for (size_t i = first_copy; i < graph->passes.count; i++) {
-        if (!find_programs(runner, graph->passes.items[i]) || !draw(runner, graph->passes.items[i]))
+        if (!tp_pass_find_programs(graph->passes.items[i], runner->gpu, runner->error) ||
+            !draw(runner, graph->passes.items[i]))
             return false;
     }
     struct tp_image image;

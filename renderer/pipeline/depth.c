@@ -5,13 +5,15 @@
 static struct tp_pass *draw_shapes(struct tp_viewport *viewport, const char *name,
                                    const char *fragment, struct tp_color clear)
 {
-    struct tp_pass_spec spec = {viewport->target, .clear = clear};
+    struct tp_pass_spec spec = {tp_viewport_plain(viewport), .clear = clear};
     spec.target.depth = true;
-    struct tp_pass *pass = tp_graph_add(&viewport->frame->graph, name, spec);
+    struct tp_pass *pass =
+        tp_graph_add(&viewport->frame->graph, tp_viewport_pass_name(viewport, name), spec);
     TP_EACH (seen, viewport->opaque) {
         struct tp_draw draw = seen->item->draws.shape;
         draw.fragment = fragment;
         draw.shared = viewport->camera;
+        draw.state.mirrored ^= tp_is_mirror(&viewport->view.to_view);
         if (seen->item->body)
             tp_pass_draw(pass, &draw);
     }
@@ -35,7 +37,8 @@ void tp_show_depth(struct tp_viewport *viewport)
         tp_draw_define(&draw, "PACKED_DEPTH", true);
         TP_FLOATS(&draw, "u_focus", tp_view_depth(&viewport->view, viewport->view.target));
         tp_draw_read(&draw, "u_source", tp_viewport_depth(viewport), TP_NEAREST);
-        frame->picture = tp_graph_filter(&frame->graph, TP_OUTPUT_PASS, viewport->target, &draw);
+        frame->picture =
+            tp_graph_filter(&frame->graph, TP_OUTPUT_PASS, tp_frame_target(frame), &draw);
     }
     if (tp_frame_offers(frame, "normals"))
         frame->picture =

@@ -72,7 +72,11 @@ bool tp_frame_build(struct tp_frame *frame, struct tp_error *error)
         return false;
 
     tp_add_shadows(frame);
-    frame->viewport = tp_viewport_create(frame, &view, frame->size);
+    frame->viewport = tp_viewport_create((struct tp_viewport){
+        frame,
+        view,
+        {frame->size[0], frame->size[1], frame->lighting.hdr ? TP_COLOR_HALF : TP_COLOR_RGBA8},
+        .items = &frame->items});
     struct tp_pass *color = tp_add_posts(frame, tp_add_resolve(frame->viewport), error);
     return color && choose_picture(frame, tp_add_tonemap(frame, color), error);
 }

@@ -18,6 +18,11 @@ struct tp_item {
     bool dressed;
 };
 
+struct tp_items {
+    struct tp_item *items;
+    size_t count, room;
+};
+
 struct tp_frame {
     /* Given by the caller. */
     const struct tp_capabilities *capabilities;
@@ -31,7 +36,7 @@ struct tp_frame {
     /* Filled by tp_frame_build. */
     struct tp_arena arena;
     struct tp_world world;
-    TP_ARRAY(struct tp_item) items;
+    struct tp_items items;
     struct tp_extras extras;
     TP_ARRAY(void *) states; /* of the effects */
     struct tp_graph graph;

@@ -91,8 +91,7 @@ static bool has_tonemap(const struct tp_scene *scene)
 
 bool tp_viewport_tonemaps(const struct tp_viewport *viewport)
 {
-    return viewport->is_shown && !viewport->frame->lighting.hdr &&
-           has_tonemap(viewport->frame->scene);
+    return !viewport->name && !viewport->frame->lighting.hdr && has_tonemap(viewport->frame->scene);
 }
 
 void tp_draw_tonemap(struct tp_draw *draw, const struct tp_frame *frame)
@@ -145,7 +144,7 @@ void tp_add_light(struct tp_viewport *viewport)
         TP_UNIFORM(&draw, "u_fog_color", scene->fog.color);
         TP_FLOATS(&draw, "u_fog_span", scene->fog.start, 1 / (scene->fog.end - scene->fog.start));
     }
-    tp_draw_define(&draw, "HDR", lighting->hdr);
+    tp_draw_define(&draw, "HDR", viewport->target.color != TP_COLOR_RGBA8);
     if (tp_viewport_tonemaps(viewport))
         tp_draw_tonemap(&draw, frame);
     viewport->lit = draw.inputs;

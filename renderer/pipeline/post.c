@@ -33,7 +33,7 @@ static struct tp_pass *add_post(struct tp_frame *frame, size_t index, struct tp_
 
     struct tp_target_spec target = tp_frame_target(frame);
     if (frame->lighting.hdr ||
-        (frame->tier->targets == TP_TARGETS_HALF && index + 1 < frame->scene->post.count))
+        (frame->tier->targets != TP_TARGETS_8BIT && index + 1 < frame->scene->post.count))
         target.color = TP_COLOR_HALF;
     struct tp_draw draw = tp_screen_draw(&frame->arena, "post.frag");
     tp_draw_add(&draw, "guest", TP_INPUT_CODE)->code = code;

@@ -7,9 +7,7 @@ static struct tp_pass *filter(struct tp_viewport *viewport, const char *name, co
     struct tp_draw draw = tp_screen_draw(&viewport->frame->arena, fragment);
     draw.shared = viewport->camera;
     tp_draw_read(&draw, "u_source", source, sampling);
-    struct tp_target_spec target = viewport->target;
-    target.color = source->spec.target.color;
-    return tp_graph_filter(&viewport->frame->graph, name, target, &draw);
+    return tp_graph_filter(&viewport->frame->graph, name, viewport->target, &draw);
 }
 
 struct tp_pass *tp_add_resolve(struct tp_viewport *viewport)

@@ -12,7 +12,7 @@ void tp_add_sky(struct tp_viewport *viewport)
     bool shows_panorama = scene->environment.enabled && scene->environment.visible;
     bool is_flat = !sky->enabled && !shows_panorama;
     /* A flat background is only cleared to, unless it has to be tone mapped as surfaces are. */
-    if (is_flat && !tp_viewport_tonemaps(viewport))
+    if (viewport->background || (is_flat && !tp_viewport_tonemaps(viewport)))
         return;
     const struct tp_view *view = &viewport->view;
     float half_height = tanf(glm_rad(view->fov > 0 ? view->fov : flat_view_fov) / 2);

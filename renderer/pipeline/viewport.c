@@ -24,6 +24,7 @@ const struct tp_input *tp_camera_inputs(struct tp_frame *frame, const struct tp_
 
 void tp_viewport_draw(struct tp_viewport *viewport, const char *name, const struct tp_draw *draw)
 {
+    name = tp_viewport_pass_name(viewport, name);
     if (viewport->color == viewport->frozen || strcmp(viewport->color->name, name) != 0)
         viewport->color = tp_graph_draw_over(&viewport->frame->graph, name, viewport->color);
     tp_pass_draw(viewport->color, draw);
@@ -32,8 +33,9 @@ void tp_viewport_draw(struct tp_viewport *viewport, const char *name, const stru
 struct tp_pass *tp_viewport_backdrop(struct tp_viewport *viewport)
 {
     if (!viewport->backdrop)
-        viewport->backdrop = tp_graph_copy(&viewport->frame->graph, "backdrop", viewport->frozen,
-                                           viewport->frozen->spec.target.color);
+        viewport->backdrop =
+            tp_graph_copy(&viewport->frame->graph, tp_viewport_pass_name(viewport, "backdrop"),
+                          viewport->frozen, viewport->frozen->spec.target.color);
     return viewport->backdrop;
 }
 
@@ -47,6 +49,9 @@ struct tp_draw tp_viewport_shade(struct tp_viewport *viewport, struct tp_item *i
     }
     struct tp_draw draw = item->draws.color;
     draw.shared = viewport->shadowed;
+    draw.state.mirrored ^= tp_is_mirror(&viewport->view.to_view);
+    if (tp_draw_define(&draw, "CLIPPED", glms_vec3_norm2(glms_vec3(viewport->clip)) > 0))
+        TP_UNIFORM(&draw, "u_clip_plane", viewport->clip);
     return draw;
 }
 
@@ -69,7 +74,7 @@ static struct tp_sightings sight(struct tp_viewport *viewport)
 {
     struct tp_frustum frustum = tp_view_frustum(&viewport->view);
     struct tp_sightings blended = {0};
-    TP_EACH (item, viewport->frame->items) {
+    TP_EACH (item, *viewport->items) {
         if (!tp_frustum_meets(&frustum, &item->bounds))
             continue;
         vec3s center = tp_box_center(&item->bounds);
@@ -92,13 +97,15 @@ static struct tp_sightings sight(struct tp_viewport *viewport)
 static void add_opaque(struct tp_viewport *viewport)
 {
     const struct tp_frame *frame = viewport->frame;
-    struct tp_pass_spec spec = {viewport->target,
-                                .clear = tp_premultiply(frame->scene->background)};
+    struct tp_pass_spec spec = {
+        viewport->target, .clear = tp_premultiply(viewport->background ? *viewport->background
+                                                                       : frame->scene->background)};
     spec.target.depth = true;
-    spec.target.color = frame->lighting.hdr ? TP_COLOR_HALF : TP_COLOR_RGBA8;
-    spec.target.samples =
-        frame->tier->antialiasing == TP_ANTIALIASING_MSAA ? frame->tier->samples : 0;
-    viewport->color = tp_graph_add(&viewport->frame->graph, "opaque", spec);
+    spec.target.samples = frame->tier->antialiasing == TP_ANTIALIASING_MSAA && !viewport->name
+                              ? frame->tier->samples
+                              : 0;
+    viewport->color =
+        tp_graph_add(&viewport->frame->graph, tp_viewport_pass_name(viewport, "opaque"), spec);
 
     struct tp_strings names = {0};
     tp_strings_add(&names, "opaque");
@@ -116,17 +123,29 @@ static void add_opaque(struct tp_viewport *viewport)
     tp_strings_finish(&names);
 }
 
-struct tp_viewport *tp_viewport_create(struct tp_frame *frame, const struct tp_view *view,
-                                       const int size[2])
+void tp_viewport_mirror(struct tp_viewport *given, vec3s point, vec3s normal)
 {
-    struct tp_viewport *viewport = tp_arena_alloc(&frame->arena, 1, sizeof(*viewport));
-    *viewport = (struct tp_viewport){
-        frame, *view, {size[0], size[1]}, true, tp_camera_inputs(frame, view, size)};
+    const struct tp_frame *frame = given->frame;
+    vec4s plane = glms_vec4(normal, -glms_vec3_dot(normal, point));
+    given->clip = glms_vec4_scale(
+        plane, copysignf(1, glms_vec4_dot(plane, glms_vec4(given->view.position, 1))));
+    tp_view_mirror(&given->view, plane, &frame->world, &frame->extras);
+}
+
+struct tp_viewport *tp_viewport_create(struct tp_viewport given)
+{
+    struct tp_frame *frame = given.frame;
+    struct tp_viewport *viewport = tp_arena_alloc(&frame->arena, 1, sizeof(given));
+    *viewport = given;
+    viewport->camera =
+        tp_camera_inputs(frame, &given.view, (int[]){given.target.width, given.target.height});
     tp_add_light(viewport);
     struct tp_sightings blended = sight(viewport);
     add_opaque(viewport);
     tp_add_sky(viewport);
-    TP_CALL_EFFECTS(frame, draw, viewport)
+    if (!given.without_effects) {
+        TP_CALL_EFFECTS(frame, draw, viewport)
+    }
     tp_add_blended(viewport, &blended);
     tp_arena_adopt(&frame->arena, viewport->dividers.items);
     free(blended.items);

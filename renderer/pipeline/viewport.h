@@ -8,6 +8,7 @@
  * between the pieces. */
 struct tp_divider {
     float level;
+    struct tp_box bounds; /* along X and Z, for the passes that draw it as a plain sheet */
     void (*draw)(struct tp_viewport *viewport, const void *context);
     const void *context;
 };
@@ -25,10 +26,16 @@ struct tp_sightings {
 };
 
 struct tp_viewport {
+    /* Given by the caller. */
     struct tp_frame *frame;
     struct tp_view view;
-    struct tp_target_spec target; /* of its size, and plain */
-    bool is_shown;                /* it becomes the picture, so it is tone mapped */
+    struct tp_target_spec target; /* its size and format; one sample, and no depth */
+    const char *name; /* of all its passes; NULL for the scene's own, which becomes the picture */
+    const struct tp_items *items;
+    bool without_effects;              /* leave out what effects draw besides their items */
+    const struct tp_color *background; /* in place of the scene's, and of its sky; or NULL */
+    vec4s clip;                        /* a plane that cuts away what lies behind it, or zero */
+
     /* For a draw's `shared`: the inputs of camera.glsl; with those of light.glsl; with shadows. */
     const struct tp_input *camera;
     const struct tp_input *lit;
@@ -42,12 +49,25 @@ struct tp_viewport {
     struct tp_pass *backdrop;
 };
 
-/* Adds the passes that draw the picture. The frame owns the result. */
-struct tp_viewport *tp_viewport_create(struct tp_frame *frame, const struct tp_view *view,
-                                       const int size[2]);
+/* Adds the passes that draw what `given` describes. The frame owns the result. */
+struct tp_viewport *tp_viewport_create(struct tp_viewport given);
+/* Turns a viewport that is yet to be created into its image in a plane, and cuts it there. */
+void tp_viewport_mirror(struct tp_viewport *given, vec3s point, vec3s normal);
 
 /* Draws over the picture so far, in a pass with this name. */
 void tp_viewport_draw(struct tp_viewport *viewport, const char *name, const struct tp_draw *draw);
+
+static inline const char *tp_viewport_pass_name(const struct tp_viewport *viewport,
+                                                const char *name)
+{
+    return viewport->name ? viewport->name : name;
+}
+
+/* Its size, in 8 bits a channel. */
+static inline struct tp_target_spec tp_viewport_plain(const struct tp_viewport *viewport)
+{
+    return (struct tp_target_spec){viewport->target.width, viewport->target.height};
+}
 
 /* Each of these adds its pass when first called. */
 

@@ -22,6 +22,7 @@ enum tp_precision {
 enum tp_target_depth {
     TP_TARGETS_8BIT,
     TP_TARGETS_HALF,
+    TP_TARGETS_FLOAT,
 };
 
 enum tp_antialiasing {

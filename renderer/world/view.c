@@ -145,6 +145,16 @@ static void fit_depth(struct tp_view *view, const struct tp_world *world, float 
         view->far = 2 * view->near;
 }
 
+static void project(struct tp_view *view, const struct tp_world *world, float aspect,
+                    const struct tp_extras *extras)
+{
+    fit_depth(view, world, aspect, extras);
+    float top = view->ortho_height / 2;
+    view->projection =
+        top > 0 ? glms_ortho(-top * aspect, top * aspect, -top, top, view->near, view->far)
+                : glms_perspective(glm_rad(view->fov), aspect, view->near, view->far);
+}
+
 bool tp_view_init(struct tp_view *view, const struct tp_world *world, float aspect,
                   const struct tp_extras *extras, struct tp_error *error)
 {
@@ -155,12 +165,22 @@ bool tp_view_init(struct tp_view *view, const struct tp_world *world, float aspe
     place(view, world, aspect, extras);
     if (!orient(view, error))
         return false;
-    fit_depth(view, world, aspect, extras);
-    float top = view->ortho_height / 2;
-    view->projection =
-        top > 0 ? glms_ortho(-top * aspect, top * aspect, -top, top, view->near, view->far)
-                : glms_perspective(glm_rad(view->fov), aspect, view->near, view->far);
+    project(view, world, aspect, extras);
     return true;
+}
+
+void tp_view_mirror(struct tp_view *view, vec4s plane, const struct tp_world *world,
+                    const struct tp_extras *extras)
+{
+    mat4s mirror = glms_mat4_identity();
+    for (int i = 0; i < 4; i++)
+        mirror.col[i] =
+            glms_vec4_muladds(glms_vec4(glms_vec3(plane), 0), -2 * plane.raw[i], mirror.col[i]);
+    view->position = tp_transform_point(&mirror, view->position);
+    view->target = tp_transform_point(&mirror, view->target);
+    view->up = glms_mat4_mulv3(mirror, view->up, 0);
+    view->to_view = glms_mat4_mul(view->to_view, mirror);
+    project(view, world, view->projection.m11 / view->projection.m00, extras);
 }
 
 struct tp_ray tp_view_ray(const struct tp_view *view, vec2s point)

@@ -30,6 +30,10 @@ struct tp_extras {
 bool tp_view_init(struct tp_view *view, const struct tp_world *world, float aspect,
                   const struct tp_extras *extras, struct tp_error *error);
 
+/* Makes it the view of the world's image in a plane, whose normal has length 1. */
+void tp_view_mirror(struct tp_view *view, vec4s plane, const struct tp_world *world,
+                    const struct tp_extras *extras);
+
 static inline mat4s tp_view_to_clip(const struct tp_view *view)
 {
     return glms_mat4_mul(view->projection, view->to_view);

@@ -5,6 +5,7 @@
 #include "layers"
 
 uniform HIGHP vec2 u_kept_heights; // of a piece between dividers
+uniform HIGHP vec4 u_clip_plane;
 
 void main()
 {
@@ -15,6 +16,10 @@ void main()
     vec4 color = vec4(displayed(surface.color.rgb, v_position), surface.color.a);
 #ifdef CUT
     if (v_position.y <= u_kept_heights.x || v_position.y > u_kept_heights.y)
+        discard;
+#endif
+#ifdef CLIPPED
+    if (dot(u_clip_plane, vec4(v_position, 1.0)) < 0.0)
         discard;
 #endif
 #ifdef BLENDED

@@ -14,7 +14,10 @@ uniform vec4 u_shallow_color;
 uniform vec4 u_deep_color;
 uniform float u_max_depth;
 uniform vec3 u_foam_reach; // from a waterline, over flat ground, and against a wall
-uniform float u_shadow_strength;
+uniform vec3 u_shade; // u_daylight, in a shadow
+uniform vec4 u_glint_color;
+uniform sampler2D u_mirrored;
+uniform vec2 u_reflection; // its strength, and the metres that ripples shift it
 uniform vec4 u_far_color;
 uniform vec4 u_horizon_color;
 uniform HIGHP vec3 u_far;        // the start, the end, and the horizon
@@ -70,27 +73,52 @@ vec4 with_waves(vec4 color, Noise noise, vec2 slope, float sun)
     vec3 normal = normalize(vec3(-slope.x, 6.0, -slope.y));
     vec3 halfway = normalize(normalize(to_eye(v_position)) + u_to_sun);
     float sparkle = smooth_sign((dot(normal, halfway) - SPARKLE_LEVEL) * 20.0, 0.0);
-    vec4 glint = vec4(u_sun_color / (u_daylight + 1e-4), u_waves.w);
-    float sunny = saturate(4.0 * larger(u_sun_color.r, larger(u_sun_color.g, u_sun_color.b)));
-    return lay_over(color, glint, sparkle * sun * sunny * noise.detail);
+    return lay_over(color, u_glint_color, sparkle * sun * noise.detail);
+}
+
+// The fine ripples that break up whatever the surface mirrors, from about -1 to 1.
+vec2 chop_of(Noise noise)
+{
+    vec2 texel = texture(u_noise, v_noise_uvs.xy * vec2(3.0, 5.0) + noise.distortion).gr - 0.5;
+    return texel * vec2(2.0, 4.0) * noise.detail;
+}
+
+// What the surface mirrors, with how much of it shows. It is already lit.
+vec4 mirror_image(Noise noise, vec2 slope)
+{
+    HIGHP vec3 view = normalize(to_eye(v_position));
+    float grazing = 1.0 - magnitude(view.y);
+#if defined(REFLECTION)
+    vec2 shift = (0.6 * slope + chop_of(noise)) * u_reflection.y;
+    HIGHP vec4 clip = u_to_clip * vec4(v_position.x + shift.x, u_level, v_position.z + shift.y, 1.0);
+    vec4 image = texture(u_mirrored, clip.xy / clip.w * 0.5 + 0.5);
+    return vec4(image.rgb / larger(image.a, 1e-2), image.a * u_reflection.x * (0.5 + 0.5 * grazing * grazing));
+#elif defined(ENVIRONMENT)
+    HIGHP vec3 way = reflect(-view, normalize(vec3(-slope.x, 12.0, -slope.y)));
+    return vec4(to_srgb(reflected_light(vec3(way.x, abs(way.y), way.z), 0.1)), 0.6 * pow(grazing, 5.0));
+#else
+    return vec4(0.0);
+#endif
 }
 
 // The colours so far are those of daylight. Lamps light them, and each lays a broken streak towards
-// the eye: a ripple tilts the mirror image far more along the line of sight than across it.
-vec4 lit(vec4 color, Noise noise, vec2 slope, float sun)
+// the eye: a ripple tilts its image far more along the line of sight than across it. `clear` is 0
+// where foam hides what the surface mirrors.
+vec4 lit(vec4 color, Noise noise, vec2 slope, float sun, float clear)
 {
+#if defined(SHADOWS)
+    vec3 light = mix(u_shade, u_daylight, sun);
+#elif defined(TINTED)
     vec3 light = u_daylight;
-#ifdef SHADOWS
-    light = mix(light, min(u_ambient_above, light), u_shadow_strength * (1.0 - sun));
+#else
+    vec3 light = vec3(1.0);
 #endif
-    HIGHP vec3 view = normalize(to_eye(v_position));
-    HIGHP vec3 mirrored = vec3(0.0);
 #ifdef LAMPS
     const float STREAK_SPREAD = 0.16; // the tilt within which a lamp is mirrored
-    const float CHOP = 0.14;
-    vec2 chop = texture(u_noise, v_noise_uvs.xy * vec2(3.0, 5.0) + noise.distortion).rg - 0.5;
-    vec2 tilt = 0.05 * slope + CHOP * noise.detail * vec2(2.0 * chop.y, 4.0 * chop.x);
+    HIGHP vec3 view = normalize(to_eye(v_position));
+    vec2 tilt = 0.05 * slope + 0.14 * chop_of(noise);
     HIGHP vec3 lamplight = vec3(0.0);
+    HIGHP vec3 streaks = vec3(0.0);
     EACH_LAMP(i) {
         Light lamp = LAMP(i, v_position, vec3(0.0, 1.0, 0.0));
         HIGHP vec3 arriving = lamp.color * lamp.attenuation * step(0.0, lamp.direction.y);
@@ -98,22 +126,16 @@ vec4 lit(vec4 color, Noise noise, vec2 slope, float sun)
         float miss = length(halfway.xz / max(halfway.y, 1e-2) + tilt) / STREAK_SPREAD;
         float halo = saturate(1.0 - miss / 3.0);
         lamplight += arriving * (0.25 + 0.75 * lamp.direction.y);
-        mirrored += arriving * (1.5 * (1.0 - ease(0.8, 1.0, miss)) + 0.25 * halo * halo);
+        streaks += arriving * (1.5 * (1.0 - ease(0.8, 1.0, miss)) + 0.25 * halo * halo);
     }
     light = with_lamplight(light, lamplight);
 #endif
-#ifdef ENVIRONMENT
-    vec3 normal = normalize(vec3(-slope.x, 12.0, -slope.y));
-    float grazing = saturate(1.0 - dot(normal, view));
-    HIGHP vec3 way = reflect(-view, normal);
-    vec3 sky = to_srgb(reflected_light(vec3(way.x, abs(way.y), way.z), 0.1));
-    color = mix(vec4(color.rgb * light, color.a), vec4(sky, 1.0), 0.6 * pow(grazing, 5.0));
-#else
     color.rgb *= light;
+#if defined(REFLECTION) || defined(ENVIRONMENT)
+    color = lay_over(color, mirror_image(noise, slope), clear);
 #endif
 #ifdef LAMPS
-    color.rgb = with_lamplight(color.rgb, mirrored);
-    color.a = mix(color.a, 1.0, saturate(mirrored.r + mirrored.g + mirrored.b));
+    color = vec4(with_lamplight(color.rgb, streaks), mix(color.a, 1.0, saturate(streaks.r + streaks.g + streaks.b)));
 #endif
     return color;
 }
@@ -160,6 +182,7 @@ void main()
 #ifdef WAVES
     color = with_waves(color, noise, slope, sun);
 #endif
+    vec4 bare = color;
 #ifdef RIPPLES
     color = with_ripples(color, shore, pixel_metres);
 #endif
@@ -171,7 +194,7 @@ void main()
 #elif defined(SPRAY)
     color = with_foam(color, noise, 1.0);
 #endif
-    color = lit(color, noise, slope, sun);
+    color = lit(color, noise, slope, sun, saturate(1.0 - 2.0 * distance(color, bare)));
 #if defined(FOG) || defined(TONEMAP)
     color.rgb = displayed(color.rgb / larger(color.a, 1e-2), v_position) * color.a;
 #endif

@@ -2,7 +2,7 @@
 #include "common.glsl"
 
 uniform HIGHP vec4 u_sines[3]; // cycles a metre along X and Z, the phase, and the share of height
-uniform HIGHP vec4 u_waves;    // height, length, shading and glint
+uniform HIGHP vec3 u_waves;    // height, length and shading
 
 // The height, and the slope along X and Z; each from about -1 to 1.
 vec3 swell(HIGHP vec2 place)

@@ -156,7 +156,7 @@ static void show(void *own, struct tp_viewport *viewport)
                 frame, tp_arena_adopt(&frame->arena, tp_format("paint:%s", paintable->label))))
             continue;
         frame->picture = tp_graph_add(&frame->graph, TP_OUTPUT_PASS,
-                                      (struct tp_pass_spec){viewport->target, .clear.a = 1});
+                                      (struct tp_pass_spec){tp_frame_target(frame), .clear.a = 1});
         struct tp_draw draw = tp_screen_draw(&frame->arena, "copy.frag");
         if (tp_draw_read(&draw, "u_source", map_of(state, paintable->body)->pass, TP_NEAREST))
             tp_pass_draw(frame->picture, &draw);

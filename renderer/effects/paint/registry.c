@@ -22,7 +22,6 @@ static void start(struct tp_registry *registry, const struct tp_paint *paint,
                                      .largest_size = TP_SMALLEST_ATLAS,
                                      .resolution = paint->resolution,
                                      .spare_bytes = (size_t)paint->memory_mb << 20};
-    /* GLES 2.0 would resample a surface picture of any other size. */
     while (2 * registry->largest_size <= largest_size)
         registry->largest_size *= 2;
     for (size_t i = 0; i < world->bodies.count; i++) {

@@ -132,6 +132,17 @@ static const struct tp_field refraction_fields[] = {
 static const struct tp_table refraction_table = TP_TABLE("refraction", refraction_fields, NULL);
 #undef TP_OWNER
 
+#define TP_OWNER struct tp_reflection
+static const struct tp_field reflection_fields[] = {
+    TP_FIELD(strength, "0.6", "How much shows at a grazing angle. From above, half as much does.",
+             TP_FRACTION),
+    TP_FIELD(distortion, "0.25", "How far ripples shift it, in metres.", TP_RANGE(0, 10)),
+    TP_FIELD(scale, "0.5", "The size of its picture, against the frame's.", TP_RANGE(0.05, 1)),
+    {0},
+};
+static const struct tp_table reflection_table = TP_TABLE("reflection", reflection_fields, NULL);
+#undef TP_OWNER
+
 #define TP_OWNER struct tp_caustics
 static const struct tp_field caustics_fields[] = {
     TP_FIELD(color, "\"#ffffe680\"", "The colour of the light; alpha is its strength."),
@@ -170,6 +181,7 @@ static const struct tp_field water_fields[] = {
     TP_TOGGLE(far, far_table, "false", "A colour for distant water, and a horizon."),
     TP_TOGGLE(waves, waves_table, "false", "A gentle swell."),
     TP_TOGGLE(refraction, refraction_table, "false", "Bends what is seen through the water."),
+    TP_TOGGLE(reflection, reflection_table, "false", "Mirrors the scene, which draws it again."),
     TP_TOGGLE(caustics, caustics_table, "false", "A net of sunlight on what lies under water."),
     {0},
 };

@@ -93,6 +93,13 @@ struct tp_refraction {
     float speed;
 };
 
+struct tp_reflection {
+    bool enabled;
+    float strength;
+    float distortion;
+    float scale;
+};
+
 struct tp_caustics {
     bool enabled;
     struct tp_color color;
@@ -120,6 +127,7 @@ struct tp_water {
     struct tp_far far;
     struct tp_waves waves;
     struct tp_refraction refraction;
+    struct tp_reflection reflection;
     struct tp_caustics caustics;
 };
 

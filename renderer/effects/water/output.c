@@ -32,7 +32,7 @@ void tp_show_water_maps(void *state, struct tp_viewport *viewport)
     for (enum map map = 0; bodies->count && map < MAP_COUNT; map++) {
         if (!tp_frame_offers(frame, TP_NAMES("slice", "ripple-field", "wake", "floor")[map]))
             continue;
-        struct tp_pass_spec spec = {viewport->target, .clear.a = 1};
+        struct tp_pass_spec spec = {tp_frame_target(frame), .clear.a = 1};
         spec.target.depth = true;
         frame->picture = tp_graph_add(&frame->graph, TP_OUTPUT_PASS, spec);
         for (size_t i = 0; i < bodies->count; i++) {

@@ -109,7 +109,7 @@ static void add_waves(struct tp_draw *draw, const struct tp_waves *waves, double
         sines[i] = (vec4s){{sinf(angle) * cycles, cosf(angle) * cycles, phase, parts[i].height}};
     }
     TP_UNIFORM(draw, "u_sines", sines);
-    TP_FLOATS(draw, "u_waves", waves->height, waves->length, waves->shading, waves->glint);
+    TP_FLOATS(draw, "u_waves", waves->height, waves->length, waves->shading);
 }
 
 static void add_far(struct tp_draw *draw, const struct tp_far *far, const struct tp_scene *scene)
@@ -129,6 +129,34 @@ static void add_refraction(struct tp_draw *draw, const struct tp_refraction *ref
               refraction->strength);
 }
 
+static void add_reflection(struct tp_draw *draw, const struct tp_viewport *viewport,
+                           const struct tp_water *water)
+{
+    const struct tp_reflection *reflection = &water->reflection;
+    struct tp_viewport image = {viewport->frame,     viewport->view,
+                                viewport->target,    tp_viewport_pass_name(viewport, "reflection"),
+                                viewport->items,     .without_effects = true,
+                                viewport->background};
+    image.target.width = (int)ceilf((float)image.target.width * reflection->scale);
+    image.target.height = (int)ceilf((float)image.target.height * reflection->scale);
+    tp_viewport_mirror(&image, water->position, tp_vec3(0, 1, 0));
+    add_map(draw, tp_viewport_create(image)->color, "u_mirrored", "REFLECTION");
+    TP_FLOATS(draw, "u_reflection", reflection->strength, reflection->distortion);
+}
+
+/* The colours are those of daylight, which the shader scales once they are all laid. */
+static void add_light(struct tp_draw *draw, const struct tp_lighting *lighting,
+                      const struct tp_water *water)
+{
+    vec3s shade = glms_vec3_lerp(
+        lighting->daylight, glms_vec3_minv(lighting->above, lighting->daylight), water->shadow);
+    vec4s glint = glms_vec4(glms_vec3_div(lighting->sun, glms_vec3_adds(lighting->daylight, 1e-6F)),
+                            water->waves.glint * glm_clamp_zo(4 * glms_vec3_max(lighting->sun)));
+    tp_draw_define(draw, "TINTED", !glms_vec3_eq_eps(lighting->daylight, 1));
+    TP_UNIFORM(draw, "u_shade", shade);
+    TP_UNIFORM(draw, "u_glint_color", glint);
+}
+
 void tp_draw_water(struct tp_viewport *viewport, const void *context)
 {
     struct tp_frame *frame = viewport->frame;
@@ -143,7 +171,9 @@ void tp_draw_water(struct tp_viewport *viewport, const void *context)
     TP_UNIFORM(&draw, "u_shallow_color", water->shallow_color);
     TP_UNIFORM(&draw, "u_deep_color", water->deep_color);
     TP_FLOATS(&draw, "u_max_depth", water->max_depth);
-    TP_FLOATS(&draw, "u_shadow_strength", water->shadow);
+    add_light(&draw, &frame->lighting, water);
+    if (water->reflection.enabled)
+        add_reflection(&draw, viewport, water);
     add_noise(&draw, &body->basin, frame->time);
     add_refraction(&draw, &water->refraction, frame->time);
     if (tp_draw_define(&draw, "RIPPLES", water->ripples.enabled))

@@ -132,8 +132,8 @@ static void draw(void *state, struct tp_viewport *viewport)
         const struct tp_water *water = sorted[i]->basin.water;
         if (water->visibility > 0 && viewport->view.position.y > water->position.y)
             draw_abyss(viewport, sorted[i]);
-        TP_PUSH(viewport->dividers,
-                (struct tp_divider){water->position.y, tp_draw_water, sorted[i]});
+        TP_PUSH(viewport->dividers, (struct tp_divider){water->position.y, sorted[i]->bounds,
+                                                        tp_draw_water, sorted[i]});
     }
 }
 
@@ -149,7 +149,7 @@ static void finish(void *state)
 const struct tp_effect tp_water_effect = {
     .state_size = sizeof(struct tp_water_bodies),
     .pass_names = TP_NAMES("slice", "ripple-field", "slice-moving", "ripple-field-moving", "wake",
-                           "floor", "abyss", "water"),
+                           "floor", "abyss", "reflection", "water"),
     .prepare = prepare,
     .dress = dress,
     .draw = draw,
