@@ -47,7 +47,10 @@ char *tp_field_expectation(const struct tp_field *field)
         [TP_FIELD_NUMBERS] = "a list of numbers",
         [TP_FIELD_NAMES] = "a list of strings",
         [TP_FIELD_DIGESTS] = "an object that gives each file's SHA-256 in hex",
+        [TP_FIELD_VALUE] = "a number, true or false, a colour, a list of one of those, or a string",
         [TP_FIELD_OBJECT] = "an object",
+        [TP_FIELD_LINK] = "an object",
+        [TP_FIELD_MAP] = "an object",
         [TP_FIELD_TOGGLE] = "an object, true or false",
         [TP_FIELD_LIST] = "a list of objects",
     };
@@ -142,19 +145,64 @@ static bool parse_vector(const struct slot *slot, struct tp_error *error)
     return true;
 }
 
-static bool parse_color(const struct slot *slot, struct tp_error *error)
+static bool read_color(const cJSON *json, struct tp_color *color)
 {
-    const char *text = cJSON_GetStringValue(slot->json);
+    const char *text = cJSON_GetStringValue(json);
     size_t digits = text && text[0] == '#' ? strspn(text + 1, "0123456789abcdefABCDEF") : 0;
     if ((digits != 6 && digits != 8) || text[1 + digits])
-        return mismatch(slot, error);
+        return false;
     unsigned long bits = strtoul(text + 1, NULL, 16);
     if (digits == 6)
         bits = bits << 8 | 0xff;
-    *(struct tp_color *)slot->member =
-        (struct tp_color){(float)(bits >> 24) / 255, (float)(bits >> 16 & 0xff) / 255,
-                          (float)(bits >> 8 & 0xff) / 255, (float)(bits & 0xff) / 255};
+    *color = (struct tp_color){(float)(bits >> 24) / 255, (float)(bits >> 16 & 0xff) / 255,
+                               (float)(bits >> 8 & 0xff) / 255, (float)(bits & 0xff) / 255};
     return true;
+}
+
+static bool parse_color(const struct slot *slot, struct tp_error *error)
+{
+    return read_color(slot->json, slot->member) || mismatch(slot, error);
+}
+
+/* False if it holds anything but numbers, booleans or colours, or mixes those. */
+static bool flatten(const cJSON *json, struct tp_value *value)
+{
+    if (cJSON_IsArray(json)) {
+        const cJSON *item = json->child;
+        while (item && flatten(item, value))
+            item = item->next;
+        return json->child && !item;
+    }
+    struct tp_color color;
+    bool is_color = read_color(json, &color);
+    bool is_boolean = cJSON_IsBool(json);
+    if (value->numbers.count && (value->is_color != is_color || value->is_boolean != is_boolean))
+        return false;
+    value->is_color = is_color;
+    value->is_boolean = is_boolean;
+    if (is_color) {
+        const float channels[] = {color.r, color.g, color.b, color.a};
+        for (size_t i = 0; i < TP_COUNT(channels); i++)
+            TP_PUSH(value->numbers, (double)channels[i]);
+        return true;
+    }
+    double number = is_boolean ? cJSON_IsTrue(json) : cJSON_GetNumberValue(json);
+    if (!(fabs(number) <= (double)FLT_MAX))
+        return false;
+    TP_PUSH(value->numbers, number);
+    return true;
+}
+
+static bool parse_value(const struct slot *slot, struct tp_error *error)
+{
+    struct tp_value *value = slot->member;
+    *value = (struct tp_value){0};
+    bool is_flat = flatten(slot->json, value);
+    tp_arena_adopt(&slot->parser->arena, value->numbers.items);
+    if (cJSON_IsString(slot->json) && slot->json->valuestring[0] &&
+        strlen(slot->json->valuestring) <= MAX_PATH_LENGTH)
+        value->text = keep_text(slot, slot->json->valuestring);
+    return is_flat || value->text || mismatch(slot, error);
 }
 
 static bool parse_choice(const struct slot *slot, struct tp_error *error)
@@ -287,10 +335,16 @@ static bool parse_toggle(const struct slot *slot, struct tp_error *error)
 
 static void fill_defaults(struct tp_parser *parser, const struct tp_table *table, void *object);
 
-static bool parse_list(const struct slot *slot, struct tp_error *error)
+static bool parse_link(const struct slot *slot, struct tp_error *error)
 {
-    if (!cJSON_IsArray(slot->json))
-        return mismatch(slot, error);
+    const struct tp_table *table = slot->field->table;
+    void *object = *(void **)slot->member = tp_arena_alloc(&slot->parser->arena, 1, table->size);
+    return tp_parse(slot->parser, table, slot->json, object, error);
+}
+
+/* Of a list or a map. */
+static bool parse_items(const struct slot *slot, struct tp_error *error)
+{
     size_t count = (size_t)cJSON_GetArraySize(slot->json);
     size_t total = slot->field->nests ? slot->parser->nested_items += count : count;
     if ((double)total > slot->field->max) {
@@ -308,13 +362,52 @@ static bool parse_list(const struct slot *slot, struct tp_error *error)
     size_t index = 0;
     const cJSON *item = NULL;
     cJSON_ArrayForEach (item, slot->json) {
-        if (!tp_parse_over(slot->parser, table, item, items + index * table->size, error)) {
-            tp_error_locate(error, "/%zu", index);
+        void *object = items + index * table->size;
+        if (item->string)
+            *(const char **)object = keep_text(slot, item->string);
+        if (!tp_parse_over(slot->parser, table, item, object, error)) {
+            if (item->string)
+                tp_error_locate_key(error, item->string);
+            else
+                tp_error_locate(error, "/%zu", index);
             return false;
         }
         index++;
     }
     return true;
+}
+
+static bool parse_list(const struct slot *slot, struct tp_error *error)
+{
+    return cJSON_IsArray(slot->json) ? parse_items(slot, error) : mismatch(slot, error);
+}
+
+static int by_key(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static bool parse_map(const struct slot *slot, struct tp_error *error)
+{
+    if (!cJSON_IsObject(slot->json))
+        return mismatch(slot, error);
+    if (!parse_items(slot, error))
+        return false;
+    TP_ARRAY(char) map;
+    memcpy(&map, slot->member, sizeof(map));
+    size_t size = slot->field->table->size;
+    qsort(map.items, map.count, size, by_key);
+    for (size_t i = 1; i < map.count; i++) {
+        const void *item = map.items + i * size;
+        if (by_key(map.items + (i - 1) * size, item) == 0)
+            return TP_REJECT(error, "\"%s\" is given twice", *(const char *const *)item);
+    }
+    return true;
+}
+
+void *tp_map_find(const void *items, size_t count, size_t size, const char *key)
+{
+    return count ? bsearch(&key, items, count, size, by_key) : NULL;
 }
 
 static bool (*const parsers[])(const struct slot *, struct tp_error *) = {
@@ -326,7 +419,8 @@ static bool (*const parsers[])(const struct slot *, struct tp_error *) = {
     [TP_FIELD_PATH] = parse_path,     [TP_FIELD_NUMBERS] = parse_numbers,
     [TP_FIELD_NAMES] = parse_names,   [TP_FIELD_DIGESTS] = parse_digests,
     [TP_FIELD_OBJECT] = parse_object, [TP_FIELD_TOGGLE] = parse_toggle,
-    [TP_FIELD_LIST] = parse_list,
+    [TP_FIELD_LIST] = parse_list,     [TP_FIELD_MAP] = parse_map,
+    [TP_FIELD_LINK] = parse_link,     [TP_FIELD_VALUE] = parse_value,
 };
 
 static void fill_defaults(struct tp_parser *parser, const struct tp_table *table, void *object)
@@ -366,8 +460,13 @@ static const struct tp_field *find_field(const struct tp_table *table, const cha
 bool tp_parse_over(struct tp_parser *parser, const struct tp_table *table, const cJSON *json,
                    void *object, struct tp_error *error)
 {
+    const struct tp_field *shorthand = table->shorthand;
+    if (shorthand && !cJSON_IsObject(json) &&
+        (cJSON_IsString(json) || shorthand->type == TP_FIELD_VALUE))
+        return parsers[shorthand->type](
+            &(struct slot){parser, shorthand, json, (char *)object + shorthand->offset}, error);
     if (!cJSON_IsObject(json))
-        return reject_value(json, "an object", error);
+        return reject_value(json, shorthand ? "an object or a string" : "an object", error);
     bool seen[TP_MAX_FIELDS] = {0};
     const cJSON *item = NULL;
     cJSON_ArrayForEach (item, json) {

@@ -35,6 +35,14 @@ struct tp_names {
     size_t count, room;
 };
 
+/* What a shader's uniform is set to. Only the shader can tell whether it fits. */
+struct tp_value {
+    struct tp_numbers numbers; /* of a list and all the lists in it; a colour gives four */
+    const char *text;          /* if it is a string, which may be a colour too */
+    bool is_boolean;
+    bool is_color;
+};
+
 /* Sorted by name. */
 struct tp_digest_map {
     struct tp_named_digest *items;
@@ -58,9 +66,12 @@ enum tp_field_type {
     TP_FIELD_NUMBERS,
     TP_FIELD_NAMES,
     TP_FIELD_DIGESTS,
+    TP_FIELD_VALUE,
     TP_FIELD_OBJECT,
+    TP_FIELD_LINK,   /* a pointer to an object, which is NULL unless one is given */
     TP_FIELD_TOGGLE, /* an object, or true or false; its struct starts with `bool enabled` */
     TP_FIELD_LIST,   /* a TP_ARRAY of objects */
+    TP_FIELD_MAP,    /* the same, sorted by key; each starts with its key, a `const char *` */
 };
 
 struct tp_field {
@@ -88,6 +99,8 @@ struct tp_table {
     const struct tp_field *fields; /* ends with a row that has no name */
     /* Optional: the rules that span fields. Runs after the object is parsed. */
     bool (*check)(void *object, struct tp_error *error);
+    /* Optional: the row that takes a value which is given in place of the object. */
+    const struct tp_field *shorthand;
 };
 
 /* Rows describe members of the struct that TP_OWNER names at that point, and take the field's
@@ -98,7 +111,8 @@ struct tp_table {
     int *: TP_FIELD_SIZE, vec2s: TP_FIELD_VEC2, vec3s: TP_FIELD_VEC3, \
     struct tp_color: TP_FIELD_COLOR, unsigned: TP_FIELD_CHOICE, const char *: TP_FIELD_TEXT, \
     struct tp_path: TP_FIELD_PATH, struct tp_numbers: TP_FIELD_NUMBERS, \
-    struct tp_names: TP_FIELD_NAMES, struct tp_digest_map: TP_FIELD_DIGESTS)
+    struct tp_names: TP_FIELD_NAMES, struct tp_digest_map: TP_FIELD_DIGESTS, \
+    struct tp_value: TP_FIELD_VALUE)
 #define TP_ROW(member, kind, default_json, ...) \
     {.name = #member, .type = (kind), .offset = offsetof(TP_OWNER, member), \
      .fallback = (default_json), .help = __VA_ARGS__}
@@ -109,11 +123,14 @@ struct tp_table {
     TP_ROW(member, TP_FIELD_TOGGLE, default_json, __VA_ARGS__, .table = &(of))
 #define TP_LIST(member, of, longest, ...) \
     TP_ROW(member, TP_FIELD_LIST, NULL, __VA_ARGS__, .max = (longest), .table = &(of))
+#define TP_LINK(member, of, ...) TP_ROW(member, TP_FIELD_LINK, NULL, __VA_ARGS__, .table = &(of))
+#define TP_MAP(member, of, longest, ...) \
+    TP_ROW(member, TP_FIELD_MAP, NULL, __VA_ARGS__, .max = (longest), .table = &(of))
 #define TP_RANGE(lowest, highest) .min = (lowest), .max = (highest)
 #define TP_GIVEN(member) .given = (1 + offsetof(TP_OWNER, member))
 #define TP_CHOICES(...) .choices = TP_NAMES(__VA_ARGS__)
-#define TP_TABLE(title, rows, checker) \
-    {.name = (title), .size = sizeof(TP_OWNER), .fields = (rows), .check = (checker)}
+#define TP_TABLE(title, rows, ...) \
+    {.name = (title), .size = sizeof(TP_OWNER), .fields = (rows), .check = __VA_ARGS__}
 /* clang-format on */
 
 #define TP_METRES TP_RANGE(-1e5, 1e5)
@@ -137,6 +154,11 @@ bool tp_parse(struct tp_parser *parser, const struct tp_table *table, const cJSO
 /* Changes only the fields that `json` gives. */
 bool tp_parse_over(struct tp_parser *parser, const struct tp_table *table, const cJSON *json,
                    void *object, struct tp_error *error);
+
+/* The item of a TP_FIELD_MAP that has this key, or NULL. */
+#define TP_MAP_FIND(map, key) \
+    ((__typeof__(&*(map).items))tp_map_find((map).items, (map).count, sizeof(*(map).items), key))
+void *tp_map_find(const void *items, size_t count, size_t size, const char *key);
 
 /* What a field accepts, in words: "a number from 0 to 1". The caller frees it. */
 char *tp_field_expectation(const struct tp_field *field);

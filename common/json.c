@@ -226,3 +226,14 @@ void tp_json_set(cJSON *object, const char *key, cJSON *value)
     cJSON_DeleteItemFromObjectCaseSensitive(object, key);
     cJSON_AddItemToObject(object, key, value);
 }
+
+void tp_pointer_append(struct tp_buffer *pointer, const char *key)
+{
+    tp_buffer_append(pointer, "/", 1);
+    for (; *key; key++) {
+        if (*key == '~' || *key == '/')
+            tp_buffer_append(pointer, *key == '~' ? "~0" : "~1", 2);
+        else
+            tp_buffer_append(pointer, key, 1);
+    }
+}

@@ -37,3 +37,6 @@ void tp_json_add_known_number(cJSON *object, const char *key, double value);
 void tp_json_add_rounded(cJSON *object, const char *key, double value, int decimals);
 /* Adds or replaces a member, and takes over `value`. */
 void tp_json_set(cJSON *object, const char *key, cJSON *value);
+
+/* Adds a step to a JSON Pointer, and escapes it. */
+void tp_pointer_append(struct tp_buffer *pointer, const char *key);

@@ -90,6 +90,11 @@ static inline void tp_box_add(struct tp_box *box, vec3s point)
     tp_box_merge(box, &(struct tp_box){point, point});
 }
 
+static inline void tp_box_grow(struct tp_box *box, float margin)
+{
+    *box = (struct tp_box){glms_vec3_subs(box->min, margin), glms_vec3_adds(box->max, margin)};
+}
+
 static inline vec3s tp_box_center(const struct tp_box *box)
 {
     return glms_vec3_center(box->min, box->max);

@@ -32,6 +32,8 @@ static cJSON *create_record(struct tp_task *task)
     cJSON_AddItemToObject(record, "shaders",
                           tp_shaders_to_json(&task->shaders, &task->run.shaders));
     cJSON_AddItemToObject(record, "assets", tp_loader_used_to_json(&task->loader));
+    cJSON_AddItemToObject(record, "materials",
+                          tp_loaded_code_to_json(&frame->code, TP_LANGUAGE_SPATIAL));
     cJSON *outputs = cJSON_AddArrayToObject(record, "outputs");
     TP_EACH (name, frame->outputs)
         cJSON_AddItemToArray(outputs, tp_json_create_text(*name));

@@ -70,7 +70,8 @@ bool tp_task_draw(struct tp_task *task, double time, enum tp_clock clock, struct
                                     task->tier,
                                     task->query.output,
                                     {task->size[0], task->size[1]},
-                                    time};
+                                    time,
+                                    &task->shaders};
     if (!tp_frame_build(&task->frame, error))
         return false;
     if (task->query.pick.count)

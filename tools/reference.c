@@ -33,7 +33,11 @@ static void print_value(const struct tp_field *field)
     }
     if (field->type == TP_FIELD_LIST)
         printf("a list of up to %.0f: ", field->max);
+    if (field->type == TP_FIELD_MAP)
+        printf("up to %.0f by name: ", field->max);
     printf("[%s](#%s)", field->table->name, field->table->name);
+    if (field->table->shorthand)
+        printf(", or %s", field->table->shorthand->help);
     if (field->type == TP_FIELD_TOGGLE)
         printf(", true or false");
 }

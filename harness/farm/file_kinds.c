@@ -74,12 +74,19 @@ static bool is_radiance(struct tp_bytes file)
     return tp_begins_with(file, "#?");
 }
 
+/* It may leave even its first line to an include. */
+static bool is_material_shader(struct tp_bytes text)
+{
+    return holds(text, "shader_type") || holds(text, "#include");
+}
+
 #define MODEL_FIELDS TP_NAMES("*/model")
 
 const struct tp_file_kind tp_file_kinds[] = {
     {"a Radiance .hdr panorama", .fields = TP_NAMES("/environment/texture"),
      .extensions = TP_NAMES("hdr", "pic"), .recognize = is_radiance},
-    {"a PNG or JPEG image", .fields = TP_NAMES("*/texture", "*_texture"),
+    {"a PNG or JPEG image",
+     .fields = TP_NAMES("*/texture", "*_texture", "*/uniforms/*", "/globals/*"),
      .side_file_of = MODEL_FIELDS, .extensions = TP_NAMES("png", "jpg", "jpeg", "jpe"),
      .recognize = tp_is_image},
     {"a glTF, GLB, OBJ or FBX model", .fields = MODEL_FIELDS,
@@ -91,6 +98,11 @@ const struct tp_file_kind tp_file_kinds[] = {
      .needs_extension = true, .recognize = is_binary},
     {"a shader with a mainImage function", .fields = TP_NAMES("*/file"), .is_text = true,
      .recognize = is_post_shader},
+    {"a shader in Godot's language", .fields = TP_NAMES("*/shader"),
+     .extensions = TP_NAMES("gdshader", "shader"), .is_text = true, .needs_extension = true,
+     .recognize = is_material_shader},
+    {"a shader's include", .side_file_of = TP_NAMES("*/shader", "*/file", "*/source"),
+     .extensions = TP_NAMES("gdshaderinc", "glsl"), .is_text = true, .needs_extension = true},
     {0},
 };
 

@@ -6,6 +6,7 @@
 
 #include "common/json.h"
 #include "harness/command.h"
+#include "harness/farm/project.h"
 #include "harness/farm/uploads.h"
 #include "harness/outputs.h"
 
@@ -99,7 +100,11 @@ char *tp_scene_file_print(struct tp_scene_file *scene)
 static bool supply_asset(struct tp_scene_file *scene, const char *path, struct tp_buffer *contents,
                          struct tp_error *error)
 {
-    char *on_disk = tp_upload_locate(scene->path, path);
+    char *on_disk = tp_starts_with(path, TP_PROJECT_ROOT)
+                        ? tp_project_locate(scene->path, scene->json, path, error)
+                        : tp_upload_locate(scene->path, path);
+    if (!on_disk)
+        return false;
     tp_strings_add(&scene->files, "%s", on_disk);
     bool found = tp_upload_read(scene->json, path, on_disk, contents, error);
     free(on_disk);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "common/file.h"
+#include "common/json.h"
 #include "harness/farm/file_kinds.h"
 
 /* A reason to send a file: a field of the scene takes it, or that field's file may name it. */
@@ -75,17 +76,6 @@ static void find_uses_of_field(struct search *search, const char *value, const c
     free(named);
 }
 
-static void append_key(struct tp_buffer *pointer, const char *key)
-{
-    tp_buffer_append(pointer, "/", 1);
-    for (; *key; key++) {
-        if (*key == '~' || *key == '/')
-            tp_buffer_append(pointer, *key == '~' ? "~0" : "~1", 2);
-        else
-            tp_buffer_append(pointer, key, 1);
-    }
-}
-
 static void find_uses(struct search *search, const cJSON *json, struct tp_buffer *pointer)
 {
     if (cJSON_IsString(json))
@@ -96,7 +86,7 @@ static void find_uses(struct search *search, const cJSON *json, struct tp_buffer
         if (!cJSON_IsString(child) && !child->child)
             continue;
         if (child->string)
-            append_key(pointer, child->string);
+            tp_pointer_append(pointer, child->string);
         else
             tp_buffer_printf(pointer, "/%d", index);
         find_uses(search, child, pointer);
@@ -115,9 +105,9 @@ static bool read_for(const struct search *search, const char *on_disk, struct tp
             return true;
     }
     tp_buffer_finish(contents);
-    /* Which of several models asked for a side file is not known. */
+    /* Which of several asked for a side file is not known. */
     if (blamed->is_side_file)
-        tp_error_prefix(error, "a model names a file of its own");
+        tp_error_prefix(error, "a model or a shader names a file of its own");
     else
         tp_error_locate(error, "%s", blamed->pointer);
     return false;

@@ -9,7 +9,8 @@ void tp_mesh_finish(struct tp_mesh *mesh)
 
 uint32_t tp_mesh_add_vertex(struct tp_mesh *mesh, vec3s position, vec3s normal, vec2s uv)
 {
-    TP_PUSH(mesh->vertices, (struct tp_vertex){position, normal, uv, {255, 255, 255, 255}});
+    TP_PUSH(mesh->vertices,
+            (struct tp_vertex){position, normal, uv, {255, 255, 255, 255}, .uv2 = uv});
     return (uint32_t)mesh->vertices.count - 1;
 }
 

@@ -9,6 +9,10 @@ struct tp_vertex {
     vec3s normal;
     vec2s uv;
     uint8_t color[4]; /* sRGB, straight alpha */
+    /* Along U, as 128 + 127 times each component; then 255 where the normal's cross product with it
+     * points up the picture, 1 where down, and 0 where there is no tangent. */
+    uint8_t tangent[4];
+    vec2s uv2;
 };
 
 enum tp_primitive {

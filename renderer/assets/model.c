@@ -29,6 +29,7 @@ static void destroy_model(struct tp_model *model)
     }
     free(model->parts.items);
     free(model->pictures.items);
+    tp_arena_finish(&model->names);
     tp_strings_finish(&model->ignored);
     free(model);
 }

@@ -16,6 +16,7 @@ struct tp_model {
     TP_ARRAY(struct tp_part) parts;
     struct tp_box bounds;
     TP_ARRAY(struct tp_picture *) pictures;
+    struct tp_arena names;     /* of its materials */
     struct tp_strings ignored; /* what the file has and tidepool does not draw */
 };
 

@@ -31,7 +31,16 @@ static void build_box(struct tp_mesh *mesh, const struct tp_shape_recipe *recipe
 
 static void build_plane(struct tp_mesh *mesh, const struct tp_shape_recipe *recipe)
 {
-    add_square(mesh, glms_vec3_zero(), tp_vec3(1, 0, 0), tp_vec3(0, 0, -1));
+    uint32_t cells = (uint32_t)recipe->divisions;
+    for (uint32_t row = 0; row <= cells; row++) {
+        for (uint32_t column = 0; column <= cells; column++) {
+            vec2s uv = tp_vec2((float)column / (float)cells, (float)row / (float)cells);
+            uint32_t last = tp_mesh_add_vertex(mesh, tp_vec3(uv.x - 0.5F, 0, uv.y - 0.5F),
+                                               tp_vec3(0, 1, 0), uv);
+            if (row && column)
+                tp_mesh_add_quad(mesh, last - 1, last, last - cells - 1, last - cells - 2);
+        }
+    }
 }
 
 static void (*const builders[])(struct tp_mesh *, const struct tp_shape_recipe *) = {
@@ -59,6 +68,9 @@ struct tp_shape_recipe tp_shape_recipe(const struct tp_object *object, uint32_t 
     if (builders[object->shape] == tp_lathe_build)
         recipe.divisions = object->segments;
     switch (object->shape) {
+    case TP_SHAPE_PLANE:
+        recipe.divisions = object->cells;
+        break;
     case TP_SHAPE_CYLINDER:
         recipe.ratio = object->taper;
         break;
@@ -94,7 +106,7 @@ size_t tp_shape_least_triangles(const struct tp_object *object)
 {
     struct tp_shape_recipe recipe = tp_shape_recipe(object, 0);
     size_t divisions = (size_t)recipe.divisions;
-    if (recipe.shape == TP_SHAPE_TERRAIN)
+    if (recipe.shape == TP_SHAPE_TERRAIN || recipe.shape == TP_SHAPE_PLANE)
         return 2 * divisions * divisions;
     return builders[recipe.shape] == tp_lathe_build ? tp_lathe_least_triangles(&recipe) : 0;
 }

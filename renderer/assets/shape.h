@@ -10,7 +10,7 @@
 struct tp_shape_recipe {
     enum tp_shape shape;
     uint32_t seed;
-    int divisions; /* sides of a round shape; cells along a terrain's side */
+    int divisions; /* sides of a round shape; cells along a terrain or a plane */
     float ratio;   /* a cylinder's taper, a capsule's cap, a torus's tube or a terrain's shore */
     float roughness;
     enum tp_terrain_kind terrain;

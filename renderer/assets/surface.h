@@ -11,6 +11,8 @@ enum {
 
 /* How a mesh looks, once the scene's material and the model's own are combined. */
 struct tp_surface {
+    const char *name;                   /* of the model's own material, or NULL */
+    const struct tp_material *material; /* the scene's, once that is applied */
     struct tp_color color;
     struct tp_color emission;
     enum tp_shading shading;

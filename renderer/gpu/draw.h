@@ -11,6 +11,7 @@ enum tp_blend {
     TP_BLEND_OVER, /* of premultiplied colour */
     TP_BLEND_ADD,
     TP_BLEND_SUBTRACT, /* from what is there */
+    TP_BLEND_MULTIPLY,
 };
 
 enum tp_depth {

@@ -7,6 +7,8 @@ const struct tp_layout tp_vertex_layout = {
         {"a_normal", 3, offsetof(struct tp_vertex, normal)},
         {"a_uv", 2, offsetof(struct tp_vertex, uv)},
         {"a_color", 4, offsetof(struct tp_vertex, color), .bytes = true},
+        {"a_tangent", 4, offsetof(struct tp_vertex, tangent), .bytes = true},
+        {"a_uv2", 2, offsetof(struct tp_vertex, uv2)},
     },
 };
 

@@ -13,10 +13,10 @@ struct tp_attribute {
 
 struct tp_layout {
     size_t stride;
-    struct tp_attribute attributes[6]; /* ends at the first with no name */
+    struct tp_attribute attributes[8]; /* ends at the first with no name */
 };
 
-/* a_position, a_normal, a_uv and a_color, from a struct tp_vertex. */
+/* a_position, a_normal, a_uv, a_color, a_tangent and a_uv2, from a struct tp_vertex. */
 extern const struct tp_layout tp_vertex_layout;
 /* a_position, from a vec2s. */
 extern const struct tp_layout tp_plan_layout;

@@ -91,7 +91,10 @@ static void set_state(const struct tp_draw_state *state, const struct tp_target_
     tp_gl.Viewport(region[0], region[1], region[2], region[3]);
 
     tp_gl_set(GL_BLEND, state->blend);
-    tp_gl.BlendFunc(GL_ONE, state->blend == TP_BLEND_OVER ? GL_ONE_MINUS_SRC_ALPHA : GL_ONE);
+    if (state->blend == TP_BLEND_MULTIPLY)
+        tp_gl.BlendFunc(GL_DST_COLOR, GL_ZERO);
+    else
+        tp_gl.BlendFunc(GL_ONE, state->blend == TP_BLEND_OVER ? GL_ONE_MINUS_SRC_ALPHA : GL_ONE);
     tp_gl.BlendEquation(state->blend == TP_BLEND_SUBTRACT ? GL_FUNC_REVERSE_SUBTRACT : GL_FUNC_ADD);
     tp_gl.ColorMask(!(state->masked & TP_RED), !(state->masked & TP_GREEN),
                     !(state->masked & TP_BLUE), !(state->masked & TP_ALPHA));

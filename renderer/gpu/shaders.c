@@ -34,13 +34,14 @@ static long interface_version(const struct tp_shaders *shaders)
     return strtol(shaders->files[index_of(shaders, version_file)].text.data, NULL, 10);
 }
 
-/* A tree may bring new files to include, but a stage that no pass asks for is a mistake. */
+/* A tree may bring new materials and files to include, but a stage that no pass asks for is a
+ * mistake. */
 static bool check_new_name(const struct tp_shaders *shaders, const char *name,
                            struct tp_error *error)
 {
     if (shaders->count == TP_MAX_SHADER_FILES)
         return TP_REJECT(error, "more than %d shader files", TP_MAX_SHADER_FILES);
-    if (strcmp(tp_path_extension(name), "glsl") == 0)
+    if (tp_name_index(TP_NAMES("glsl", "gdshader", "gdshaderinc"), tp_path_extension(name)) >= 0)
         return true;
     const char *names[TP_MAX_SHADER_FILES + 1] = {0};
     for (size_t i = 0; i < shaders->count; i++)

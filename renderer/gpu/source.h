@@ -20,6 +20,7 @@ struct tp_source {
 struct tp_code {
     const char *name;
     const char *pointer; /* of the field that gave it */
+    const char *prefix;  /* that translation put before its names, or NULL */
     struct tp_source source;
     struct tp_digest digest; /* of the text */
 };

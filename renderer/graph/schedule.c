@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "renderer/gpu/program.h"
+#include "renderer/gpu/source.h"
 #include "renderer/graph/graph.h"
 
 bool tp_pass_find_programs(struct tp_pass *pass, struct tp_gpu *gpu, struct tp_error *error)
@@ -13,6 +14,10 @@ bool tp_pass_find_programs(struct tp_pass *pass, struct tp_gpu *gpu, struct tp_e
         if (!tp_program_find(gpu, draw, error))
             return false;
         tp_shader_mask_merge(&pass->shaders, &draw->program->files);
+        TP_EACH_INPUT (input, draw) {
+            if (input->kind == TP_INPUT_CODE)
+                tp_shader_mask_merge(&pass->shaders, &input->code->source.used);
+        }
         /* A `discard` would show what the target held before, which may be another client's. */
         if (!draw->program->built_in && pass->spec.start == TP_START_OVERWRITTEN)
             pass->spec.start = TP_START_CLEARED;

@@ -1,15 +1,47 @@
-/* A scene's own GLSL, from its text or its file. */
+/* A scene's own shaders, from their text, their files or the library. */
 #pragma once
 
-#include "renderer/gpu/source.h"
+#include "renderer/graph/graph.h"
+#include "renderer/materials/language/translate.h"
+#include "renderer/scene/uniform.h"
 
-struct tp_code_spec {
-    const char *source; /* one of these two */
-    const char *path;
-    const char *name; /* what errors call `source` */
-    const char *pointer;
+/* Before the name of a file of the shader tree. */
+#define TP_LIBRARY_PREFIX "tidepool:"
+
+/* A shader as one material or pass of the scene has it. */
+struct tp_scene_shader {
+    const char *pointer; /* of that material or pass */
+    enum tp_language language;
+    struct tp_code code;
+    struct tp_code features;
+    const struct tp_translation *translation;
 };
 
-/* The arena owns the result. */
-const struct tp_code *tp_code_load(struct tp_arena *arena, struct tp_loader *loader,
-                                   const struct tp_code_spec *spec, struct tp_error *error);
+/* What a frame gives its scene's shaders. */
+struct tp_code_context {
+    struct tp_arena *arena;
+    struct tp_loader *loader;
+    const struct tp_shaders *shaders;
+    const struct tp_uniforms *globals;
+    double time;
+    bool es100;
+    /* Optional. It gets a sampler's string first, and leaves `target` NULL for a picture's path. */
+    bool (*find_target)(void *owner, const char *name, struct tp_pass **target,
+                        struct tp_error *error);
+    void *owner;
+    TP_ARRAY(const struct tp_scene_shader *) loaded; /* free `items` when done */
+};
+
+struct tp_code_spec {
+    enum tp_language language;
+    const char *source; /* one of these two */
+    const char *path;
+    const char *name;    /* what errors call `source` */
+    const char *pointer; /* of what has the fields `source`, and `file` or a material's `shader` */
+};
+
+/* The arena owns the result. Its translation is cached, by the digests of its files. */
+const struct tp_scene_shader *tp_code_load(struct tp_code_context *context,
+                                           const struct tp_code_spec *spec, struct tp_error *error);
+/* [{"pointer", "shader", "parameters"}], of those loaded so far that are in this language. */
+cJSON *tp_loaded_code_to_json(const struct tp_code_context *context, enum tp_language language);

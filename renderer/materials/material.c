@@ -4,23 +4,27 @@
 
 static const char layer_slot[] = "layers";
 
-static void add_picture(struct tp_draw *draw, const struct tp_surface *surface)
+struct tp_sampling tp_surface_sampling(const struct tp_surface *surface)
 {
     static const uint8_t edges[] = {
         [TP_WRAP_REPEAT] = TP_EDGE_REPEAT,
         [TP_WRAP_CLAMP] = TP_EDGE_CLAMP,
         [TP_WRAP_MIRROR] = TP_EDGE_MIRROR,
     };
-    tp_draw_picture(draw, "u_texture", surface->picture,
-                    (struct tp_sampling){
-                        .edges = {edges[surface->wrap[0]], edges[surface->wrap[1]]},
-                        .nearest = surface->filter == TP_FILTER_NEAREST,
-                        .mipmaps = true,
-                    });
+    return (struct tp_sampling){
+        .edges = {edges[surface->wrap[0]], edges[surface->wrap[1]]},
+        .nearest = surface->filter == TP_FILTER_NEAREST,
+        .mipmaps = true,
+    };
+}
+
+static void add_picture(struct tp_draw *draw, const struct tp_surface *surface)
+{
+    tp_draw_picture(draw, "u_texture", surface->picture, tp_surface_sampling(surface));
     TP_UNIFORM(draw, "u_uv_transform", surface->uv_transform);
 }
 
-static void place(struct tp_draw *draw, struct tp_placement placement)
+void tp_draw_place(struct tp_draw *draw, struct tp_placement placement)
 {
     mat3s normal_matrix = tp_normal_matrix(placement.matrix);
     draw->state.mirrored = tp_is_mirror(placement.matrix);
@@ -42,7 +46,7 @@ struct tp_material_draws tp_material_draws(struct tp_arena *arena, const struct 
     struct tp_draw shape = {arena, "object.vert", .geometry = tp_geometry_of(part->mesh)};
     shape.state.depth = TP_DEPTH_WRITE;
     shape.state.cull = surface->double_sided ? TP_CULL_NONE : TP_CULL_BACK;
-    place(&shape, placement);
+    tp_draw_place(&shape, placement);
     tp_draw_include(&shape, "material", "plain.glsl");
     tp_draw_define(&shape, "DOUBLE_SIDED", surface->double_sided);
     TP_UNIFORM(&shape, "u_color", surface->color);

@@ -17,6 +17,10 @@ struct tp_placement {
     bool vertex_colors;
 };
 
+struct tp_sampling tp_surface_sampling(const struct tp_surface *surface);
+/* Gives a draw of object.vert its place. */
+void tp_draw_place(struct tp_draw *draw, struct tp_placement placement);
+
 /* `shading` is the file that lights the surface, or NULL for the one that the surface names. */
 struct tp_material_draws tp_material_draws(struct tp_arena *arena, const struct tp_part *part,
                                            struct tp_placement placement, const char *shading);

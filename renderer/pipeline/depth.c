@@ -2,11 +2,9 @@
  * linear, which serves both kinds of camera alike. */
 #include "renderer/pipeline/passes.h"
 
-static struct tp_pass *draw_shapes(struct tp_viewport *viewport, const char *name,
-                                   const char *fragment, struct tp_color clear)
+struct tp_pass *tp_viewport_shapes(struct tp_viewport *viewport, const char *name,
+                                   const char *fragment, struct tp_pass_spec spec)
 {
-    struct tp_pass_spec spec = {tp_viewport_plain(viewport), .clear = clear};
-    spec.target.depth = true;
     struct tp_pass *pass =
         tp_graph_add(&viewport->frame->graph, tp_viewport_pass_name(viewport, name), spec);
     TP_EACH (seen, viewport->opaque) {
@@ -18,6 +16,14 @@ static struct tp_pass *draw_shapes(struct tp_viewport *viewport, const char *nam
             tp_pass_draw(pass, &draw);
     }
     return pass;
+}
+
+static struct tp_pass *draw_shapes(struct tp_viewport *viewport, const char *name,
+                                   const char *fragment, struct tp_color clear)
+{
+    struct tp_pass_spec spec = {tp_viewport_plain(viewport), .clear = clear};
+    spec.target.depth = true;
+    return tp_viewport_shapes(viewport, name, fragment, spec);
 }
 
 struct tp_pass *tp_viewport_depth(struct tp_viewport *viewport)

@@ -5,29 +5,11 @@
 #include "renderer/pipeline/effect.h"
 #include "renderer/pipeline/passes.h"
 
-static void add_items(struct tp_frame *frame, const struct tp_body *body)
-{
-    struct tp_placement placement = {&body->matrix, body->moves, body->object->model.text};
-    for (const struct tp_part *part = body->parts; part < body->parts + body->part_count; part++) {
-        TP_PUSH(frame->items, (struct tp_item){
-                                  tp_material_draws(&frame->arena, part, placement, NULL),
-                                  part,
-                                  body,
-                                  .pointer = body->pointer,
-                                  .bounds = tp_box_transform(&part->mesh->bounds, &body->matrix),
-                                  .casts_shadow = tp_casts_shadow(frame, body) &&
-                                                  part->surface.alpha_mode != TP_ALPHA_BLEND,
-                              });
-    }
-}
-
 static bool populate(struct tp_frame *frame, struct tp_error *error)
 {
     if (!tp_world_init(&frame->world, frame->scene, frame->time, frame->loader, error) ||
-        !tp_lighting_init(frame, error))
+        !tp_lighting_init(frame, error) || !tp_add_items(frame, error))
         return false;
-    TP_EACH (body, frame->world.bodies)
-        add_items(frame, body);
     for (size_t i = 0; tp_effects[i]; i++) {
         if (tp_effects[i]->prepare && !tp_effects[i]->prepare(frame->states.items[i], frame, error))
             return false;
@@ -62,6 +44,9 @@ static bool choose_picture(struct tp_frame *frame, struct tp_pass *color, struct
 bool tp_frame_build(struct tp_frame *frame, struct tp_error *error)
 {
     frame->graph = (struct tp_graph){&frame->arena, frame->capabilities};
+    frame->code = (struct tp_code_context){&frame->arena,  frame->loader,
+                                           frame->shaders, &frame->scene->globals,
+                                           frame->time,    frame->tier->api == TP_API_GLES2};
     frame->extras.actors = tp_box_empty();
     for (size_t i = 0; tp_effects[i]; i++)
         TP_PUSH(frame->states, tp_arena_alloc(&frame->arena, 1, tp_effects[i]->state_size));
@@ -71,6 +56,7 @@ bool tp_frame_build(struct tp_frame *frame, struct tp_error *error)
         !tp_view_init(&view, &frame->world, aspect, &frame->extras, error))
         return false;
 
+    tp_aim_items(frame, &view);
     tp_add_shadows(frame);
     frame->viewport = tp_viewport_create((struct tp_viewport){
         frame,
@@ -90,6 +76,7 @@ void tp_frame_finish(struct tp_frame *frame)
     free(frame->states.items);
     free(frame->extras.scenery.items);
     free(frame->items.items);
+    free(frame->code.loaded.items);
     tp_world_finish(&frame->world);
     tp_arena_finish(&frame->arena);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "renderer/graph/graph.h"
-#include "renderer/materials/material.h"
+#include "renderer/materials/spatial.h"
 #include "renderer/pipeline/light.h"
 #include "renderer/world/view.h"
 
@@ -16,6 +16,7 @@ struct tp_item {
     struct tp_box bounds;
     bool casts_shadow;
     bool dressed;
+    const struct tp_spatial *spatial; /* NULL unless its material has a shader */
 };
 
 struct tp_items {
@@ -32,10 +33,12 @@ struct tp_frame {
     const char *output;
     int size[2];
     double time;
+    const struct tp_shaders *shaders;
 
     /* Filled by tp_frame_build. */
     struct tp_arena arena;
     struct tp_world world;
+    struct tp_code_context code;
     struct tp_items items;
     struct tp_extras extras;
     TP_ARRAY(void *) states; /* of the effects */

@@ -3,6 +3,12 @@
 
 #include "renderer/pipeline/viewport.h"
 
+bool tp_add_items(struct tp_frame *frame, struct tp_error *error);
+/* Tells the items' shaders where the scene's own camera is. */
+void tp_aim_items(struct tp_frame *frame, const struct tp_view *view);
+/* A shader may move a surface anywhere, so such a one is never culled. */
+bool tp_item_may_show(const struct tp_item *item, const struct tp_frustum *frustum);
+
 bool tp_casts_shadow(const struct tp_frame *frame, const struct tp_body *body);
 void tp_add_shadows(struct tp_frame *frame);
 /* Sets the viewport's `lit` and `shadowed`. */
@@ -20,6 +26,12 @@ struct tp_pass *tp_add_posts(struct tp_frame *frame, struct tp_pass *color, stru
 
 /* An item's colour draw, with every effect's layer and the viewport's light. */
 struct tp_draw tp_viewport_shade(struct tp_viewport *viewport, struct tp_item *item);
+/* Adds the screen's textures that the shader reads. */
+void tp_draw_screen(struct tp_draw *draw, struct tp_viewport *viewport,
+                    const struct tp_spatial *spatial);
+/* A pass that draws the shapes of the opaque bodies. */
+struct tp_pass *tp_viewport_shapes(struct tp_viewport *viewport, const char *name,
+                                   const char *fragment, struct tp_pass_spec spec);
 /* By layer, then order, then the items' own order. */
 void tp_sightings_sort(struct tp_sightings *sightings);
 

@@ -2,6 +2,7 @@
  * of two pixels, which pick.frag fills. */
 #include "common/json.h"
 #include "renderer/pipeline/editor.h"
+#include "renderer/pipeline/passes.h"
 
 enum {
     PIXELS_A_PICK = 2,
@@ -34,19 +35,24 @@ static void draw_pick(struct tp_frame *frame, struct tp_picks *picks, size_t row
     zoom.m30 = (1 - 2 * point.x) / pick_width;
     zoom.m31 = (2 * point.y - 1) / pick_width;
     view.projection = glms_mat4_mul(zoom, view.projection);
-    const struct tp_input *camera = tp_camera_inputs(frame, &view, frame->size);
+    struct tp_draw camera = {&frame->arena, .inputs = tp_camera_inputs(frame, &view, frame->size)};
+    /* A material's shader sees the whole picture's spaces, and the picked pixel's place in them. */
+    tp_draw_spaces(&camera, picks->view, frame->size);
+    TP_FLOATS(&camera, "u_zoom", zoom.m30, zoom.m31, zoom.m00);
+    TP_FLOATS(&camera, "u_window", 0, 0, point.x * (float)frame->size[0],
+              point.y * (float)frame->size[1]);
     struct tp_frustum frustum = tp_view_frustum(&view);
 
     pick->ray = tp_view_ray(picks->view, point);
     TP_EACH (item, frame->items) {
         if (!item->pointer || pick->candidates.count == MAX_CANDIDATES ||
-            !tp_frustum_meets(&frustum, &item->bounds))
+            !tp_item_may_show(item, &frustum))
             continue;
         TP_PUSH(pick->candidates, item);
         for (int pixel = 0; pixel < PIXELS_A_PICK; pixel++) {
             struct tp_draw draw = item->draws.shape;
             draw.fragment = "pick.frag";
-            draw.shared = camera;
+            draw.shared = camera.inputs;
             draw.state = (struct tp_draw_state){.depth = TP_DEPTH_WRITE,
                                                 .cull = draw.state.cull,
                                                 .mirrored = draw.state.mirrored,

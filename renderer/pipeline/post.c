@@ -1,7 +1,7 @@
 /* The scene's own full-screen passes, in Shadertoy's convention. */
 #include <string.h>
 
-#include "renderer/materials/code.h"
+#include "renderer/materials/uniforms.h"
 #include "renderer/pipeline/effect.h"
 #include "renderer/pipeline/passes.h"
 
@@ -12,7 +12,7 @@ static const char *pass_name(struct tp_frame *frame, const char *name)
 {
     bool taken = tp_name_index(TP_NAMES("shadow", "depth", "normals", "opaque", "sky", "submerged",
                                         "backdrop", "transparent", "resolve", "fxaa", "straighten",
-                                        "spot-shadow", "tonemap"),
+                                        "spot-shadow", "tonemap", "screen-depth", "screen-normals"),
                                name) >= 0;
     for (size_t i = 0; tp_effects[i]; i++)
         taken |= tp_effects[i]->pass_names && tp_name_index(tp_effects[i]->pass_names, name) >= 0;
@@ -23,20 +23,21 @@ static struct tp_pass *add_post(struct tp_frame *frame, size_t index, struct tp_
                                 struct tp_error *error)
 {
     const struct tp_post *post = &frame->scene->post.items[index];
-    const char *pointer = tp_arena_adopt(
-        &frame->arena, tp_format("/post/%zu/%s", index, post->source ? "source" : "file"));
-    const struct tp_code *code = tp_code_load(
-        &frame->arena, frame->loader,
-        &(struct tp_code_spec){post->source, post->file.text, post->name, pointer}, error);
-    if (!code)
+    const char *pointer = tp_arena_adopt(&frame->arena, tp_format("/post/%zu", index));
+    const struct tp_scene_shader *shader =
+        tp_code_load(&frame->code,
+                     &(struct tp_code_spec){TP_LANGUAGE_IMAGE, post->source, post->file.text,
+                                            post->name, pointer},
+                     error);
+    struct tp_draw draw = tp_screen_draw(&frame->arena, "post.frag");
+    if (!shader || !tp_draw_uniforms(&draw, &frame->code, shader, &post->uniforms, error))
         return NULL;
 
     struct tp_target_spec target = tp_frame_target(frame);
     if (frame->lighting.hdr ||
         (frame->tier->targets != TP_TARGETS_8BIT && index + 1 < frame->scene->post.count))
         target.color = TP_COLOR_HALF;
-    struct tp_draw draw = tp_screen_draw(&frame->arena, "post.frag");
-    tp_draw_add(&draw, "guest", TP_INPUT_CODE)->code = code;
+    tp_draw_add(&draw, "guest", TP_INPUT_CODE)->code = &shader->code;
     bool see_through = tp_draw_define(&draw, "SEE_THROUGH", tp_frame_is_see_through(frame));
     TP_FLOATS(&draw, "iResolution", (float)target.width, (float)target.height, 1);
     TP_FLOATS(&draw, "iChannelResolution", (float)target.width, (float)target.height, 1);

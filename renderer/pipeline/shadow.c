@@ -16,7 +16,8 @@ static const float widest_spot = 160; /* degrees that its map takes in */
 /* The lowest floor has nothing to shade, and would only thin the map. */
 bool tp_casts_shadow(const struct tp_frame *frame, const struct tp_body *body)
 {
-    return body->object->cast_shadow && body->bounds.max.y > frame->world.bounds.min.y;
+    return body->object->cast_shadow &&
+           body->bounds.max.y + body->margin > frame->world.bounds.min.y;
 }
 
 /* Grows the box to a coarse lattice, so that a bobbing boat doesn't make every shadow crawl. */
@@ -42,6 +43,7 @@ static bool fit(struct tp_frame *frame, struct tp_view *view)
             continue;
         mat4s matrix = glms_mat4_mul(to_sun, body->matrix);
         struct tp_box bounds = tp_box_transform(&body->local_bounds, &matrix);
+        tp_box_grow(&bounds, body->margin);
         tp_box_merge(&box, &bounds);
     }
     if (tp_box_is_empty(&box))
@@ -120,7 +122,7 @@ static void add_spot(struct tp_frame *frame, const struct tp_lamp *lamp)
         struct tp_draw draw = cast(item, camera);
         memcpy(draw.state.region, region, sizeof(region));
         draw.geometry.moves |= lamp->moves;
-        if (item->casts_shadow && tp_frustum_meets(&frustum, &item->bounds))
+        if (item->casts_shadow && tp_item_may_show(item, &frustum))
             tp_pass_draw(spots->pass, &draw);
     }
     spots->lamps[spots->count] = lamp;

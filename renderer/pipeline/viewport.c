@@ -12,6 +12,7 @@ const struct tp_input *tp_camera_inputs(struct tp_frame *frame, const struct tp_
     mat4s to_clip = tp_view_to_clip(view);
     vec3s back = glms_vec3_normalize(glms_vec3_sub(view->position, view->target));
     vec4s eye = view->fov > 0 ? glms_vec4(view->position, 1) : glms_vec4(back, 0);
+    tp_draw_spaces(&draw, view, size);
     TP_FLOATS(&draw, "u_pixel", 1 / (float)size[0], 1 / (float)size[1]);
     TP_FLOATS(&draw, "u_depth_range", view->near, view->far - view->near);
     TP_FLOATS(&draw, "u_depth_plane", -back.x, -back.y, -back.z,
@@ -48,7 +49,10 @@ struct tp_draw tp_viewport_shade(struct tp_viewport *viewport, struct tp_item *i
         tp_draw_lamps(&item->draws.color, viewport->frame, &item->bounds, item->pointer);
     }
     struct tp_draw draw = item->draws.color;
-    draw.shared = viewport->shadowed;
+    draw.shared =
+        item->spatial && item->spatial->traits->unshadowed ? viewport->lit : viewport->shadowed;
+    if (item->spatial)
+        tp_draw_screen(&draw, viewport, item->spatial);
     draw.state.mirrored ^= tp_is_mirror(&viewport->view.to_view);
     if (tp_draw_define(&draw, "CLIPPED", glms_vec3_norm2(glms_vec3(viewport->clip)) > 0))
         TP_UNIFORM(&draw, "u_clip_plane", viewport->clip);
@@ -75,7 +79,7 @@ static struct tp_sightings sight(struct tp_viewport *viewport)
     struct tp_frustum frustum = tp_view_frustum(&viewport->view);
     struct tp_sightings blended = {0};
     TP_EACH (item, *viewport->items) {
-        if (!tp_frustum_meets(&frustum, &item->bounds))
+        if (!tp_item_may_show(item, &frustum))
             continue;
         vec3s center = tp_box_center(&item->bounds);
         float depth = tp_view_depth(&viewport->view, center);

@@ -47,6 +47,12 @@ struct tp_viewport {
     struct tp_pass *depth;
     struct tp_pass *frozen;
     struct tp_pass *backdrop;
+    struct {
+        struct tp_pass *depth;
+        struct tp_pass *normals;
+        struct tp_pass *stretched;
+        const struct tp_pass *stretched_from;
+    } screen; /* what materials read */
 };
 
 /* Adds the passes that draw what `given` describes. The frame owns the result. */

@@ -1,55 +1,5 @@
 #include "renderer/scene/object.h"
 
-#define TP_OWNER struct tp_pattern
-static const struct tp_field pattern_fields[] = {
-    TP_FIELD(kind, "\"checker\"", "`stripes` alternate along U, and `bands` along V.",
-             TP_CHOICES("checker", "stripes", "bands", "tiles", "bricks")),
-    TP_FIELD(color, "\"#808080\"", "The second colour, beside the material's own."),
-    {0},
-};
-static const struct tp_table pattern_table = TP_TABLE("pattern", pattern_fields, NULL);
-#undef TP_OWNER
-
-static bool check_material(void *object, struct tp_error *error)
-{
-    const struct tp_material *material = object;
-    if (material->texture.text && material->pattern.enabled)
-        return TP_REJECT_AT(error, "/pattern", "give a texture or a pattern, not both");
-    return true;
-}
-
-#define TP_OWNER struct tp_material
-static const struct tp_field material_fields[] = {
-    TP_FIELD(color, "\"#ffffff\"", "The base colour. It tints a texture, a model or a terrain."),
-    TP_FIELD(shading, "\"toon\"", "How it takes light. A model's unlit parts stay unlit.",
-             TP_CHOICES("toon", "lambert", "unlit", "pbr")),
-    TP_FIELD(emission, "\"#000000\"", "Light of its own, added to the rest."),
-    TP_FIELD(emission_strength, "1",
-             "Scales that light. Past 1 it needs the scene's `hdr` to show.", TP_RANGE(0, 1e4)),
-    TP_FIELD(metallic, NULL, "With `pbr`: 1 is a metal. By default a model's own, or 0.",
-             TP_FRACTION, TP_GIVEN(has_metallic)),
-    TP_FIELD(roughness, NULL, "With `pbr`: 0 is a mirror. By default a model's own, or 0.5.",
-             TP_FRACTION, TP_GIVEN(has_roughness)),
-    TP_FIELD(texture, NULL, "A PNG or JPEG. On a model it replaces the model's own."),
-    TP_TOGGLE(pattern, pattern_table, "false", "A generated texture of two colours."),
-    TP_FIELD(repeat, "[1, 1]", "How many times the texture or pattern fits along U and V.",
-             TP_RANGE(-1e4, 1e4), .uniform = true),
-    TP_FIELD(offset, "[0, 0]", "Shifts the texture or pattern, in tiles.", TP_RANGE(-1e4, 1e4)),
-    TP_FIELD(wrap, "\"repeat\"", "What lies past the texture's edge.",
-             TP_CHOICES("repeat", "clamp", "mirror")),
-    TP_FIELD(filter, "\"linear\"", "`nearest` keeps pixel art sharp.",
-             TP_CHOICES("linear", "nearest")),
-    TP_FIELD(alpha_mode, "\"auto\"",
-             "`auto` blends where the colour or the texture has alpha, and follows a model's own "
-             "mode. `mask` cuts holes.",
-             TP_CHOICES("auto", "opaque", "mask", "blend")),
-    TP_FIELD(alpha_cutoff, "0.5", "With `mask`, alpha below this is a hole.", TP_FRACTION),
-    TP_FIELD(double_sided, "false", "Draw the backs of faces too."),
-    {0},
-};
-static const struct tp_table material_table = TP_TABLE("material", material_fields, check_material);
-#undef TP_OWNER
-
 #define TP_OWNER struct tp_terrain_band
 static const struct tp_field band_fields[] = {
     TP_FIELD(height, "0", "Where the colour starts: 0 is the terrain's base and 1 its top.",
@@ -113,7 +63,11 @@ static struct tp_field object_fields[TP_MAX_FIELDS] = {
              TP_METRES, .uniform = true),
     TP_TRACK_FIELDS(tp_transform_keyframe_table),
     TP_TOGGLE(bob, bob_table, "false", "Rise, sink and rock, as things afloat do."),
-    TP_OBJECT(material, material_table, "The look of its own shape or model."),
+    TP_OBJECT(material, tp_material_table, "The look of its own shape or model."),
+    TP_MAP(materials, tp_material_table, TP_MAX_MATERIALS,
+           "Materials that replace a model's own, by the names that those have in its file."),
+    TP_MAP(uniforms, tp_uniform_table, TP_MAX_UNIFORMS,
+           "Its own values for its shaders' `instance` uniforms."),
     TP_LIST(lights, tp_light_table, TP_MAX_LIGHTS,
             "Lights that move with it, placed in its own space."),
     TP_FIELD(visible, "true", "False leaves it and its children out of the scene."),
@@ -124,6 +78,8 @@ static struct tp_field object_fields[TP_MAX_FIELDS] = {
              TP_SEED, TP_GIVEN(has_seed)),
     TP_FIELD(segments, "32", "Sides of a round shape. 12 or fewer are shaded as facets.",
              TP_RANGE(3, 256)),
+    TP_FIELD(cells, "1", "Squares along each side of a `plane`, for a shader that moves vertices.",
+             TP_RANGE(1, 512)),
     TP_FIELD(taper, "1", "A cylinder's top radius, as a share of its bottom one.", TP_FRACTION),
     TP_FIELD(thickness, "0.25",
              "The width of a torus's tube, as a share of the whole. The tube is round when the "

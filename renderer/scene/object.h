@@ -3,7 +3,7 @@
 
 #include "renderer/scene/extension.h"
 #include "renderer/scene/light.h"
-#include "renderer/scene/track.h"
+#include "renderer/scene/material.h"
 
 enum {
     TP_MAX_OBJECTS = 50000
@@ -19,65 +19,6 @@ enum tp_shape {
     TP_SHAPE_TORUS,
     TP_SHAPE_ROCK,
     TP_SHAPE_TERRAIN,
-};
-
-enum tp_shading {
-    TP_SHADING_TOON,
-    TP_SHADING_LAMBERT,
-    TP_SHADING_UNLIT,
-    TP_SHADING_PBR,
-};
-
-enum tp_alpha_mode {
-    TP_ALPHA_AUTO,
-    TP_ALPHA_OPAQUE,
-    TP_ALPHA_MASK,
-    TP_ALPHA_BLEND,
-};
-
-enum tp_wrap {
-    TP_WRAP_REPEAT,
-    TP_WRAP_CLAMP,
-    TP_WRAP_MIRROR,
-};
-
-enum tp_filter {
-    TP_FILTER_LINEAR,
-    TP_FILTER_NEAREST,
-};
-
-enum tp_pattern_kind {
-    TP_PATTERN_CHECKER,
-    TP_PATTERN_STRIPES,
-    TP_PATTERN_BANDS,
-    TP_PATTERN_TILES,
-    TP_PATTERN_BRICKS,
-};
-
-struct tp_pattern {
-    bool enabled;
-    enum tp_pattern_kind kind;
-    struct tp_color color;
-};
-
-struct tp_material {
-    struct tp_color color;
-    enum tp_shading shading;
-    struct tp_color emission;
-    float emission_strength;
-    float metallic;
-    bool has_metallic;
-    float roughness;
-    bool has_roughness;
-    struct tp_path texture;
-    struct tp_pattern pattern;
-    vec2s repeat;
-    vec2s offset;
-    enum tp_wrap wrap;
-    enum tp_filter filter;
-    enum tp_alpha_mode alpha_mode;
-    float alpha_cutoff;
-    bool double_sided;
 };
 
 enum tp_terrain_kind {
@@ -125,11 +66,14 @@ struct tp_object {
     struct tp_lights lights;
     struct tp_bob bob;
     struct tp_material material;
+    struct tp_materials materials;
+    struct tp_uniforms uniforms;
     bool visible;
     bool cast_shadow;
     int seed;
     bool has_seed;
     int segments;
+    int cells;
     float taper;
     float thickness;
     struct tp_terrain terrain;

@@ -68,6 +68,7 @@ static const struct tp_field post_fields[] = {
              "name gets `post-` in front."),
     TP_FIELD(source, NULL, "GLSL that defines `mainImage`."),
     TP_FIELD(file, NULL, "In place of `source`: a file that holds it."),
+    TP_MAP(uniforms, tp_uniform_table, TP_MAX_UNIFORMS, "Values for the shader's uniforms."),
     {0},
 };
 static const struct tp_table post_table = TP_TABLE("post", post_fields, check_post);
@@ -99,6 +100,8 @@ static struct tp_field scene_fields[TP_MAX_FIELDS] = {
     TP_FIELD(tonemap, "\"none\"",
              "How bright light comes into range. `neutral` is Khronos PBR Neutral.",
              TP_CHOICES("none", "neutral", "aces")),
+    TP_MAP(materials, tp_material_table, TP_MAX_MATERIALS, "Materials that objects use by name."),
+    TP_MAP(globals, tp_uniform_table, TP_MAX_UNIFORMS, "Values for shaders' `global` uniforms."),
     TP_LIST(objects, tp_object_table, TP_MAX_OBJECTS, "Shapes, models and groups.", .nests = true),
     TP_LIST(post, post_table, TP_MAX_POSTS, "Full-screen passes in Shadertoy's convention."),
     TP_OBJECT(check, tp_check_table, "Which frames `tidepool check` renders."),
@@ -162,5 +165,6 @@ bool tp_scene_parse(struct tp_parser *parser, const cJSON *json, struct tp_scene
         if (!post->name)
             post->name = tp_arena_adopt(&parser->arena, tp_format("post-%zu", i + 1));
     }
-    return tp_tiers_resolve(parser, tp_json_member(json, "tiers"), &scene->tiers, error);
+    return tp_materials_resolve(parser, scene, error) &&
+           tp_tiers_resolve(parser, tp_json_member(json, "tiers"), &scene->tiers, error);
 }

@@ -31,6 +31,7 @@ struct tp_post {
     const char *name;
     const char *source;
     struct tp_path file;
+    struct tp_uniforms uniforms;
 };
 
 struct tp_scene {
@@ -51,6 +52,8 @@ struct tp_scene {
     bool hdr;
     float exposure;
     enum tp_tonemap tonemap;
+    struct tp_materials materials;
+    struct tp_uniforms globals;
     struct tp_objects objects;
     TP_ARRAY(struct tp_post) post;
     struct tp_check check;

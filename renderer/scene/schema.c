@@ -65,6 +65,14 @@ static cJSON *reference(const struct tp_table *table, cJSON *definitions)
     return schema;
 }
 
+static cJSON *value_schema(const struct tp_field *field, cJSON *definitions);
+
+static cJSON *object(const struct tp_table *table, cJSON *definitions)
+{
+    cJSON *schema = reference(table, definitions);
+    return table->shorthand ? either(schema, value_schema(table->shorthand, definitions)) : schema;
+}
+
 static cJSON *value_schema(const struct tp_field *field, cJSON *definitions)
 {
     switch (field->type) {
@@ -93,12 +101,24 @@ static cJSON *value_schema(const struct tp_field *field, cJSON *definitions)
         return with(typed("array"), "items", typed("string"));
     case TP_FIELD_DIGESTS:
         return with(typed("object"), "additionalProperties", matching("^[0-9a-fA-F]{64}$"));
+    case TP_FIELD_VALUE:
+        return with(cJSON_CreateObject(), "type",
+                    cJSON_CreateStringArray(TP_NAMES("number", "boolean", "array", "string"), 4));
     case TP_FIELD_OBJECT:
-        return reference(field->table, definitions);
+        return object(field->table, definitions);
+    case TP_FIELD_LINK: { /* wrapped, so that a form built from the schema need not be endless */
+        cJSON *only = cJSON_CreateArray();
+        cJSON_AddItemToArray(only, object(field->table, definitions));
+        return with(cJSON_CreateObject(), "allOf", only);
+    }
+    case TP_FIELD_MAP:
+        return with(
+            with(typed("object"), "additionalProperties", object(field->table, definitions)),
+            "maxProperties", cJSON_CreateNumber(field->max));
     case TP_FIELD_TOGGLE:
         return either(reference(field->table, definitions), typed("boolean"));
     case TP_FIELD_LIST:
-        return with(with(typed("array"), "items", reference(field->table, definitions)), "maxItems",
+        return with(with(typed("array"), "items", object(field->table, definitions)), "maxItems",
                     cJSON_CreateNumber(field->max));
     }
     return typed("string");

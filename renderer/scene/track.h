@@ -43,6 +43,8 @@ enum {
     {.name = "keyframes", .type = TP_FIELD_LIST, .offset = offsetof(TP_OWNER, track.keyframes), \
      .max = TP_MAX_KEYFRAMES, .table = &(keyframe_table), \
      .help = "Poses in order of time. What no keyframe sets keeps its plain value."}, \
+    TP_EASING_FIELDS
+#define TP_EASING_FIELDS \
     {.name = "easing", .type = TP_FIELD_CHOICE, .offset = offsetof(TP_OWNER, track.easing), \
      .fallback = "\"linear\"", TP_CHOICES("linear", "smooth", "step"), \
      .help = "How values pass between keyframes. `smooth` is a spline through them."}, \

@@ -8,6 +8,7 @@ static const float default_fov = 40;
  * shows. */
 static const vec3s framing_direction = {{-0.5F, 0.42F, 1}};
 static const float framing_margin = 1.08F;
+static const float spare_metres = 100;
 static const float least_sine = 1e-4F; /* between the line of sight and `up` */
 
 struct boxes {
@@ -133,6 +134,10 @@ static void fit_depth(struct tp_view *view, const struct tp_world *world, float 
     /* For a camera inside some bounds: 10 cm, but less in a small scene and more in a vast one. */
     view->far = fmaxf(1.05F * view->far, 1e-5F);
     view->near = fmaxf(0.95F * view->near, glm_clamp(0.1F, view->far * 1e-5F, view->far * 1e-3F));
+    if (extras->needs_room) {
+        view->far = 4 * view->far + spare_metres;
+        view->near = fminf(view->near, fmaxf(0.1F, view->far * 1e-4F));
+    }
 
     const struct tp_camera *camera = &world->scene->camera;
     if (camera->far > 0) {

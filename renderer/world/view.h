@@ -24,6 +24,7 @@ struct tp_scenery {
 struct tp_extras {
     struct tp_box actors; /* which cast shadows; it may be empty */
     TP_ARRAY(struct tp_scenery) scenery;
+    bool needs_room; /* a shader moves vertices, or reads the depth beyond them */
 };
 
 /* `aspect` is width over height. Near and far take in the bodies and the extras. */

@@ -178,7 +178,10 @@ static bool add_objects(struct builder *builder, const struct group *group,
             continue;
         struct group place = enter(builder, group, object, (size_t)(object - objects->items));
         if ((object->has_shape || object->model.text) && !add_body(builder, &place, error)) {
-            tp_error_locate(error, "%s", place.pointer);
+            /* A material's faults have the pointer of the place that defines it. */
+            if (!tp_starts_with(error->pointer, "/objects/") &&
+                !tp_starts_with(error->pointer, "/materials/"))
+                tp_error_locate(error, "%s", place.pointer);
             if (error->fault != TP_FAULT_MISSING_FILES)
                 return false;
             if (builder->first_missing.fault != TP_FAULT_MISSING_FILES)

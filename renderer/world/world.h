@@ -20,6 +20,7 @@ struct tp_body {
     struct tp_box local_bounds;
     mat4s matrix;         /* at the world's time */
     struct tp_box bounds; /* likewise */
+    float margin;         /* how far its shaders may move it past those */
     bool moves;           /* its pose, or that of a group above it, can change */
     bool see_through;     /* all of its parts are blended */
 };
@@ -42,6 +43,9 @@ void tp_world_finish(struct tp_world *world);
 /* Changes the surfaces of `body`, which start as its model's own or plain. */
 bool tp_surface_apply_material(struct tp_body *body, struct tp_loader *loader,
                                struct tp_error *error);
+/* Turns a part's surface into that of a material that is drawn `next`. */
+bool tp_surface_follow(struct tp_surface *surface, const struct tp_material *material,
+                       struct tp_loader *loader, struct tp_error *error);
 /* Whether the body is the object at a JSON Pointer, or lies in that group. */
 bool tp_body_is_within(const struct tp_body *body, const char *pointer);
 /* Where a body is at any time. */

@@ -4,5 +4,6 @@
 
 void main()
 {
-    frag_color = vec4(pack_depth(v_depth_share), material_surface().normal.y);
+    float upness = material_surface().normal.y;
+    frag_color = vec4(pack_depth(SURFACE_DEPTH), upness);
 }

@@ -26,7 +26,10 @@ void main()
 #ifndef HDR
     color.rgb = saturate(color.rgb);
 #endif
-    frag_color = vec4(color.rgb * color.a, color.a);
+#ifndef PREMULTIPLIED
+    color.rgb *= color.a;
+#endif
+    frag_color = color;
 #else
     frag_color = vec4(color.rgb, 1.0);
 #endif

@@ -8,6 +8,7 @@ const float POINT_PIXELS = 3.0;
 
 void main()
 {
+    gl_PointSize = POINT_PIXELS;
     Vertex vertex = material_vertex();
     vertex.normal /= max(length(vertex.normal), 1e-20);
     APPLY_LAYERS(vertex)
@@ -21,5 +22,4 @@ void main()
 #endif
     place_shadow(vertex.position, vertex.normal);
     gl_Position = vertex.clip;
-    gl_PointSize = POINT_PIXELS;
 }

@@ -22,5 +22,5 @@ void main()
 {
     vec3 normal = cross(dFdx(v_position), dFdy(v_position));
     material_surface();
-    frag_color = vec4(u_pick.x < 0.5 ? pack_depth(v_depth_share) : pack_normal(normal), u_pick.y);
+    frag_color = vec4(u_pick.x < 0.5 ? pack_depth(SURFACE_DEPTH) : pack_normal(normal), u_pick.y);
 }

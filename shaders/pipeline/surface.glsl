@@ -53,3 +53,11 @@ vec3 surface_normal()
 #endif
 
 #include "material"
+
+// A material may define these, for after material_surface has run.
+#ifndef SURFACE_DEPTH
+#define SURFACE_DEPTH v_depth_share
+#endif
+#ifndef SURFACE_ROUGHNESS
+#define SURFACE_ROUGHNESS 1.0
+#endif

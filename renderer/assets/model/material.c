@@ -199,6 +199,7 @@ bool tp_import_material(struct tp_import *import, const struct aiMaterial *sourc
 {
     *material = (struct tp_import_material){tp_surface_plain()};
     struct tp_surface *surface = &material->surface;
+    surface->name = tp_arena_copy(&import->model->names, read_text(source, AI_MATKEY_NAME).data);
     struct aiString picture = read_text(source, _AI_MATKEY_TEXTURE_BASE, BASE_PICTURE(source));
     tp_import_trim(picture.data);
     if (picture.length && import->textured) {
@@ -207,7 +208,7 @@ bool tp_import_material(struct tp_import *import, const struct aiMaterial *sourc
         read_sampler(source, material);
     }
     /* In OBJ and FBX a picture replaces the colour, and Assimp makes up grey for no material. */
-    bool is_made_up = strcmp(read_text(source, AI_MATKEY_NAME).data, AI_DEFAULT_MATERIAL_NAME) == 0;
+    bool is_made_up = strcmp(surface->name, AI_DEFAULT_MATERIAL_NAME) == 0;
     if (import->is_gltf || !(picture.length || is_made_up))
         read_color(import, source, AI_MATKEY_COLOR_DIFFUSE, &surface->color);
     /* Without its map, the factor would light the whole surface. */

@@ -148,6 +148,7 @@ static void add_vertices(const struct baker *baker, const struct aiMesh *source,
     unsigned uv_set = baker->batches[source->mMaterialIndex].material.uv_set;
     const struct aiVector3D *uvs =
         uv_set < AI_MAX_NUMBER_OF_TEXTURECOORDS ? source->mTextureCoords[uv_set] : NULL;
+    const struct aiVector3D *second_uvs = source->mTextureCoords[1];
     mat4s *skin = source->mNumBones ? blend_bones(baker, source) : NULL;
     mat4s place = *matrix;
     mat3s turn = tp_normal_matrix(&place);
@@ -161,6 +162,8 @@ static void add_vertices(const struct baker *baker, const struct aiMesh *source,
         tp_mesh_add_vertex(piece, tp_transform_point(&place, as_vector(source->mVertices[i])),
                            glms_vec3_normalize(normal),
                            uvs ? tp_vec2(uvs[i].x, 1 - uvs[i].y) : tp_vec2(0, 0));
+        if (second_uvs)
+            piece->vertices.items[i].uv2 = tp_vec2(second_uvs[i].x, 1 - second_uvs[i].y);
     }
     free(skin);
 }

@@ -22,6 +22,8 @@ static const struct tp_layout unwrapped_layout = {
         {"a_normal", 3, offsetof(struct tp_unwrapped_vertex, plain.normal)},
         {"a_uv", 2, offsetof(struct tp_unwrapped_vertex, plain.uv)},
         {"a_color", 4, offsetof(struct tp_unwrapped_vertex, plain.color), .bytes = true},
+        {"a_tangent", 4, offsetof(struct tp_unwrapped_vertex, plain.tangent), .bytes = true},
+        {"a_uv2", 2, offsetof(struct tp_unwrapped_vertex, plain.uv2)},
         {"a_paint_uv", 4, offsetof(struct tp_unwrapped_vertex, paint_uv)},
     },
 };

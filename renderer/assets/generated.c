@@ -1,0 +1,168 @@
+#include "renderer/assets/generated.h"
+
+#include <string.h>
+
+#include "renderer/assets/noise.h"
+
+enum {
+    GRADIENT_WIDTH = 256
+};
+
+static const float octave_gain = 0.5F;
+
+static void set_texel(const struct tp_image *image, int x, int y, vec4s color)
+{
+    for (int channel = 0; channel < 4; channel++)
+        tp_image_at(image, x, y)[channel] = tp_to_byte(color.raw[channel]);
+}
+
+/* Steps each need a width, so evenly spread ones stop short of the end. */
+static float place_of(const struct tp_uniform *uniform, size_t index)
+{
+    const struct tp_gradient_stop *stop = &uniform->gradient.items[index];
+    size_t spans = uniform->gradient.count - (uniform->track.easing != TP_EASING_STEP);
+    return stop->has_at ? stop->at : (float)index / fmaxf((float)spans, 1);
+}
+
+static vec4s color_at(const struct tp_uniform *uniform, float at)
+{
+    vec4s color = {{at, at, at, 1}};
+    for (size_t i = 0; i < uniform->gradient.count; i++) {
+        struct tp_color stop = uniform->gradient.items[i].color;
+        float end = place_of(uniform, i);
+        float start = i && uniform->track.easing != TP_EASING_STEP ? place_of(uniform, i - 1) : end;
+        float share = start < end ? glm_clamp_zo((at - start) / (end - start)) : (float)(at >= end);
+        if (uniform->track.easing == TP_EASING_SMOOTH)
+            share = glm_smooth(share);
+        color = glms_vec4_lerp(color, (vec4s){{stop.r, stop.g, stop.b, stop.a}}, i ? share : 1);
+    }
+    return color;
+}
+
+static void add_cells(struct tp_noise *noise, struct tp_octaves octaves)
+{
+    float weight = 1;
+    for (int octave = 0; octave < octaves.count; octave++) {
+        for (int i = 0; i < noise->size * noise->size; i++) {
+            int row = i / noise->size;
+            vec2s point =
+                glms_vec2_divs(tp_vec2((float)(i % noise->size), (float)row), (float)noise->size);
+            noise->values[i] += weight * tp_voronoi(tp_mix(octaves.seed, (uint32_t)octave),
+                                                    octaves.cells << octave, point)
+                                             .x;
+        }
+        weight *= octaves.gain;
+    }
+}
+
+/* From exactly 0 to 1. Octaves finer than two pixels are left out. */
+static void make_noise(struct tp_noise *noise, const struct tp_noise_recipe *recipe)
+{
+    struct tp_octaves octaves = {(uint32_t)recipe->seed, recipe->cells, 1, octave_gain};
+    while (octaves.count < recipe->octaves && octaves.cells << octaves.count <= recipe->size / 2)
+        octaves.count++;
+    tp_noise_init(noise, recipe->size);
+    (recipe->kind == TP_NOISE_CELLS ? add_cells : tp_noise_add)(noise, octaves);
+    float low = FLT_MAX;
+    float high = -FLT_MAX;
+    for (int i = 0; i < noise->size * noise->size; i++) {
+        low = fminf(low, noise->values[i]);
+        high = fmaxf(high, noise->values[i]);
+    }
+    for (int i = 0; i < noise->size * noise->size; i++)
+        noise->values[i] = (noise->values[i] - low) / fmaxf(high - low, FLT_MIN);
+}
+
+static float height_at(const struct tp_noise *noise, int x, int y)
+{
+    return noise
+        ->values[(y + noise->size) % noise->size * noise->size + (x + noise->size) % noise->size];
+}
+
+/* Green points up the picture, as in glTF and Godot. */
+static vec4s normal_at(const struct tp_noise *noise, const struct tp_noise_recipe *recipe, int x,
+                       int y)
+{
+    float scale = recipe->bump * (float)recipe->size / (float)recipe->cells / 2;
+    vec3s normal = glms_vec3_normalize(
+        tp_vec3(scale * (height_at(noise, x - 1, y) - height_at(noise, x + 1, y)),
+                scale * (height_at(noise, x, y + 1) - height_at(noise, x, y - 1)), 1));
+    return glms_vec4(glms_vec3_adds(glms_vec3_scale(normal, 0.5F), 0.5F), 1);
+}
+
+static void draw_noise(struct tp_image *image, const struct tp_uniform *uniform)
+{
+    const struct tp_noise_recipe *recipe = &uniform->noise;
+    struct tp_noise noise;
+    make_noise(&noise, recipe);
+    tp_image_init(image, noise.size, noise.size);
+    for (int y = 0; y < noise.size; y++) {
+        for (int x = 0; x < noise.size; x++)
+            set_texel(image, x, y,
+                      recipe->bump > 0 ? normal_at(&noise, recipe, x, y)
+                                       : color_at(uniform, height_at(&noise, x, y)));
+    }
+    tp_noise_finish(&noise);
+}
+
+static struct tp_digest key_of(const struct tp_uniform *uniform)
+{
+    const struct tp_noise_recipe *noise = &uniform->noise;
+    int numbers[] = {
+        noise->enabled, (int)noise->kind,          noise->seed, noise->cells, noise->octaves,
+        noise->size,    (int)uniform->track.easing};
+    struct tp_hasher hasher = tp_hasher_start("generated picture");
+    TP_HASH(&hasher, numbers);
+    TP_HASH(&hasher, noise->bump);
+    for (size_t i = 0; i < uniform->gradient.count; i++) {
+        float at = place_of(uniform, i);
+        TP_HASH(&hasher, at);
+        TP_HASH(&hasher, uniform->gradient.items[i].color);
+    }
+    return tp_hasher_end(&hasher);
+}
+
+const struct tp_picture *tp_generated_picture(struct tp_cache *cache,
+                                              const struct tp_uniform *uniform)
+{
+    struct tp_digest key = key_of(uniform);
+    const struct tp_picture *known = tp_cache_find(cache, &key);
+    if (known)
+        return known;
+    struct tp_image image;
+    if (uniform->noise.enabled) {
+        draw_noise(&image, uniform);
+    } else {
+        tp_image_init(&image, GRADIENT_WIDTH, 1);
+        for (int x = 0; x < GRADIENT_WIDTH; x++)
+            set_texel(&image, x, 0, color_at(uniform, (float)x / (GRADIENT_WIDTH - 1)));
+    }
+    return tp_picture_keep(cache, &key, image);
+}
+
+const struct tp_picture *tp_solid_picture(struct tp_cache *cache, const double *color)
+{
+    vec4s texel = {{(float)color[0], (float)color[1], (float)color[2], (float)color[3]}};
+    struct tp_digest key = tp_digest_derive("solid picture", &texel, sizeof(texel));
+    const struct tp_picture *known = tp_cache_find(cache, &key);
+    if (known)
+        return known;
+    struct tp_image image;
+    tp_image_init(&image, 1, 1);
+    set_texel(&image, 0, 0, texel);
+    return tp_picture_keep(cache, &key, image);
+}
+
+const struct tp_picture *tp_flipped_picture(struct tp_cache *cache,
+                                            const struct tp_picture *picture)
+{
+    struct tp_digest key = tp_digest_derive("flipped picture", &picture->key, sizeof(picture->key));
+    const struct tp_picture *known = tp_cache_find(cache, &key);
+    if (known)
+        return known;
+    struct tp_image image;
+    tp_image_init(&image, picture->image.width, picture->image.height);
+    memcpy(image.pixels, picture->image.pixels, tp_image_bytes(&image));
+    tp_image_flip(&image);
+    return tp_picture_keep(cache, &key, image);
+}

@@ -1,0 +1,13 @@
+/* Pictures that a scene describes for a shader's samplers. They belong to the cache. */
+#pragma once
+
+#include "renderer/assets/picture.h"
+#include "renderer/scene/uniform.h"
+
+/* From the uniform's noise, its gradient, or both. */
+const struct tp_picture *tp_generated_picture(struct tp_cache *cache,
+                                              const struct tp_uniform *uniform);
+/* One pixel, of four numbers from 0 to 1. */
+const struct tp_picture *tp_solid_picture(struct tp_cache *cache, const double *color);
+const struct tp_picture *tp_flipped_picture(struct tp_cache *cache,
+                                            const struct tp_picture *picture);
