@@ -66,10 +66,12 @@ static void add_use(struct search *search, const struct tp_file_kind *kind, cons
 static void find_uses_of_field(struct search *search, const char *value, const char *pointer)
 {
     char *named = tp_path_normalize(value);
+    bool is_itself = strcmp(named, search->path) == 0;
     for (const struct tp_file_kind *kind = tp_file_kinds; kind->name; kind++) {
-        if (strcmp(named, search->path) == 0 && tp_fields_match(kind->fields, pointer))
+        if (is_itself && tp_fields_match(kind->fields, pointer))
             add_use(search, kind, pointer, false);
-        else if (tp_fields_match(kind->side_file_of, pointer) && is_near(named, search->path) &&
+        else if (!is_itself && tp_fields_match(kind->side_file_of, pointer) &&
+                 is_near(named, search->path) &&
                  tp_name_index(kind->extensions, tp_path_extension(search->path)) >= 0)
             add_use(search, kind, pointer, true);
     }

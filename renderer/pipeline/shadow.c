@@ -82,8 +82,9 @@ static void add_sun(struct tp_frame *frame)
                      (struct tp_pass_spec){{size[0], size[1], TP_COLOR_NONE}, .keep = true});
     TP_EACH (item, frame->items) {
         struct tp_draw draw = cast(item, camera);
-        /* A body may be a mere sheet, which casts a shadow from either side. */
-        if (item->body)
+        /* A body may be a mere sheet, which casts a shadow from either side. But a hull that shows
+         * only its inside must not shade what it surrounds. */
+        if (item->body && draw.state.cull == TP_CULL_BACK)
             draw.state.cull = TP_CULL_NONE;
         if (item->casts_shadow)
             tp_pass_draw(frame->lighting.shadow.pass, &draw);

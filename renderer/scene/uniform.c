@@ -19,7 +19,7 @@ static const struct tp_field noise_fields[] = {
              TP_RANGE(0, 10)),
     {0},
 };
-static const struct tp_table noise_table = TP_TABLE("noise", noise_fields, NULL);
+static const struct tp_table noise_table = TP_TABLE("noise_picture", noise_fields, NULL);
 #undef TP_OWNER
 
 #define TP_OWNER struct tp_gradient_stop
