@@ -56,3 +56,8 @@ void tp_buffer_finish(struct tp_buffer *buffer)
     free(buffer->data);
     *buffer = (struct tp_buffer){0};
 }
+
+bool tp_bytes_equal(struct tp_bytes a, struct tp_bytes b)
+{
+    return a.size == b.size && (!a.size || memcmp(a.data, b.data, a.size) == 0);
+}

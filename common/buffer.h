@@ -1,6 +1,7 @@
 /* Growable bytes. They always end in an uncounted NUL, so a buffer of text is a C string. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
 #include "common/memory.h"
@@ -28,3 +29,4 @@ void tp_buffer_list(struct tp_buffer *buffer, const char *item);
 const char *tp_buffer_text(const struct tp_buffer *buffer);
 struct tp_bytes tp_buffer_bytes(const struct tp_buffer *buffer);
 void tp_buffer_finish(struct tp_buffer *buffer);
+bool tp_bytes_equal(struct tp_bytes a, struct tp_bytes b);

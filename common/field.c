@@ -48,6 +48,7 @@ char *tp_field_expectation(const struct tp_field *field)
         [TP_FIELD_NAMES] = "a list of strings",
         [TP_FIELD_DIGESTS] = "an object that gives each file's SHA-256 in hex",
         [TP_FIELD_VALUE] = "a number, true or false, a colour, a list of one of those, or a string",
+        [TP_FIELD_VERBATIM] = "an object",
         [TP_FIELD_OBJECT] = "an object",
         [TP_FIELD_LINK] = "an object",
         [TP_FIELD_MAP] = "an object",
@@ -223,6 +224,15 @@ static bool parse_text(const struct slot *slot, struct tp_error *error)
     if (!cJSON_IsString(slot->json))
         return mismatch(slot, error);
     *(const char **)slot->member = keep_text(slot, slot->json->valuestring);
+    return true;
+}
+
+static bool parse_verbatim(const struct slot *slot, struct tp_error *error)
+{
+    if (!cJSON_IsObject(slot->json))
+        return mismatch(slot, error);
+    *(const char **)slot->member =
+        tp_arena_adopt(&slot->parser->arena, cJSON_PrintUnformatted(slot->json));
     return true;
 }
 
@@ -411,16 +421,17 @@ void *tp_map_find(const void *items, size_t count, size_t size, const char *key)
 }
 
 static bool (*const parsers[])(const struct slot *, struct tp_error *) = {
-    [TP_FIELD_BOOL] = parse_bool,     [TP_FIELD_INT] = parse_number,
-    [TP_FIELD_FLOAT] = parse_number,  [TP_FIELD_DOUBLE] = parse_number,
-    [TP_FIELD_SIZE] = parse_vector,   [TP_FIELD_VEC2] = parse_vector,
-    [TP_FIELD_VEC3] = parse_vector,   [TP_FIELD_COLOR] = parse_color,
-    [TP_FIELD_CHOICE] = parse_choice, [TP_FIELD_TEXT] = parse_text,
-    [TP_FIELD_PATH] = parse_path,     [TP_FIELD_NUMBERS] = parse_numbers,
-    [TP_FIELD_NAMES] = parse_names,   [TP_FIELD_DIGESTS] = parse_digests,
-    [TP_FIELD_OBJECT] = parse_object, [TP_FIELD_TOGGLE] = parse_toggle,
-    [TP_FIELD_LIST] = parse_list,     [TP_FIELD_MAP] = parse_map,
-    [TP_FIELD_LINK] = parse_link,     [TP_FIELD_VALUE] = parse_value,
+    [TP_FIELD_BOOL] = parse_bool,         [TP_FIELD_INT] = parse_number,
+    [TP_FIELD_FLOAT] = parse_number,      [TP_FIELD_DOUBLE] = parse_number,
+    [TP_FIELD_SIZE] = parse_vector,       [TP_FIELD_VEC2] = parse_vector,
+    [TP_FIELD_VEC3] = parse_vector,       [TP_FIELD_COLOR] = parse_color,
+    [TP_FIELD_CHOICE] = parse_choice,     [TP_FIELD_TEXT] = parse_text,
+    [TP_FIELD_PATH] = parse_path,         [TP_FIELD_NUMBERS] = parse_numbers,
+    [TP_FIELD_NAMES] = parse_names,       [TP_FIELD_DIGESTS] = parse_digests,
+    [TP_FIELD_OBJECT] = parse_object,     [TP_FIELD_TOGGLE] = parse_toggle,
+    [TP_FIELD_LIST] = parse_list,         [TP_FIELD_MAP] = parse_map,
+    [TP_FIELD_LINK] = parse_link,         [TP_FIELD_VALUE] = parse_value,
+    [TP_FIELD_VERBATIM] = parse_verbatim,
 };
 
 static void fill_defaults(struct tp_parser *parser, const struct tp_table *table, void *object)

@@ -67,6 +67,7 @@ enum tp_field_type {
     TP_FIELD_NAMES,
     TP_FIELD_DIGESTS,
     TP_FIELD_VALUE,
+    TP_FIELD_VERBATIM, /* any object, kept as its JSON text */
     TP_FIELD_OBJECT,
     TP_FIELD_LINK,   /* a pointer to an object, which is NULL unless one is given */
     TP_FIELD_TOGGLE, /* an object, or true or false; its struct starts with `bool enabled` */

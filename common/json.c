@@ -8,16 +8,21 @@
 #include "common/text.h"
 
 enum {
-    UNICODE_ESCAPE_DIGITS = 4
+    UNICODE_ESCAPE_DIGITS = 4,
+    BLANKED = '\v', /* white space to cJSON, which takes up no column */
 };
+
+static bool continues_character(char byte)
+{
+    return (byte & 0xc0) == 0x80;
+}
 
 static bool reject_at(struct tp_error *error, const char *text, const char *at, const char *cause)
 {
     int line = 1;
     int column = 1;
     for (; text < at; text++) {
-        bool continues_character = (*text & 0xc0) == 0x80;
-        column += !continues_character;
+        column += !continues_character(*text) && *text != BLANKED;
         if (*text == '\n' || (*text == '\r' && text[1] != '\n')) {
             line++;
             column = 1;
@@ -67,7 +72,7 @@ static const char *scan_string(const char **cursor)
 }
 
 /* Finds what cJSON would let through, and the slips that it would report without a cause. */
-static bool check_tokens(const char *text, struct tp_error *error)
+static bool check_tokens(const char *text, bool allows_extras, struct tp_error *error)
 {
     int depth = 0;
     for (const char *at = text; *at; at++) {
@@ -82,7 +87,7 @@ static bool check_tokens(const char *text, struct tp_error *error)
             char next = at[1 + strspn(at + 1, " \t\r\n")];
             cause = next == '}' || next == ']' ? "remove this trailing comma" : NULL;
         } else if (*at == '/' || *at == '#') {
-            cause = "JSON has no comments";
+            cause = allows_extras ? "a comment starts with // or /*" : "JSON has no comments";
         } else if (*at == '\'' || tp_starts_with(at, "\u201c")) {
             cause = "strings need straight double quotes";
         } else if (tp_starts_with(at, "NaN") || tp_starts_with(at, "Infinity")) {
@@ -106,7 +111,47 @@ static bool check_encoding(const struct tp_buffer *text, struct tp_error *error)
            reject_at(error, start, start + valid, "this is not UTF-8; save the file as UTF-8");
 }
 
-cJSON *tp_json_parse(struct tp_bytes text, struct tp_error *error)
+/* Turns a comment into spaces, one for each character, and keeps its line breaks. Returns its last
+ * byte, or NULL if it has no end. A character's further bytes become BLANKED. */
+static char *blank_comment(char *start)
+{
+    char *end = start[1] == '/' ? start + strcspn(start, "\r\n") : strstr(start + 2, "*/");
+    if (!end)
+        return NULL;
+    end += start[1] == '*' ? strlen("*/") : 0;
+    for (char *at = start; at < end; at++) {
+        if (*at != '\r' && *at != '\n')
+            *at = continues_character(*at) ? BLANKED : ' ';
+    }
+    return end - 1;
+}
+
+/* Blanks comments and trailing commas, so that whatever follows keeps its line and column. */
+static bool blank_extras(char *text, struct tp_error *error)
+{
+    char *comma = NULL; /* after a value, with nothing since */
+    char previous = ',';
+    for (char *at = text; *at; at++) {
+        if (at[0] == '/' && (at[1] == '/' || at[1] == '*')) {
+            char *last = blank_comment(at);
+            if (!last)
+                return reject_at(error, text, at, "this comment has no closing */");
+            at = last;
+        } else if (!isspace((unsigned char)*at)) {
+            if (comma && (*at == '}' || *at == ']'))
+                *comma = ' ';
+            comma = *at == ',' && !strchr(",:[{", previous) ? at : NULL;
+            previous = *at;
+            const char *end = at;
+            if (*at == '"' && scan_string(&end))
+                break;
+            at += end - at;
+        }
+    }
+    return true;
+}
+
+static cJSON *parse(struct tp_bytes text, bool allows_extras, struct tp_error *error)
 {
     struct tp_buffer copy = {0};
     text = tp_skip_bom(text);
@@ -115,7 +160,8 @@ cJSON *tp_json_parse(struct tp_bytes text, struct tp_error *error)
 
     cJSON *json = NULL;
     if (tp_check_not_lfs_pointer(text, error) && check_encoding(&copy, error) &&
-        check_tokens(start, error)) {
+        (!allows_extras || !copy.size || blank_extras(copy.data, error)) &&
+        check_tokens(start, allows_extras, error)) {
         const char *end = start;
         json = cJSON_ParseWithOpts(start, &end, true);
         if (!json) {
@@ -126,6 +172,16 @@ cJSON *tp_json_parse(struct tp_bytes text, struct tp_error *error)
     }
     tp_buffer_finish(&copy);
     return json;
+}
+
+cJSON *tp_json_parse(struct tp_bytes text, struct tp_error *error)
+{
+    return parse(text, false, error);
+}
+
+cJSON *tp_json_parse_with_comments(struct tp_bytes text, struct tp_error *error)
+{
+    return parse(text, true, error);
 }
 
 cJSON *tp_json_read_file(const char *path, struct tp_error *error)

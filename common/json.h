@@ -6,12 +6,16 @@
 #include "common/buffer.h"
 #include "common/error.h"
 
+#define TP_JSON_EXTENSIONS "json", "jsonc"
+
 enum {
     TP_MAX_JSON_DEPTH = 64
 };
 
 /* An error gives the line, the column and the likely cause. A byte order mark is skipped. */
 cJSON *tp_json_parse(struct tp_bytes text, struct tp_error *error);
+/* For what people type: scenes, suites and tiers. It takes comments and trailing commas too. */
+cJSON *tp_json_parse_with_comments(struct tp_bytes text, struct tp_error *error);
 cJSON *tp_json_read_file(const char *path, struct tp_error *error);
 /* Writes indented text, atomically. */
 bool tp_json_write_file(const char *path, const cJSON *json, struct tp_error *error);

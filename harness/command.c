@@ -2,7 +2,6 @@
 
 #include <stdarg.h>
 
-#include "common/file.h"
 #include "common/json.h"
 #include "harness/progress.h"
 
@@ -52,12 +51,12 @@ void tp_error_in_file(struct tp_error *error, const char *path)
         tp_error_prefix(error, "%s", path);
 }
 
-cJSON *tp_read_json(const char *path, struct tp_error *error)
+cJSON *tp_read_json(const struct tp_revision *revision, const char *path, struct tp_error *error)
 {
     struct tp_buffer text = {0};
-    if (!tp_file_read(path, &text, error))
+    if (!tp_revision_read(revision, path, &text, error))
         return NULL;
-    cJSON *json = tp_json_parse(tp_buffer_bytes(&text), error);
+    cJSON *json = tp_json_parse_with_comments(tp_buffer_bytes(&text), error);
     if (!json)
         tp_error_in_file(error, path);
     tp_buffer_finish(&text);

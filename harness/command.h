@@ -62,6 +62,6 @@ void tp_warn(const char *format, ...) TP_PRINTF(1);
 /* Puts "FILE:LINE:COLUMN: " or "FILE: POINTER: " before the detail. */
 void tp_error_in_file(struct tp_error *error, const char *path);
 /* Reads a user's JSON file. An error has the name, the line and the column in its detail. */
-cJSON *tp_read_json(const char *path, struct tp_error *error);
+cJSON *tp_read_json(const struct tp_revision *revision, const char *path, struct tp_error *error);
 /* Prints indented JSON to stdout. */
 void tp_print_json(const cJSON *json);

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <pthread.h>
+#include <search.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -20,18 +21,24 @@ struct identity {
     struct timespec modified;
 };
 
-static TP_ARRAY(struct identity) inputs;
+static void *inputs; /* a search tree */
 static pthread_mutex_t inputs_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static int by_identity(const void *a, const void *b)
+{
+    const struct identity *first = a;
+    const struct identity *second = b;
+    int order = TP_ORDER(first->inode, second->inode);
+    order = order ? order : TP_ORDER(first->device, second->device);
+    order = order ? order : TP_ORDER(first->modified.tv_sec, second->modified.tv_sec);
+    return order ? order : TP_ORDER(first->modified.tv_nsec, second->modified.tv_nsec);
+}
 
 static bool is_input(const struct stat *file)
 {
-    bool found = false;
+    struct identity wanted = {file->st_dev, file->st_ino, file->st_mtim};
     pthread_mutex_lock(&inputs_lock);
-    TP_EACH (input, inputs) {
-        found = found || (input->inode == file->st_ino && input->device == file->st_dev &&
-                          input->modified.tv_sec == file->st_mtim.tv_sec &&
-                          input->modified.tv_nsec == file->st_mtim.tv_nsec);
-    }
+    bool found = tfind(&wanted, &inputs, by_identity);
     pthread_mutex_unlock(&inputs_lock);
     return found;
 }
@@ -39,10 +46,14 @@ static bool is_input(const struct stat *file)
 void tp_outputs_add_input(const char *path)
 {
     struct stat file;
-    if (stat(path, &file) != 0 || !S_ISREG(file.st_mode) || is_input(&file))
+    if (stat(path, &file) != 0 || !S_ISREG(file.st_mode))
         return;
+    struct identity *input = TP_NEW(struct identity);
+    *input = (struct identity){file.st_dev, file.st_ino, file.st_mtim};
     pthread_mutex_lock(&inputs_lock);
-    TP_PUSH(inputs, (struct identity){file.st_dev, file.st_ino, file.st_mtim});
+    struct identity **kept = tsearch(input, &inputs, by_identity);
+    if (!kept || *kept != input)
+        free(input);
     pthread_mutex_unlock(&inputs_lock);
 }
 

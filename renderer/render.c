@@ -21,6 +21,24 @@ static void add_passes(cJSON *record, const struct tp_task *task)
     }
 }
 
+static void add_files(cJSON *record, const struct tp_task *task)
+{
+    cJSON_AddItemToObject(record, "shaders",
+                          tp_shaders_to_json(&task->shaders, &task->run.shaders));
+    cJSON_AddItemToObject(record, "assets", tp_loader_used_to_json(&task->loader));
+}
+
+/* The record of a dry run, or NULL. */
+static cJSON *list_files(struct tp_task *task, struct tp_error *error)
+{
+    task->dry = true;
+    if (!tp_task_draw(task, task->query.time, TP_CLOCK_GPU, error))
+        return NULL;
+    cJSON *record = tp_task_start_reply(task);
+    add_files(record, task);
+    return record;
+}
+
 static cJSON *create_record(struct tp_task *task)
 {
     cJSON *record = tp_task_start_reply(task);
@@ -29,11 +47,9 @@ static cJSON *create_record(struct tp_task *task)
     if (task->query.graph)
         cJSON_AddItemToObject(record, "graph", tp_graph_to_json(&frame->graph));
     TP_CALL_EFFECTS(frame, report, frame, record)
-    cJSON_AddItemToObject(record, "shaders",
-                          tp_shaders_to_json(&task->shaders, &task->run.shaders));
-    cJSON_AddItemToObject(record, "assets", tp_loader_used_to_json(&task->loader));
     cJSON_AddItemToObject(record, "materials",
                           tp_loaded_code_to_json(&frame->code, TP_LANGUAGE_SPATIAL));
+    add_files(record, task);
     cJSON *outputs = cJSON_AddArrayToObject(record, "outputs");
     TP_EACH (name, frame->outputs)
         cJSON_AddItemToArray(outputs, tp_json_create_text(*name));
@@ -86,7 +102,10 @@ bool tp_renderer_render(struct tp_renderer *renderer, const struct tp_request *r
     struct tp_task task;
     struct tp_error error;
     cJSON *record = NULL;
-    if (tp_task_init(&task, renderer, request, &error) && draw(&task, &error))
+    bool ready = tp_task_init(&task, renderer, request, &error);
+    if (ready && task.query.dry)
+        record = list_files(&task, &error);
+    else if (ready && draw(&task, &error))
         record = deliver(&task, image, &error);
     *reply = record ? record : tp_task_problem(&task, &error);
     tp_task_finish(&task);

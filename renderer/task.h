@@ -22,6 +22,7 @@ struct tp_task {
     struct tp_loader loader;
     struct tp_shaders shaders;
     double parse_ms;
+    bool dry;      /* frames are prepared, and not drawn */
     bool measures; /* its timings matter, so what moves is drawn in every frame, as in a game */
 
     /* Of the last frame drawn. */

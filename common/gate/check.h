@@ -6,7 +6,9 @@
 struct tp_check {
     struct tp_numbers times;
     struct tp_names tiers;
-    int width; /* 0 for the scene's own */
+    struct tp_names cameras;
+    const char *variants; /* JSON, or NULL */
+    int width;            /* 0 for the scene's own */
     bool skip;
     struct tp_tolerance tolerance;
 };

@@ -7,6 +7,7 @@
 #include "harness/lab/verdict_output.h"
 
 struct ab_options {
+    const char *base;
     const char *base_shaders;
     const char *size;
     bool cold;
@@ -21,6 +22,8 @@ static const struct ab_options defaults = {
 
 #define AT(member) offsetof(struct ab_options, member)
 static const struct tp_option options[] = {
+    {"base", "REV", "Take side A from a git revision, or a folder with another checkout",
+     TP_OPTION_TEXT, AT(base)},
     {"base-shaders", "DIR", "The shaders of side A", TP_OPTION_TEXT, AT(base_shaders)},
     {"size", "WxH", "The resolution (default: each scene's own)", TP_OPTION_TEXT, AT(size)},
     {"cold", "", "Run cached passes in every frame", TP_OPTION_FLAG, AT(cold)},
@@ -33,26 +36,38 @@ static const struct tp_option options[] = {
     {0},
 };
 
-/* With one scene, --shaders is the change under test, so A does not get it. */
-static struct tp_scene_file *load_a(const struct tp_invocation *call, struct tp_shader_tree *base,
-                                    struct tp_error *error)
+/* What side A is read with. */
+struct base_side {
+    struct tp_revision *revision;
+    struct tp_farm *farm;
+};
+
+/* With one scene and no revision, --shaders is the change under test, so A does not get it. */
+static bool open_base(const struct tp_invocation *call, struct base_side *base,
+                      struct tp_error *error)
 {
-    struct tp_farm farm = *call->farm;
-    if (base || call->operands.count == 1)
-        farm.shaders = base;
-    return tp_farm_load_scene(&farm, call->operands.items[0], error);
+    const struct ab_options *given = call->options;
+    if (given->base) {
+        base->revision = tp_revision_open(given->base, TP_UNVERSIONED_SHARED, error);
+        if (!base->revision)
+            return false;
+    }
+    bool shares_shaders = !given->base_shaders && (given->base || call->operands.count > 1);
+    base->farm =
+        tp_farm_open_base(call->farm, base->revision, shares_shaders ? call->shared.shaders : NULL,
+                          call->shared.tiers_file, error);
+    if (!base->farm || !given->base_shaders)
+        return base->farm;
+    base->farm->shaders = tp_shader_tree_load(NULL, given->base_shaders, error);
+    return base->farm->shaders;
 }
 
 static bool load_sides(const struct tp_invocation *call, struct tp_ab_test *test,
-                       struct tp_shader_tree **base, struct tp_error *error)
+                       struct base_side *base, struct tp_error *error)
 {
-    const struct ab_options *given = call->options;
-    if (given->base_shaders) {
-        *base = tp_shader_tree_load(given->base_shaders, error);
-        if (!*base)
-            return false;
-    }
-    test->scenes[0] = load_a(call, *base, error);
+    if (!open_base(call, base, error))
+        return false;
+    test->scenes[0] = tp_farm_load_scene(base->farm, call->operands.items[0], error);
     if (!test->scenes[0])
         return false;
     const char *last = call->operands.items[call->operands.count - 1];
@@ -141,7 +156,7 @@ static enum tp_exit run(const struct tp_invocation *call)
         .thresholds = given->thresholds,
         .max_seconds = given->max_seconds,
     };
-    struct tp_shader_tree *base = NULL;
+    struct base_side base = {0};
     struct tp_ab_result result = {0};
     bool judged = load_sides(call, &test, &base, &error) && tp_interleave(&test, &result, &error);
     enum tp_exit code = judged ? conclude(given, &test, &result, (tp_clock_ms() - start_ms) / 1e3)
@@ -149,7 +164,8 @@ static enum tp_exit run(const struct tp_invocation *call)
     tp_ab_result_finish(&result);
     tp_scene_file_destroy(test.scenes[0]);
     tp_scene_file_destroy(test.scenes[1]);
-    tp_shader_tree_destroy(base);
+    tp_farm_close(base.farm);
+    tp_revision_close(base.revision);
     tp_client_destroy(test.client);
     return code;
 }
@@ -161,6 +177,7 @@ const struct tp_command tp_ab_command = {
     .description =
         "  tidepool ab old.json new.json                  two scenes\n"
         "  tidepool ab pond.json --shaders new            the daemon's shaders against yours\n"
+        "  tidepool ab pond.json --base main              the scene and its files, then and now\n"
         "  tidepool ab pond.json --base-shaders old --shaders new\n"
         "  tidepool ab pond.json                          a scene against itself, to see the noise",
     .options = options,

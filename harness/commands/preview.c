@@ -87,7 +87,7 @@ static cJSON *read_scene(const struct preview *preview, bool *again, struct tp_e
     if (folder)
         tp_watcher_add(preview->watcher, folder);
     struct tp_strings files = {0};
-    struct tp_shader_tree *shaders = folder ? tp_shader_tree_load(folder, error) : NULL;
+    struct tp_shader_tree *shaders = folder ? tp_shader_tree_load(NULL, folder, error) : NULL;
     cJSON *scene = shaders || !folder ? probe(preview, shaders, &files, error) : NULL;
     *again = false;
     TP_EACH (file, files)

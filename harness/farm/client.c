@@ -226,7 +226,9 @@ static cJSON *post_scene(struct tp_client *client, struct tp_scene_file *scene, 
 {
     struct tp_buffer reply = {0};
     cJSON *json = NULL;
-    if (post_with_files(client, scene, (struct tp_api_call){"POST", route, query}, &reply, error))
+    if (post_with_files(client, scene,
+                        (struct tp_api_call){"POST", route, query, .scene = scene->path}, &reply,
+                        error))
         json = expect_object(&reply, error);
     else if (scene->shaders && tp_starts_with(error->pointer, "/shaders/"))
         tp_error_prefix(error, "--shaders");

@@ -35,6 +35,7 @@ struct tp_api_call {
     const char *route; /* "/v1/devices" */
     const cJSON *query;
     struct tp_bytes body;
+    const char *scene; /* the path of the one in the body, or NULL */
 };
 
 /* Any other request, with the same retries. A status from 400 up is an error. The reply's body goes

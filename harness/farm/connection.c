@@ -66,8 +66,16 @@ void tp_connection_move(struct tp_connection *connection)
 {
     snprintf(connection->affinity, sizeof(connection->affinity), "%08x%08x", arc4random(),
              arc4random());
+}
+
+/* The scene's name is hashed, since a path is not the daemon's business. */
+static void set_headers(struct tp_connection *connection, const struct tp_api_call *call)
+{
+    struct tp_digest name = tp_digest_of(
+        (struct tp_bytes){call->scene ? call->scene : "", call->scene ? strlen(call->scene) : 0});
+    char *scene = tp_format("Tidepool-Scene:%s", call->scene ? tp_digest_format(&name).hex : "");
     char *affinity = tp_format("Tidepool-Affinity: %s", connection->affinity);
-    const char *const lines[] = {affinity, "Accept: application/json",
+    const char *const lines[] = {affinity, scene, "Accept: application/json",
                                  "Content-Type: application/octet-stream", "Expect:"};
     curl_slist_free_all(connection->headers);
     connection->headers = NULL;
@@ -75,6 +83,7 @@ void tp_connection_move(struct tp_connection *connection)
         connection->headers = curl_slist_append(connection->headers, lines[i]);
     curl_easy_setopt(connection->curl, CURLOPT_HTTPHEADER, connection->headers);
     free(affinity);
+    free(scene);
 }
 
 const char *tp_connection_affinity(const struct tp_connection *connection)
@@ -122,6 +131,7 @@ struct tp_connection_outcome tp_connection_send(struct tp_connection *connection
         return outcome;
     set_url(connection->curl, base, call);
     set_method(connection->curl, call);
+    set_headers(connection, call);
     curl_easy_setopt(connection->curl, CURLOPT_WRITEDATA, reply);
     CURLcode code = curl_easy_perform(connection->curl);
 

@@ -4,12 +4,13 @@
 
 #include "common/json.h"
 #include "harness/command.h"
+#include "harness/farm/file_kinds.h"
 #include "harness/farm/private_daemon.h"
 #include "renderer/scene/tier.h"
 
 static bool load_tiers(struct tp_farm *farm, const char *path, struct tp_error *error)
 {
-    farm->tiers_file = tp_read_json(path, error);
+    farm->tiers_file = tp_read_json(farm->revision, path, error);
     if (!farm->tiers_file)
         return false;
     struct tp_parser parser = {0};
@@ -19,6 +20,17 @@ static bool load_tiers(struct tp_farm *farm, const char *path, struct tp_error *
         tp_error_in_file(error, path);
     tp_parser_finish(&parser);
     return valid;
+}
+
+static bool load_files(struct tp_farm *farm, const char *shaders, const char *tiers_file,
+                       struct tp_error *error)
+{
+    if (shaders) {
+        farm->shaders = tp_shader_tree_load(farm->revision, shaders, error);
+        if (!farm->shaders)
+            return false;
+    }
+    return !tiers_file || load_tiers(farm, tiers_file, error);
 }
 
 /* "lab:8470/" becomes "http://lab:8470". */
@@ -44,12 +56,7 @@ static bool prepare(struct tp_farm *farm, struct tp_error *error)
         if (!farm->token)
             return false;
     }
-    if (options->shaders) {
-        farm->shaders = tp_shader_tree_load(options->shaders, error);
-        if (!farm->shaders)
-            return false;
-    }
-    return !options->tiers_file || load_tiers(farm, options->tiers_file, error);
+    return load_files(farm, options->shaders, options->tiers_file, error);
 }
 
 struct tp_farm *tp_farm_open(const struct tp_farm_options *options, struct tp_error *error)
@@ -59,6 +66,26 @@ struct tp_farm *tp_farm_open(const struct tp_farm_options *options, struct tp_er
     if (prepare(farm, error))
         return farm;
     tp_farm_close(farm);
+    return NULL;
+}
+
+struct tp_farm *tp_farm_open_base(const struct tp_farm *farm, const struct tp_revision *revision,
+                                  const char *shaders, const char *tiers_file,
+                                  struct tp_error *error)
+{
+    struct tp_farm *base = TP_NEW(struct tp_farm);
+    *base = (struct tp_farm){.options = farm->options, .revision = revision};
+    /* A branch may bring the first of either. */
+    struct tp_strings names = {0};
+    bool opened =
+        (!shaders ||
+         tp_revision_list(revision, shaders, tp_shader_file_kind.extensions, &names, error)) &&
+        load_files(base, names.count ? shaders : NULL,
+                   tiers_file && tp_revision_has(revision, tiers_file) ? tiers_file : NULL, error);
+    tp_strings_finish(&names);
+    if (opened)
+        return base;
+    tp_farm_close(base);
     return NULL;
 }
 
@@ -79,14 +106,20 @@ const char *tp_farm_url(struct tp_farm *farm, struct tp_error *error)
     return farm->daemon ? tp_private_daemon_url(farm->daemon, error) : farm->server;
 }
 
+void tp_farm_equip_scene(const struct tp_farm *farm, struct tp_scene_file *scene)
+{
+    if (farm->tiers_file)
+        tp_scene_file_use_tiers(scene, tp_json_member(farm->tiers_file, "tiers"));
+    if (farm->shaders)
+        tp_scene_file_use_shaders(scene, farm->shaders);
+}
+
 struct tp_scene_file *tp_farm_load_scene(const struct tp_farm *farm, const char *path,
                                          struct tp_error *error)
 {
-    struct tp_scene_file *scene = tp_scene_file_load(path, error);
-    if (scene && farm->tiers_file)
-        tp_scene_file_use_tiers(scene, tp_json_member(farm->tiers_file, "tiers"));
-    if (scene && farm->shaders)
-        tp_scene_file_use_shaders(scene, farm->shaders);
+    struct tp_scene_file *scene = tp_scene_file_load(farm->revision, path, error);
+    if (scene)
+        tp_farm_equip_scene(farm, scene);
     return scene;
 }
 

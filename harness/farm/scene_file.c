@@ -6,15 +6,19 @@
 
 #include "common/json.h"
 #include "harness/command.h"
+#include "harness/farm/extend.h"
 #include "harness/farm/project.h"
 #include "harness/farm/uploads.h"
 #include "harness/outputs.h"
 
-static struct tp_scene_file *create(const char *path, cJSON *json)
+struct tp_scene_file *tp_scene_file_create(const struct tp_revision *revision, const char *path,
+                                           cJSON *json)
 {
     struct tp_scene_file *scene = TP_NEW(struct tp_scene_file);
-    *scene = (struct tp_scene_file){
-        .path = tp_format("%s", path), .json = json, .lock = PTHREAD_MUTEX_INITIALIZER};
+    *scene = (struct tp_scene_file){.path = tp_format("%s", path),
+                                    .revision = revision,
+                                    .json = json,
+                                    .lock = PTHREAD_MUTEX_INITIALIZER};
     return scene;
 }
 
@@ -24,7 +28,7 @@ static void add_named_inputs(const char *scene_path, const cJSON *json)
     if (cJSON_IsString(json) && strlen(json->valuestring) < PATH_MAX &&
         isalpha((unsigned char)*tp_path_extension(json->valuestring))) {
         char *path = tp_path_normalize(json->valuestring);
-        char *on_disk = tp_upload_locate(scene_path, path);
+        char *on_disk = tp_upload_locate(NULL, scene_path, path);
         tp_outputs_add_input(on_disk);
         free(on_disk);
         free(path);
@@ -33,27 +37,30 @@ static void add_named_inputs(const char *scene_path, const cJSON *json)
         add_named_inputs(scene_path, child);
 }
 
-struct tp_scene_file *tp_scene_file_load(const char *path, struct tp_error *error)
+struct tp_scene_file *tp_scene_file_load(const struct tp_revision *revision, const char *path,
+                                         struct tp_error *error)
 {
-    cJSON *json = tp_read_json(path, error);
-    if (!json)
-        return NULL;
-    if (!cJSON_IsObject(json)) {
-        tp_error_set(error, TP_FAULT_INPUT, "%s: a scene must be a JSON object", path);
-        cJSON_Delete(json);
+    struct tp_strings extended = {0};
+    cJSON *json = tp_scene_read_extended(revision, path, &extended, error);
+    if (!json) {
+        tp_strings_finish(&extended);
         return NULL;
     }
     /* The files on disk decide what is drawn, never hashes that were saved with the scene. */
     if (cJSON_IsObject(tp_json_member(json, "assets")))
         cJSON_DeleteItemFromObjectCaseSensitive(json, "assets");
-    add_named_inputs(path, json);
-    return create(path, json);
+    if (!revision)
+        add_named_inputs(path, json);
+    struct tp_scene_file *scene = tp_scene_file_create(revision, path, json);
+    scene->files = extended;
+    return scene;
 }
 
 struct tp_scene_file *tp_scene_file_copy(struct tp_scene_file *scene)
 {
     pthread_mutex_lock(&scene->lock);
-    struct tp_scene_file *copy = create(scene->path, cJSON_Duplicate(scene->json, true));
+    struct tp_scene_file *copy =
+        tp_scene_file_create(scene->revision, scene->path, cJSON_Duplicate(scene->json, true));
     copy->shaders = scene->shaders;
     TP_EACH (file, scene->files)
         tp_strings_add(&copy->files, "%s", *file);
@@ -101,12 +108,12 @@ static bool supply_asset(struct tp_scene_file *scene, const char *path, struct t
                          struct tp_error *error)
 {
     char *on_disk = tp_starts_with(path, TP_PROJECT_ROOT)
-                        ? tp_project_locate(scene->path, scene->json, path, error)
-                        : tp_upload_locate(scene->path, path);
+                        ? tp_project_locate(scene->revision, scene->path, scene->json, path, error)
+                        : tp_upload_locate(scene->revision, scene->path, path);
     if (!on_disk)
         return false;
     tp_strings_add(&scene->files, "%s", on_disk);
-    bool found = tp_upload_read(scene->json, path, on_disk, contents, error);
+    bool found = tp_upload_read(scene->revision, scene->json, path, on_disk, contents, error);
     free(on_disk);
     if (!found)
         return false;
@@ -115,6 +122,17 @@ static bool supply_asset(struct tp_scene_file *scene, const char *path, struct t
     tp_json_set(assets ? assets : cJSON_AddObjectToObject(scene->json, "assets"), path,
                 cJSON_CreateString(tp_digest_format(&digest).hex));
     return true;
+}
+
+void tp_scene_file_offer(struct tp_scene_file *scene, const char *path)
+{
+    struct tp_buffer contents = {0};
+    struct tp_error met_again_if_it_is_needed;
+    pthread_mutex_lock(&scene->lock);
+    if (!tp_json_member(tp_json_member(scene->json, "assets"), path))
+        supply_asset(scene, path, &contents, &met_again_if_it_is_needed);
+    pthread_mutex_unlock(&scene->lock);
+    tp_buffer_finish(&contents);
 }
 
 bool tp_scene_file_supply(struct tp_scene_file *scene, const cJSON *missing,

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "common/file.h"
 #include "common/json.h"
 #include "harness/farm/file_kinds.h"
 
@@ -21,15 +20,15 @@ static void drop_bom_and_carriage_returns(struct tp_buffer *text)
     tp_buffer_truncate(text, kept);
 }
 
-static bool add_file(struct tp_shader_tree *tree, const char *folder, const char *relative,
-                     struct tp_error *error)
+static bool add_file(struct tp_shader_tree *tree, const struct tp_revision *revision,
+                     const char *folder, const char *relative, struct tp_error *error)
 {
     const char *name = tp_path_name(relative);
     char *path = tp_format("%s/%s", folder, relative);
     struct tp_buffer text = {0};
     const struct tp_file_kind *kind =
         strcmp(name, INTERFACE_FILE) == 0 ? &tp_interface_file_kind : &tp_shader_file_kind;
-    bool found = tp_file_read(path, &text, error) &&
+    bool found = tp_revision_read(revision, path, &text, error) &&
                  tp_file_kind_check(kind, path, tp_buffer_bytes(&text), error);
     if (found) {
         drop_bom_and_carriage_returns(&text);
@@ -59,23 +58,24 @@ static bool check_names(const char *folder, const struct tp_strings *paths, stru
     return true;
 }
 
-struct tp_shader_tree *tp_shader_tree_load(const char *folder, struct tp_error *error)
+struct tp_shader_tree *tp_shader_tree_load(const struct tp_revision *revision, const char *folder,
+                                           struct tp_error *error)
 {
     struct tp_strings names = {0};
     bool loaded =
-        tp_folder_list(folder, tp_shader_file_kind.extensions, &names, error) &&
+        tp_revision_list(revision, folder, tp_shader_file_kind.extensions, &names, error) &&
         (names.count ||
          TP_REJECT(error, "%s holds no .vert, .frag, .glsl, .gdshader or .gdshaderinc file",
                    folder)) &&
         check_names(folder, &names, error);
     char *interface = tp_format("%s/" INTERFACE_FILE, folder);
-    if (tp_file_exists(interface))
+    if (tp_revision_has(revision, interface))
         tp_strings_add(&names, INTERFACE_FILE);
     free(interface);
 
     struct tp_shader_tree *tree = TP_NEW(struct tp_shader_tree);
     TP_EACH (name, names)
-        loaded = loaded && add_file(tree, folder, *name, error);
+        loaded = loaded && add_file(tree, revision, folder, *name, error);
     tp_strings_finish(&names);
     if (loaded)
         return tree;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/digest.h"
-#include "common/error.h"
+#include "harness/base/revision.h"
 
 struct tp_local_shader {
     char *name;
@@ -16,7 +16,8 @@ struct tp_shader_tree {
 
 /* Reads the folder's interface.version, and the shaders in it and in its subfolders, each under its
  * bare name. A folder with no shader is an error, and so are two shaders of one name. */
-struct tp_shader_tree *tp_shader_tree_load(const char *folder, struct tp_error *error);
+struct tp_shader_tree *tp_shader_tree_load(const struct tp_revision *revision, const char *folder,
+                                           struct tp_error *error);
 void tp_shader_tree_destroy(struct tp_shader_tree *tree);
 
 /* The value for a scene's `shaders`. */

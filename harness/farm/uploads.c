@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "common/file.h"
 #include "common/json.h"
 #include "harness/farm/file_kinds.h"
 
@@ -14,14 +13,15 @@ struct use {
 };
 
 struct search {
+    const struct tp_revision *revision;
     const char *path;
     TP_ARRAY(struct use) uses;
 };
 
-char *tp_upload_locate(const char *scene_path, const char *path)
+char *tp_upload_locate(const struct tp_revision *revision, const char *scene_path, const char *path)
 {
     char *spelled = tp_path_beside(scene_path, path);
-    char *on_disk = tp_file_find_in_any_case(spelled);
+    char *on_disk = tp_revision_find_in_any_case(revision, spelled);
     free(spelled);
     return on_disk;
 }
@@ -99,7 +99,7 @@ static void find_uses(struct search *search, const cJSON *json, struct tp_buffer
 static bool read_for(const struct search *search, const char *on_disk, struct tp_buffer *contents,
                      struct tp_error *error)
 {
-    bool found = tp_file_read(on_disk, contents, error);
+    bool found = tp_revision_read(search->revision, on_disk, contents, error);
     const struct use *blamed = search->uses.items;
     for (size_t i = 0; found && i < search->uses.count; i++) {
         blamed = &search->uses.items[i];
@@ -115,10 +115,10 @@ static bool read_for(const struct search *search, const char *on_disk, struct tp
     return false;
 }
 
-bool tp_upload_read(const cJSON *scene, const char *path, const char *on_disk,
-                    struct tp_buffer *contents, struct tp_error *error)
+bool tp_upload_read(const struct tp_revision *revision, const cJSON *scene, const char *path,
+                    const char *on_disk, struct tp_buffer *contents, struct tp_error *error)
 {
-    struct search search = {path};
+    struct search search = {revision, path};
     struct tp_buffer pointer = {0};
     find_uses(&search, scene, &pointer);
     bool allowed = search.uses.count ? read_for(&search, on_disk, contents, error)

@@ -1,13 +1,13 @@
 /* Which of this machine's files a daemon may have for a scene. */
 #pragma once
 
-#include "common/error.h"
-#include "common/text.h"
+#include "harness/base/revision.h"
 
 /* Where on disk the file lies that the scene at `scene_path` calls `path`. The caller frees it. */
-char *tp_upload_locate(const char *scene_path, const char *path);
+char *tp_upload_locate(const struct tp_revision *revision, const char *scene_path,
+                       const char *path);
 
 /* Fills an empty buffer with the file that `scene` or one of its files calls `path`, normalized,
  * and that lies at `on_disk`. Refuses one that is not of a kind that the scene takes there. */
-bool tp_upload_read(const cJSON *scene, const char *path, const char *on_disk,
-                    struct tp_buffer *contents, struct tp_error *error);
+bool tp_upload_read(const struct tp_revision *revision, const cJSON *scene, const char *path,
+                    const char *on_disk, struct tp_buffer *contents, struct tp_error *error);

@@ -36,7 +36,7 @@ static const struct tp_table suite_table = TP_TABLE("suite", suite_fields, NULL)
 static bool read_suite_file(struct tp_parser *parser, const char *path, struct suite_file *parsed,
                             struct tp_error *error)
 {
-    cJSON *json = tp_file_exists(path) ? tp_read_json(path, error) : cJSON_CreateObject();
+    cJSON *json = tp_file_exists(path) ? tp_read_json(NULL, path, error) : cJSON_CreateObject();
     if (!json)
         return false;
     int version = tp_json_integer(json, "version");

@@ -9,6 +9,7 @@
 #include "harness/command.h"
 #include "harness/gate/suite_settings.h"
 #include "harness/lab/variation.h"
+#include "harness/pointer.h"
 #include "renderer/scene/scene.h"
 
 /* The axes, parsed. */
@@ -31,7 +32,7 @@ static bool add_paths(struct tp_strings *paths, const char *operand, struct tp_e
         return true;
     }
     struct tp_strings found = {0};
-    bool listed = tp_folder_list(operand, TP_NAMES("json"), &found, error) &&
+    bool listed = tp_folder_list(operand, TP_NAMES(TP_JSON_EXTENSIONS), &found, error) &&
                   (found.count || TP_REJECT(error, "there are no scenes in %s", operand));
     TP_EACH (path, found) {
         if (strcmp(*path, TP_SUITE_FILE) != 0)
@@ -204,6 +205,7 @@ struct tp_scene_file *tp_sweep_plan_scene(const struct tp_sweep_plan *plan, size
     const cJSON *value = NULL;
     cJSON_ArrayForEach (value, values) {
         if (!tp_pointer_set(scene->json, value->string, value, error)) {
+            tp_error_prefix(error, "--vary %s", value->string);
             tp_scene_file_destroy(scene);
             return NULL;
         }

@@ -158,6 +158,12 @@ bool tp_graph_run(struct tp_graph *graph, struct tp_gpu *gpu, struct tp_run *run
         return false;
     run->prepare_ms = tp_clock_ms() - start;
 
+    if (run->dry) {
+        TP_EACH (pass, graph->schedule)
+            tp_shader_mask_merge(&run->shaders, &(*pass)->shaders);
+        return true;
+    }
+
     size_t count = 0;
     while (count < graph->schedule.count && !graph->schedule.items[count]->spec.aside)
         count++;

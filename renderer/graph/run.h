@@ -14,11 +14,12 @@ struct tp_pass_cost {
     struct tp_digest digest;
 };
 
-/* Set the first three members, and zero the rest. */
+/* Set the first four members, and zero the rest. */
 struct tp_run {
     enum tp_clock clock; /* which becomes the one that served */
     enum tp_reuse reuse;
     bool digests; /* hash each pass's pixels */
+    bool dry;     /* only find `shaders` */
 
     TP_ARRAY(struct tp_pass_cost) passes;
     double prepare_ms; /* to order the passes, compile their programs and make their keys */

@@ -51,6 +51,9 @@ static const struct tp_field query_fields[] = {
              "bounds, and what effects know of it."),
     TP_FIELD(digests, "false",
              "Add a digest of each pass's output to the record. Slows the frame."),
+    TP_FIELD(dry, "false",
+             "Draw nothing. The record has no image and no passes, and says which `shaders` and "
+             "`assets` the frame would use."),
     {0},
 };
 const struct tp_table tp_query_table = TP_TABLE("query", query_fields, check_query);

@@ -21,6 +21,7 @@ struct tp_query {
     int warmup;
     bool has_warmup;
     bool digests;
+    bool dry;
     struct tp_numbers pick; /* x, y, x, y... */
     const char *select;
     bool cold;

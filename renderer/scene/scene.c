@@ -82,6 +82,8 @@ static struct tp_field scene_fields[TP_MAX_FIELDS] = {
      .help = "For editors that complete and check JSON."},
     TP_FIELD(version, "1", "The scene format's version.", TP_RANGE(1, TP_SCENE_VERSION)),
     TP_FIELD(description, NULL, "A note for people."),
+    TP_FIELD(extend, NULL,
+             "The path of a scene whose fields this one starts from. The CLI joins them."),
     TP_FIELD(size, "[1280, 720]", "The frame's width and height in pixels.",
              TP_RANGE(1, TP_MAX_FRAME_SIDE)),
     TP_FIELD(time, "0", "The moment shown, in seconds.", TP_SECONDS),
@@ -134,7 +136,7 @@ static size_t count_values(struct tp_bytes text)
 cJSON *tp_scene_read_json(struct tp_bytes text, struct tp_error *error)
 {
     if (count_values(text) <= TP_MAX_SCENE_VALUES)
-        return tp_json_parse(text, error);
+        return tp_json_parse_with_comments(text, error);
     tp_error_set(error, TP_FAULT_TOO_LARGE, "the scene is over the limit of %d JSON values",
                  TP_MAX_SCENE_VALUES);
     return NULL;
@@ -158,6 +160,9 @@ bool tp_scene_parse(struct tp_parser *parser, const cJSON *json, struct tp_scene
                             "the scene has version %g, and this tidepool reads up to version %d",
                             tp_json_number(json, "version"), TP_SCENE_VERSION);
     }
+    if (tp_json_member(json, "extend"))
+        return TP_REJECT_AT(error, "/extend",
+                            "only the tidepool command reads the scene that this one extends");
     if (!tp_parse(parser, &tp_scene_table, json, scene, error))
         return false;
     for (size_t i = 0; i < scene->post.count; i++) {

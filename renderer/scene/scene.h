@@ -38,6 +38,7 @@ struct tp_scene {
     const char *schema;
     int version;
     const char *description;
+    const char *extend;
     int size[2];
     double time;
     int seed;

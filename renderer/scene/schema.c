@@ -104,6 +104,8 @@ static cJSON *value_schema(const struct tp_field *field, cJSON *definitions)
     case TP_FIELD_VALUE:
         return with(cJSON_CreateObject(), "type",
                     cJSON_CreateStringArray(TP_NAMES("number", "boolean", "array", "string"), 4));
+    case TP_FIELD_VERBATIM:
+        return typed("object");
     case TP_FIELD_OBJECT:
         return object(field->table, definitions);
     case TP_FIELD_LINK: { /* wrapped, so that a form built from the schema need not be endless */

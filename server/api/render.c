@@ -8,6 +8,7 @@
 
 #include "common/host.h"
 #include "common/json.h"
+#include "common/version.h"
 #include "renderer/scene/query.h"
 #include "server/api/api.h"
 #include "server/log.h"
@@ -147,6 +148,8 @@ static void complete_record(const struct tp_service *service, const struct outco
 {
     cJSON *record = outcome->record;
     tp_json_set(record, "machine", tp_json_create_text(service->machine));
+    tp_json_set(record, "tidepool", cJSON_CreateString(TP_VERSION));
+    tp_json_set(record, "workers", cJSON_CreateNumber(outcome->job.workers));
     if (!cJSON_IsObject(tp_json_member(record, "stages")))
         tp_json_set(record, "stages", cJSON_CreateObject());
     tp_json_add_rounded(tp_json_member(record, "stages"), "queue", outcome->job.queue_ms, 3);
@@ -176,10 +179,12 @@ static bool pass_on_answer(struct tp_exchange *exchange, struct outcome *outcome
     if (!cJSON_IsObject(outcome->record))
         return TP_FAIL(error, TP_FAULT_CRASH, "the worker's answer has no result");
     complete_record(exchange->service, outcome);
-    if (job->request.kind == TP_MESSAGE_RENDER)
-        reply_with_frame(exchange, outcome);
-    else
+    if (job->request.kind == TP_MESSAGE_PROFILE)
         reply_with_profile(exchange, outcome);
+    else if (outcome->query.dry)
+        tp_reply_json(exchange, MHD_HTTP_OK, cJSON_Duplicate(outcome->record, true));
+    else
+        reply_with_frame(exchange, outcome);
     return true;
 }
 
@@ -190,6 +195,7 @@ static struct tp_job describe_job(const struct tp_exchange *exchange, enum tp_me
     bool interactive = priority && strcasecmp(priority, "interactive") == 0;
     struct tp_job job = {
         .client = affinity ? affinity : exchange->address,
+        .scene = tp_exchange_header(exchange, "Tidepool-Scene"),
         .lane = interactive ? TP_LANE_INTERACTIVE : TP_LANE_BATCH,
         .client_socket = tp_exchange_socket(exchange),
         .request = {kind, cJSON_CreateObject(), tp_buffer_bytes(&exchange->body)},

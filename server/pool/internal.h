@@ -7,6 +7,10 @@
 #include "server/pool/pool.h"
 #include "server/pool/process.h"
 
+enum {
+    TP_REMEMBERED_SCENES = 16
+};
+
 /* A job on its way through the pool. It lives on the stack of the thread that waits for it. */
 struct tp_task {
     struct tp_ticket ticket; /* first, so that the queue's ticket leads to its task */
@@ -31,6 +35,7 @@ struct tp_supervisor {
     pthread_cond_t wake;
     struct tp_task *task; /* handed over, and not yet begun */
     bool busy;
+    struct tp_digest scenes[TP_REMEMBERED_SCENES]; /* the names of its latest jobs, newest first */
 
     /* Only the supervisor's thread writes these. */
     struct tp_process process;

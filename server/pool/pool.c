@@ -29,19 +29,67 @@ void tp_task_end(struct tp_task *task, const struct tp_error *error)
     pthread_cond_signal(&task->ended);
 }
 
-/* The first free supervisor is preferred, so that a lone client always meets the same warm caches.
- */
+static struct tp_digest scene_key(const struct tp_job *job)
+{
+    return tp_digest_derive("scene", job->scene, strlen(job->scene));
+}
+
+/* Where a supervisor remembers the job's scene, or else the last place. */
+static size_t recall_scene(const struct tp_supervisor *supervisor, const struct tp_digest *key)
+{
+    size_t place = 0;
+    while (place < TP_REMEMBERED_SCENES - 1 && !tp_digest_equal(&supervisor->scenes[place], key))
+        place++;
+    return place;
+}
+
+static void remember_scene(struct tp_supervisor *supervisor, const struct tp_job *job)
+{
+    struct tp_digest key = scene_key(job);
+    memmove(supervisor->scenes + 1, supervisor->scenes,
+            recall_scene(supervisor, &key) * sizeof(key));
+    supervisor->scenes[0] = key;
+}
+
+/* The supervisor that drew the job's scene most lately, or NULL. */
+static struct tp_supervisor *find_warm(const struct tp_served_device *device,
+                                       const struct tp_job *job)
+{
+    if (!job->scene)
+        return NULL;
+    struct tp_digest key = scene_key(job);
+    struct tp_supervisor *warm = NULL;
+    size_t nearest = TP_REMEMBERED_SCENES - 1;
+    for (int i = 0; i < device->supervisor_count; i++) {
+        size_t place = recall_scene(&device->supervisors[i], &key);
+        if (place < nearest) {
+            nearest = place;
+            warm = &device->supervisors[i];
+        }
+    }
+    return warm;
+}
+
+/* A job goes to the supervisor that knows its scene if that is free. Else the first free one is
+ * preferred, so that a lone client always meets the same warm caches. */
 static bool dispatch_one(struct tp_served_device *device)
 {
-    for (int i = 0; i < device->supervisor_count; i++) {
-        if (device->supervisors[i].busy)
-            continue;
-        struct tp_ticket *ticket = tp_queue_take(device->queue, device);
-        if (ticket)
-            tp_supervisor_assign(&device->supervisors[i], (struct tp_task *)ticket);
-        return ticket;
+    struct tp_supervisor *supervisor = device->supervisors;
+    while (supervisor->busy) {
+        if (++supervisor == device->supervisors + device->supervisor_count)
+            return false;
     }
-    return false;
+    tp_queue_favour(device->queue, device, supervisor);
+    struct tp_task *task = (struct tp_task *)tp_queue_take(device->queue, device);
+    if (!task)
+        return false;
+    struct tp_supervisor *warm = task->ticket.worker;
+    if (warm && !warm->busy)
+        supervisor = warm;
+    if (task->job->scene)
+        remember_scene(supervisor, task->job);
+    tp_supervisor_assign(supervisor, task);
+    return true;
 }
 
 void tp_pool_dispatch(struct tp_pool *pool)
@@ -58,7 +106,8 @@ static void submit(struct tp_pool *pool, struct tp_served_device *device, struct
 {
     tp_pool_settle_queue(pool, device);
     *task = (struct tp_task){
-        .ticket = {device, job->client, job->lane, job->request.kind == TP_MESSAGE_PROFILE},
+        .ticket = {device, job->client, job->lane, job->request.kind == TP_MESSAGE_PROFILE,
+                   find_warm(device, job)},
         .job = job,
         .queued_at = tp_clock_ms(),
         .ended = PTHREAD_COND_INITIALIZER,
@@ -183,6 +232,7 @@ bool tp_pool_run(struct tp_pool *pool, struct tp_job *job, struct tp_error *erro
         job->warning = job->device ? NULL : pool->fallback_warning;
         job->device = device->id;
         submit(pool, device, job, &task);
+        job->workers = device->supervisor_count;
         answered = await(pool, &task, error);
     }
     pthread_mutex_unlock(&pool->lock);

@@ -20,6 +20,8 @@ void tp_pool_destroy(struct tp_pool *pool);
 struct tp_job {
     const char *device; /* NULL for the default; set to the id of the one that took the job */
     const char *client; /* jobs of one client wait for each other, not ahead of other clients' */
+    const char
+        *scene; /* jobs with one name go to one worker if they can, for its caches; or NULL */
     enum tp_lane lane;
     int client_socket; /* the job is given up if this closes; -1 for none */
     struct tp_message request;
@@ -27,6 +29,7 @@ struct tp_job {
     struct tp_message answer; /* the caller finishes it */
     const char *warning;      /* for the reply, or NULL */
     double queue_ms;
+    int workers; /* that the device has */
 };
 
 /* Waits for a worker's answer, which may itself be a problem. A profile runs alone. */

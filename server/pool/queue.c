@@ -3,6 +3,10 @@
 #include <string.h>
 #include <sys/param.h>
 
+enum {
+    MOST_TIMES_PASSED = 4
+};
+
 void tp_queue_finish(struct tp_queue *queue)
 {
     for (int lane = 0; lane < TP_LANE_COUNT; lane++)
@@ -50,6 +54,29 @@ void tp_queue_remove(struct tp_queue *queue, const struct tp_ticket *ticket)
             line->items[kept++] = *waiting;
     }
     line->count = kept;
+}
+
+static bool may_be_passed(const struct tp_ticket *ticket, const void *device, const void *worker)
+{
+    return ticket->device == device && !ticket->exclusive && ticket->worker &&
+           ticket->worker != worker && ticket->times_passed < MOST_TIMES_PASSED;
+}
+
+void tp_queue_favour(struct tp_queue *queue, const void *device, const void *worker)
+{
+    struct tp_waiting_line *line = &queue->lanes[TP_LANE_BATCH];
+    size_t place = 0;
+    while (place < line->count && may_be_passed(line->items[place], device, worker))
+        place++;
+    struct tp_ticket *suited = place < line->count ? line->items[place] : NULL;
+    if (!suited || suited->device != device || suited->exclusive)
+        return;
+    suited->round = line->items[0]->round;
+    for (; place > 0; place--) {
+        line->items[place] = line->items[place - 1];
+        line->items[place]->times_passed++;
+    }
+    line->items[0] = suited;
 }
 
 static struct tp_ticket *next_for(const struct tp_queue *queue, const void *device)

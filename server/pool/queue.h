@@ -22,7 +22,9 @@ struct tp_ticket {
     const char *client;
     enum tp_lane lane;
     bool exclusive;
-    uint64_t round; /* set by the queue; a client has one request in each round */
+    void *worker;     /* that has its files loaded, or NULL */
+    int times_passed; /* set by the queue */
+    uint64_t round;   /* set by the queue; a client has one request in each round */
 };
 
 struct tp_waiting_line {
@@ -46,6 +48,9 @@ void tp_queue_finish(struct tp_queue *queue);
  * one, unless another client holds more than its share. */
 struct tp_ticket *tp_queue_add(struct tp_queue *queue, struct tp_ticket *ticket);
 void tp_queue_remove(struct tp_queue *queue, const struct tp_ticket *ticket);
+/* Lets a ticket that suits `worker` pass those that another worker is warm for. None is passed more
+ * than a few times. */
+void tp_queue_favour(struct tp_queue *queue, const void *device, const void *worker);
 /* The ticket that a free worker of `device` should start now, or NULL. */
 struct tp_ticket *tp_queue_take(struct tp_queue *queue, const void *device);
 /* Says that the work of a ticket that was taken has ended. */

@@ -188,12 +188,13 @@ def test_a_scene_saved_on_windows_opens_and_its_text_stays_text(studio, page, tm
     name = "<img src=x onerror=alert(1)>"
     scene = {**BOXES, "objects": [{"name": name}]}
     path = tmp_path / "Saved.JSON"
-    path.write_bytes(json.dumps(scene, indent=2).replace("\n", "\r\n").encode("utf-8-sig"))
+    path.write_bytes(json.dumps(scene, indent=2).replace("\n}", ", // A note.\n}")
+                     .replace("\n", "\r\n").encode("utf-8-sig"))
     studio.drop(path)
     studio.until(lambda shown: shown == scene)
     assert page.text('[data-item="/objects/0"]') == name
     for data, words in [("{}".encode("utf-16"), "not UTF-8"), (b"", "no text"),
-                        (b"{\n// A note.\n}", "line 2: JSON has no comments")]:
+                        (b"{ // A note.\n/* Another.\n}", "line 2: this comment has no closing")]:
         path.write_bytes(data)
         studio.drop(path)
         studio.shows("#toasts", words)

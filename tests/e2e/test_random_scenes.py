@@ -82,7 +82,7 @@ class Dice:
     @staticmethod
     def chance(key, depth):
         """Fields that are nearly always refused come seldom, so that most scenes get drawn."""
-        if key in ("post", "tiers", "check", "model", "texture", "near", "fov", "end"):
+        if key in ("post", "tiers", "check", "extend", "model", "texture", "near", "fov", "end"):
             return 0.06
         return (0.6, 0.3, 0.3, 0.1)[min(depth, 3)]
 

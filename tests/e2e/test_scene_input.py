@@ -37,8 +37,10 @@ def test_a_mistake_is_named_and_pointed_to(daemon, scene, pointer, words):
 
 
 @pytest.mark.parametrize("text, line, column, words", [
-    (b'{\r\n  "seed": 1,\r\n}', 2, 12, "trailing comma"),
-    (b'{\n  // dusk\n}', 2, 3, "comments"),
+    (b'{\r\n  "seed": 1,,\r\n}', 2, 13, "comma"),
+    (b'{\n  # dusk\n}', 2, 3, "comment starts with"),
+    (b'{\n  /* dusk\n}', 2, 3, "no closing */"),
+    ('{/* 1\n \u00e9\u00e9 */ "seed": NaN}'.encode(), 2, 16, "NaN"),
     ('{}'.encode("utf-16"), 1, 4, "UTF-16"),
     (json.dumps({"objects": [nested(40)]}).encode(), 1, 448, "64 deep")])
 def test_bad_json_is_placed_by_line_and_column(daemon, text, line, column, words):

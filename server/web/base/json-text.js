@@ -4,7 +4,7 @@ import {childOf, isObject} from "./pointer.js";
 
 const WIDTH = 56;
 const MAX_DEPTH = 64;
-const SPACE = /[ \t\r\n]*/y;
+const SPACE = /(?:[ \t\r\n]+|\/\/[^\r\n]*|\/\*[^]*?\*\/)*/y;
 const STRING = /"(?:[ !#-[\]-\uffff]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*"/y;
 const SCALAR = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false|null/y;
 
@@ -28,11 +28,14 @@ class Scanner {
     this.offset = 0;
     this.line = 1;
     this.lines = new Map();
+    /** What has been taken, without comments and trailing commas. */
+    this.tokens = [];
   }
 
   /** @param {string} expectation @param {number} [line] */
   fail(expectation, line = this.line) {
-    const detail = this.text[this.offset] === "/" ? "JSON has no comments" : expectation;
+    const isOpenComment = this.text.startsWith("/*", this.offset);
+    const detail = isOpenComment ? "this comment has no closing */" : expectation;
     throw Object.assign(new SyntaxError(detail), {problem: {detail, line}});
   }
 
@@ -41,6 +44,7 @@ class Scanner {
     pattern.lastIndex = this.offset;
     const [token] = pattern.exec(this.text) ?? [];
     if (token === undefined) return undefined;
+    this.tokens.push(token);
     SPACE.lastIndex = pattern.lastIndex;
     this.lastLine = this.line;
     this.line += (token + SPACE.exec(this.text)[0]).split("\n").length - 1;
@@ -53,8 +57,10 @@ class Scanner {
     for (let index = 0; !this.take(close); index++) {
       if (this.offset === this.text.length) this.fail("the text ends before a closing bracket");
       if (index && !this.take(/,/y)) this.fail("a comma or a bracket is missing", this.lastLine);
-      const commaLine = this.lastLine;
-      if (this.take(close)) this.fail("no comma may follow the last item", commaLine);
+      if (this.take(close)) {
+        this.tokens.splice(-2, 1);
+        return;
+      }
       item(index);
     }
   }
@@ -85,11 +91,11 @@ class Scanner {
  */
 export function parseScene(text) {
   const scanner = new Scanner(text);
-  scanner.take(SPACE);
+  scanner.take(/(?:)/y);
   if (scanner.offset === text.length) scanner.fail("there is no text; an empty scene is {}");
   scanner.value("", 0);
   if (scanner.offset < text.length) scanner.fail("more text follows the end of the scene");
-  const scene = JSON.parse(text);
+  const scene = JSON.parse(scanner.tokens.join(""));
   if (!isObject(scene)) scanner.fail("a scene is an object in curly brackets", 1);
   return {scene, lines: scanner.lines};
 }

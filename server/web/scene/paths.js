@@ -6,7 +6,7 @@
 const KINDS = {
   model: /\.(glb|gltf|obj|fbx)$/i,
   image: /\.(png|jpe?g)$/i,
-  scene: /\.json$/i,
+  scene: /\.jsonc?$/i,
   shader: /\.(glsl|frag)$/i,
   side: /\.(bin|mtl)$/i,
 };

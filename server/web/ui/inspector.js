@@ -13,7 +13,7 @@ import {SETTINGS} from "./outliner.js";
 /** @typedef {{node: HTMLElement, refresh: () => void}} Part */
 
 // The outliner, the timeline or the page itself looks after these.
-const ELSEWHERE = ["$schema", "version", "time", "assets", "shaders", "tiers", "strokes",
+const ELSEWHERE = ["$schema", "version", "extend", "time", "assets", "shaders", "tiers", "strokes",
   ...Object.keys(LISTS), ...Object.keys(SETTINGS)];
 const MAX_LISTED = 100;
 
