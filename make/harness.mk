@@ -16,9 +16,14 @@ $(BUILD)/obj/starter.o: $(sort $(wildcard harness/starter/*)) | $(AFTER_SETUP)
 	@tools/embed tp_starter_files $^ > $(@:.o=.c)
 	@$(CC) $(PROJECT_FLAGS) $(CFLAGS) -c $(@:.o=.c) -o $@
 
+$(BUILD)/obj/stage.o: harness/gate/stage.json | $(AFTER_SETUP)
+	@mkdir -p $(@D)
+	@tools/embed tp_built_in_stage $^ > $(@:.o=.c)
+	@$(CC) $(PROJECT_FLAGS) $(CFLAGS) -c $(@:.o=.c) -o $@
+
 # Other makefiles add their generated objects with `$(BUILD)/tidepool: OBJECT`.
 $(BUILD)/tidepool: $(call objects,harness/*.c harness/*/*.c) $(BUILD)/obj/commands.o \
-		$(BUILD)/obj/starter.o $(LIBRARY)
+		$(BUILD)/obj/starter.o $(BUILD)/obj/stage.o $(LIBRARY)
 	$(link)
 
 .PHONY: mutants drivers

@@ -28,7 +28,7 @@ fuzz: ## Run each of the FUZZERS for FUZZ_SECONDS
 
 # An archive, so that each fuzzer links only what it calls.
 $(BUILD)/libprograms.a: $(call objects,harness/*/*.c harness/*.c server/worker/message.c) \
-		$(BUILD)/obj/report_page.o $(BUILD)/obj/sweep_page.o
+		$(BUILD)/obj/report_page.o $(BUILD)/obj/sweep_page.o $(BUILD)/obj/stage.o
 	@rm -f $@
 	@$(AR) qcs $@ $(filter-out %/main.o,$^)
 

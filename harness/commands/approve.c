@@ -20,9 +20,13 @@ static const struct tp_option options[] = {
     {"run", "ID", "Refuse any stored run but this one", TP_OPTION_TEXT,
      offsetof(struct approve_options, run)},
     {"all", "", "Approve every frame that changed or is new", TP_OPTION_FLAG, AT(all)},
+    {"cause", "ID,...", "Approve the frames that the reports group under this cause",
+     TP_OPTION_LIST, AT(causes)},
     {"for-device", "", "Store them as goldens for the run's device alone", TP_OPTION_FLAG,
      AT(for_device)},
     {"refresh", "", "Update the stale digests of frames that passed", TP_OPTION_FLAG, AT(refresh)},
+    {"refresh-all", "", "Update them even where no pixel has moved", TP_OPTION_FLAG,
+     AT(refresh_all)},
     {"prune", "", "Remove the goldens that no scene calls for", TP_OPTION_FLAG, AT(prune)},
     {"dry-run", "", "Say what would change, and change nothing", TP_OPTION_FLAG, AT(dry_run),
      .letter = 'n'},
@@ -33,15 +37,22 @@ static bool check_usage(const struct tp_approval_request *request, struct tp_err
 {
     if (request->golden && !request->golden[0])
         return TP_REJECT(error, "--golden names no folder");
-    if (request->all && request->names->count)
+    if (request->all && (request->names->count || request->causes.count))
         return TP_REJECT(error, "give --all or names, not both");
-    return request->all || request->names->count || request->prune || request->refresh ||
+    return request->all || request->names->count || request->causes.count || request->prune ||
+           request->refresh || request->refresh_all ||
            TP_REJECT(error, "name the frames to approve, or give --all");
 }
 
 static bool check_run(const struct approve_options *given, const struct tp_results *results,
                       struct tp_error *error)
 {
+    if (results->kind == TP_RUN_BASE || results->kind == TP_RUN_REVIEW)
+        return TP_REJECT(
+            error,
+            "the run in %s was held to a base revision, so it has no goldens to approve: "
+            "run `tidepool check` without --base",
+            given->request.out);
     return !given->run || (results->run && strcasecmp(given->run, results->run) == 0) ||
            TP_REJECT(error,
                      "%s holds another run than %s: unpack that run's results there, or name their "
@@ -80,7 +91,7 @@ static enum tp_exit run(const struct tp_invocation *call)
 
 const struct tp_command tp_approve_command = {
     .name = "approve",
-    .usage = "(--all | NAME...)",
+    .usage = "(--all | --cause ID | NAME...)",
     .summary = "Make goldens of the frames that a check found changed or new",
     .description =
         "A NAME is a scene (pond), a frame (high/pond@2.5), a tier, a folder or a glob.\n"

@@ -8,6 +8,7 @@
 
 struct merge_options {
     const char *out;
+    const char *artifact_url;
 };
 
 static const struct merge_options defaults = {.out = TP_DEFAULT_OUT};
@@ -15,6 +16,7 @@ static const struct merge_options defaults = {.out = TP_DEFAULT_OUT};
 static const struct tp_option options[] = {
     {"out", "DIR", "Where the joined run goes (default " TP_DEFAULT_OUT ")", TP_OPTION_TEXT,
      offsetof(struct merge_options, out)},
+    TP_ARTIFACT_URL_OPTION(offsetof(struct merge_options, artifact_url)),
     {0},
 };
 
@@ -55,6 +57,17 @@ static bool check_siblings(const struct stored_runs *runs, const struct stored_r
         free(shard);
     }
     return complete;
+}
+
+static bool check_alike(const struct stored_run *first, const struct stored_run *run,
+                        struct tp_error *error)
+{
+    const char *base = first->results.base;
+    const char *other = run->results.base;
+    return (first->results.kind == run->results.kind &&
+            (base && other ? strcmp(base, other) == 0 : base == other)) ||
+           TP_REJECT(error, "the runs in %s and %s were not held to the same goldens or base",
+                     first->folder, run->folder);
 }
 
 static bool copy_images(struct tp_frame_result *frame, const char *from, const char *to,
@@ -98,11 +111,16 @@ static bool is_orphan_in_all(const struct stored_runs *runs, const char *path)
     return true;
 }
 
-static enum tp_exit merge(const struct stored_runs *runs, const char *out)
+static enum tp_exit merge(const struct stored_runs *runs, const struct merge_options *given)
 {
+    const char *out = tp_path_from_here(given->out);
     const struct tp_results *first = &runs->items[0].results;
-    struct tp_results merged = {
-        .scenes = first->scenes, .golden = first->golden, .tiers_file = first->tiers_file};
+    struct tp_results merged = {.kind = first->kind,
+                                .base = first->base,
+                                .artifact_url = given->artifact_url,
+                                .scenes = first->scenes,
+                                .golden = first->golden,
+                                .tiers_file = first->tiers_file};
     TP_EACH (orphan, first->orphans) {
         if (is_orphan_in_all(runs, orphan->path))
             TP_PUSH(merged.orphans, *orphan);
@@ -110,7 +128,8 @@ static enum tp_exit merge(const struct stored_runs *runs, const char *out)
     struct tp_error error;
     bool joined = true;
     TP_EACH (run, *runs)
-        joined = joined && check_siblings(runs, run, &error);
+        joined =
+            joined && check_siblings(runs, run, &error) && check_alike(runs->items, run, &error);
     TP_EACH (run, *runs) {
         joined = joined && move_frames(run, &merged, out, &error);
         merged.seconds = fmax(merged.seconds, run->results.seconds);
@@ -150,8 +169,7 @@ static enum tp_exit run(const struct tp_invocation *call)
         ready = ready && tp_run_folder_read(&stored.results, *folder, &error);
         TP_PUSH(runs, stored);
     }
-    enum tp_exit code =
-        ready && runs.count ? merge(&runs, tp_path_from_here(given->out)) : tp_complain(&error);
+    enum tp_exit code = ready && runs.count ? merge(&runs, given) : tp_complain(&error);
     TP_EACH (stored, runs)
         tp_results_finish(&stored->results);
     free(runs.items);

@@ -1,11 +1,10 @@
 #include "harness/farm/extend.h"
 
-#include <ctype.h>
 #include <string.h>
 
 #include "common/json.h"
 #include "harness/command.h"
-#include "harness/farm/file_kinds.h"
+#include "harness/farm/named_files.h"
 
 enum {
     MAX_DEPTH = 16
@@ -17,42 +16,6 @@ struct chain {
     const struct chain *outer;
     int depth;
 };
-
-/* A field that takes a file may also take a colour, a target's name or "tidepool:NAME". */
-static bool is_relative_path(const char *text, const char *pointer)
-{
-    if (!isalpha((unsigned char)*tp_path_extension(text)) || strchr(text, ':') || text[0] == '/')
-        return false;
-    for (const struct tp_file_kind *kind = tp_file_kinds; kind->name; kind++) {
-        if (tp_fields_match(kind->fields, pointer))
-            return true;
-    }
-    return false;
-}
-
-/* Keys go into the pointer unescaped, so that a variant's pointers are taken for their fields. */
-static void move_paths(cJSON *json, const char *pointer, const char *path)
-{
-    if (cJSON_IsString(json) && is_relative_path(json->valuestring, pointer)) {
-        char *joined = tp_path_beside(path, json->valuestring);
-        free(json->valuestring);
-        json->valuestring = tp_path_normalize(joined);
-        free(joined);
-    }
-    int index = 0;
-    for (cJSON *child = json->child; child; child = child->next, index++) {
-        char *below = child->string ? tp_format("%s/%s", pointer, child->string)
-                                    : tp_format("%s/%d", pointer, index);
-        move_paths(child, below, path);
-        free(below);
-    }
-}
-
-void tp_scene_move_paths(cJSON *scene, const char *path)
-{
-    if (tp_path_name(path) > path)
-        move_paths(scene, "", path);
-}
 
 static bool check_unique_keys(const cJSON *object, const cJSON *member, struct tp_error *error)
 {

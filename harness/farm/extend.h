@@ -9,7 +9,3 @@
  */
 cJSON *tp_scene_read_extended(const struct tp_revision *revision, const char *path,
                               struct tp_strings *files, struct tp_error *error);
-
-/* Rewrites the paths in a scene that lies at `path`, as seen from another scene, to lead from that
- * one's folder. */
-void tp_scene_move_paths(cJSON *scene, const char *path);

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "harness/gate/batch.h"
+#include "harness/gate/causes.h"
 #include "harness/gate/frame_id.h"
 #include "harness/gate/orphans.h"
 #include "harness/gate/paths.h"
@@ -43,11 +44,23 @@ static bool mark_named(const struct tp_results *results, const char *pattern, bo
 {
     enum tp_fit *fits = tp_alloc(results->frames.count, sizeof(*fits));
     for (size_t i = 0; i < results->frames.count; i++)
-        fits[i] =
-            tp_frame_fit(pattern, results->frames.items[i].id, results->frames.items[i].scene);
+        fits[i] = tp_frame_fit(pattern, results->frames.items[i].id, results->frames.items[i].scene,
+                               results->frames.items[i].scene_name);
     bool found = tp_mark_best_fits(fits, results->frames.count, named);
     free(fits);
     return found || reject_pattern(results, pattern, error);
+}
+
+static bool mark_cause(const struct tp_results *results, const char *id, bool *named,
+                       struct tp_error *error)
+{
+    bool found = false;
+    for (size_t i = 0; i < results->frames.count; i++) {
+        const struct tp_frame_result *frame = &results->frames.items[i];
+        if (tp_frame_has_cause(frame) && strcasecmp(tp_frame_cause(frame).hex, id) == 0)
+            found = named[i] = true;
+    }
+    return found || TP_REJECT(error, "the run has no cause \"%s\"; its reports list them", id);
 }
 
 static bool reject_changed(const struct approval *approval, const char *path,
@@ -182,7 +195,9 @@ static bool stage_frames(struct approval *approval, const bool *named, struct tp
         tp_progress_show(i, total, frame->id);
         bool chosen = request->all || named[i];
         bool approves = chosen && frame->approvable;
-        bool refreshes = request->refresh && frame->stale && (chosen || !request->names->count);
+        bool refreshes =
+            ((request->refresh && frame->stale) || (request->refresh_all && frame->outdated)) &&
+            (chosen || !request->names->count);
         if ((approves || refreshes) && !stage_frame(approval, frame, error))
             return false;
         if (chosen && !approves && !frame->pass && !refused++)
@@ -239,7 +254,8 @@ static bool stage_pruning(struct approval *approval, struct tp_error *error)
                                                                                 : TP_DEFAULT_SCENES,
                                    .golden = approval->request->golden,
                                    .tiers = tiers && tp_file_exists(tiers) ? tiers : NULL};
-    if (!results->orphans.count || access(paths.scenes, F_OK) != 0)
+    if (!results->orphans.count || results->kind == TP_RUN_SCREENSHOTS ||
+        access(paths.scenes, F_OK) != 0)
         return stage_removals(approval, NULL, error);
 
     struct tp_suite_settings settings;
@@ -274,6 +290,8 @@ bool tp_approve(const struct tp_approval_request *request, const struct tp_resul
     bool done = true;
     TP_EACH (pattern, *request->names)
         done = done && mark_named(results, *pattern, named, error);
+    TP_EACH (id, request->causes)
+        done = done && mark_cause(results, *id, named, error);
     done = done && apply(&approval, named, error);
     tp_progress_clear();
     if (done) {

@@ -9,9 +9,11 @@ struct tp_approval_request {
     const char *golden;
     const char *out; /* the run's folder */
     const struct tp_strings *names;
+    struct tp_strings causes;
     bool all;
     bool for_device;
     bool refresh;
+    bool refresh_all;
     bool prune;
     bool dry_run;
 };

@@ -80,7 +80,7 @@ void tp_changes_finish(struct tp_changes *changes)
 /* Whether a pass may read a changed input. Only shaders are known pass by pass. */
 static bool is_suspect(const char *name, const struct tp_changes *changes, const cJSON *record)
 {
-    if (changes->inputs.count > changes->shaders.count)
+    if (!record || changes->inputs.count > changes->shaders.count)
         return true;
     const cJSON *pass = NULL;
     cJSON_ArrayForEach (pass, tp_json_member(record, "passes")) {
@@ -108,6 +108,8 @@ static const char *doubt(const struct tp_changes *changes, enum tp_golden_origin
         return "digests hold only on the golden's driver";
     if (!changes->passes.count)
         return "no pass's digest differs";
+    if (origin == TP_ORIGIN_BASE)
+        return NULL;
     if (changes->inputs.count && !tp_changes_explain_passes(changes, record))
         return "the first that differs uses nothing that has changed, so the digests are stale";
     /* Of several changes, an earlier one may have been tolerated, and would take the blame. */
@@ -119,14 +121,18 @@ static const char *doubt(const struct tp_changes *changes, enum tp_golden_origin
     return NULL;
 }
 
-static void describe_inputs(const struct tp_names *inputs, struct tp_buffer *text)
+static void describe_inputs(const struct tp_names *inputs, enum tp_golden_origin origin,
+                            struct tp_buffer *text)
 {
+    if (!inputs->count && origin == TP_ORIGIN_BASE)
+        return;
     if (!inputs->count) {
         tp_buffer_printf(text, "; the scene, its assets, the shaders and the driver are as "
                                "approved, which leaves the renderer's own code");
         return;
     }
-    tp_buffer_printf(text, "; changed since approval: ");
+    tp_buffer_printf(text,
+                     "; changed since %s: ", origin == TP_ORIGIN_BASE ? "the base" : "approval");
     for (size_t i = 0; i < inputs->count && i < MAX_NAMED_INPUTS; i++)
         tp_buffer_printf(text, "%s%s", i ? ", " : "", inputs->items[i]);
     if (inputs->count > MAX_NAMED_INPUTS)
@@ -151,7 +157,7 @@ struct tp_blame tp_blame_assign(const struct tp_changes *changes, enum tp_golden
 {
     const char *driver = origin == TP_ORIGIN_OTHER_DRIVER ? "driver" : NULL;
     struct tp_blame blame = {.changed = copy_names(&changes->inputs, driver, arena)};
-    if (origin == TP_ORIGIN_SAME_DRIVER)
+    if (origin == TP_ORIGIN_SAME_DRIVER || origin == TP_ORIGIN_BASE)
         blame.differing = copy_names(&changes->passes, NULL, arena);
 
     struct tp_buffer text = {0};
@@ -166,7 +172,7 @@ struct tp_blame tp_blame_assign(const struct tp_changes *changes, enum tp_golden
         tp_buffer_printf(&text, "first diverges in pass %s", blame.pass);
     }
     if (origin != TP_ORIGIN_UNKNOWN)
-        describe_inputs(&blame.changed, &text);
+        describe_inputs(&blame.changed, origin, &text);
     blame.text = tp_arena_adopt(arena, text.data);
     return blame;
 }

@@ -25,12 +25,14 @@ enum tp_golden_origin {
     TP_ORIGIN_UNKNOWN,
     TP_ORIGIN_SAME_DRIVER,
     TP_ORIGIN_OTHER_DRIVER,
+    TP_ORIGIN_BASE, /* it was rendered just now, so its digests are never stale */
 };
 
 /* There are none if nothing is known of `approved`. */
 struct tp_changes tp_changes_find(const struct tp_provenance *approved,
                                   const struct tp_provenance *current);
-/* Whether the first pass that differs may read an input that has changed. `record` is the render's.
+/* Whether the first pass that differs may read an input that has changed. `record` is the render's,
+ * or NULL if that is not at hand.
  */
 bool tp_changes_explain_passes(const struct tp_changes *changes, const cJSON *record);
 void tp_changes_finish(struct tp_changes *changes);

@@ -1,14 +1,19 @@
-/* A frame's id is TIER/NAME, or TIER/NAME@TIME where a scene has several frames. With ".png" it is
- * also the path of the frame's golden. */
+/* A frame's id is TIER/NAME[+VARIANT][+CAMERA][@TIME], with a time only where a scene has several.
+ * With ".png" it is also the path of the frame's golden. */
 #pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "common/buffer.h"
+
 /* The id without its tier. */
 const char *tp_frame_name(const char *id);
-/* How much of a frame's name is its scene's. */
-size_t tp_scene_name_length(const char *frame_name);
+/* Adds the name of a variant or a camera, unless it is NULL. What no file's name may hold on every
+ * system becomes "_". */
+void tp_frame_id_append(struct tp_buffer *id, const char *name);
+/* Whether a frame of this name could be one of the scene's. */
+bool tp_frame_may_belong(const char *frame_name, const char *scene_name);
 
 /* How closely a pattern from the command line fits a frame. A pattern selects only the frames that
  * it fits best, so `low/pond` leaves `low/pond/night` alone, and `rock[12]` leaves `rock1`. */
@@ -20,7 +25,9 @@ enum tp_fit {
     TP_FIT_ID,
 };
 
-enum tp_fit tp_frame_fit(const char *pattern, const char *id, const char *scene_path);
+/* `scene_name` may be NULL where the id has no variant and no camera. */
+enum tp_fit tp_frame_fit(const char *pattern, const char *id, const char *scene_path,
+                         const char *scene_name);
 /* Sets the flag in `marks` of each of the best fits. Returns false if nothing fits. */
 bool tp_mark_best_fits(const enum tp_fit *fits, size_t count, bool *marks);
 

@@ -41,9 +41,10 @@ char *tp_golden_text_path(const char *path)
     return tp_format("%.*s.txt", stem_length(path), path);
 }
 
-static bool load_image(struct tp_golden *golden, const char *path, struct tp_error *error)
+static bool load_image(struct tp_golden *golden, const struct tp_revision *revision,
+                       const char *path, struct tp_error *error)
 {
-    if (!tp_file_read(path, &golden->file, error))
+    if (!tp_revision_read(revision, path, &golden->file, error))
         return false;
     struct tp_bytes file = tp_buffer_bytes(&golden->file);
     /* As text, a PNG ends within its header. */
@@ -82,15 +83,32 @@ static bool parse_provenance(struct tp_golden *golden, const char *path,
     return true;
 }
 
-static bool load_provenance(struct tp_golden *golden, const char *image_path,
-                            struct tp_error *error)
+static bool load_provenance(struct tp_golden *golden, const struct tp_revision *revision,
+                            const char *image_path, struct tp_error *error)
 {
     char *path = tp_golden_text_path(image_path);
     struct tp_buffer text = {0};
-    bool loaded = !tp_file_exists(path) || (tp_file_read(path, &text, error) &&
-                                            parse_provenance(golden, path, &text, error));
+    bool loaded =
+        !tp_revision_has(revision, path) || (tp_revision_read(revision, path, &text, error) &&
+                                             parse_provenance(golden, path, &text, error));
     tp_buffer_finish(&text);
     free(path);
+    return loaded;
+}
+
+bool tp_golden_load_path(struct tp_golden *golden, const struct tp_revision *revision,
+                         const char *folder, const char *path, struct tp_error *error)
+{
+    *golden = (struct tp_golden){0};
+    char *file = tp_format("%s/%s", folder, path);
+    bool loaded = true;
+    if (tp_revision_has(revision, file)) {
+        golden->path = tp_format("%s", path);
+        golden->is_override = path[0] == DEVICE_MARK;
+        loaded = load_image(golden, revision, file, error) &&
+                 load_provenance(golden, revision, file, error);
+    }
+    free(file);
     return loaded;
 }
 
@@ -101,18 +119,23 @@ bool tp_golden_load(struct tp_golden *golden, const char *folder, const char *id
     const char *const owners[] = {device, NULL};
     bool loaded = true;
     for (size_t i = 0; i < TP_COUNT(owners) && !golden->path; i++) {
-        char *relative = tp_golden_path(id, owners[i]);
-        char *path = tp_format("%s/%s", folder, relative);
-        if (tp_file_exists(path)) {
-            golden->path = relative;
-            golden->is_override = owners[i];
-            loaded = load_image(golden, path, error) && load_provenance(golden, path, error);
-        } else {
-            free(relative);
-        }
+        char *path = tp_golden_path(id, owners[i]);
+        loaded = tp_golden_load_path(golden, NULL, folder, path, error);
         free(path);
     }
     return loaded;
+}
+
+bool tp_golden_peek(struct tp_provenance *provenance, const char *folder, const char *path)
+{
+    char *file = tp_format("%s/%.*s.txt", folder, stem_length(path), path);
+    struct tp_buffer text = {0};
+    struct tp_error ignored;
+    bool read = tp_file_read(file, &text, &ignored) &&
+                tp_provenance_parse(provenance, tp_buffer_bytes(&text), &ignored);
+    tp_buffer_finish(&text);
+    free(file);
+    return read;
 }
 
 void tp_golden_finish(struct tp_golden *golden)
@@ -136,12 +159,13 @@ bool tp_golden_lies_inside(const char *folder, const char *path)
     return inside;
 }
 
-bool tp_golden_list(const char *folder, struct tp_strings *paths, struct tp_error *error)
+bool tp_golden_list(const struct tp_revision *revision, const char *folder,
+                    struct tp_strings *paths, struct tp_error *error)
 {
-    if (access(folder, F_OK) != 0 && errno == ENOENT)
+    if (!revision && access(folder, F_OK) != 0 && errno == ENOENT)
         return true;
     struct tp_strings found = {0};
-    bool listed = tp_folder_list(folder, TP_NAMES("png"), &found, error);
+    bool listed = tp_revision_list(revision, folder, TP_NAMES("png"), &found, error);
     TP_EACH (path, found) {
         if (tp_golden_lies_inside(folder, *path))
             TP_PUSH(*paths, tp_format("%s", *path));

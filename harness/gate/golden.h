@@ -3,7 +3,7 @@
  */
 #pragma once
 
-#include "common/text.h"
+#include "harness/base/revision.h"
 #include "harness/gate/provenance.h"
 
 /* Digests that tell whether a golden has changed. A PNG optimiser or an editor changes neither. */
@@ -35,9 +35,15 @@ char *tp_golden_text_path(const char *path);
  * that was written for other pixels is dropped. Finish the golden whether or not this succeeds. */
 bool tp_golden_load(struct tp_golden *golden, const char *folder, const char *id,
                     const char *device, struct tp_error *error);
+/* The same for the one at `path`, in a revision or the working tree. */
+bool tp_golden_load_path(struct tp_golden *golden, const struct tp_revision *revision,
+                         const char *folder, const char *path, struct tp_error *error);
 void tp_golden_finish(struct tp_golden *golden);
+/* Reads only the text, which may be another picture's. Finish the provenance either way. */
+bool tp_golden_peek(struct tp_provenance *provenance, const char *folder, const char *path);
 
 /* Whether no folder on the way from `folder` to the golden at `path` is a link. */
 bool tp_golden_lies_inside(const char *folder, const char *path);
 /* Adds the path of every golden that lies inside. A folder that is not there has none. */
-bool tp_golden_list(const char *folder, struct tp_strings *paths, struct tp_error *error);
+bool tp_golden_list(const struct tp_revision *revision, const char *folder,
+                    struct tp_strings *paths, struct tp_error *error);

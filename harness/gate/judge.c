@@ -14,14 +14,12 @@
     "golden's driver, or here if it looks right"
 #define CONFLICT "its golden holds a merge conflict; approve this frame to settle it"
 
-/* One render of a frame, and the golden for its device. Zero is none. */
+/* One picture of a frame, and the golden for its device. Zero is none. */
 struct attempt {
-    cJSON *record;
-    struct tp_buffer file;
-    struct tp_image image;
-    struct tp_digest_text digest;
-    struct tp_provenance provenance;
+    struct tp_shot shot;
     struct tp_golden golden;
+    bool has_base; /* the golden is the base's render, and has no path */
+    const char *why_no_base;
     struct tp_changes changes;
     struct tp_image heat;
 };
@@ -35,54 +33,26 @@ enum repeat {
 
 static void finish(struct attempt *attempt)
 {
-    cJSON_Delete(attempt->record);
-    tp_buffer_finish(&attempt->file);
-    tp_image_finish(&attempt->image);
-    tp_provenance_finish(&attempt->provenance);
+    tp_shot_finish(&attempt->shot);
     tp_golden_finish(&attempt->golden);
     tp_changes_finish(&attempt->changes);
     tp_image_finish(&attempt->heat);
 }
 
-static bool render(struct attempt *attempt, const struct tp_judge *judge, struct tp_client *client,
-                   const struct tp_suite_frame *frame, struct tp_error *error)
-{
-    struct tp_scene_file *scene = frame->scene->file;
-    cJSON *query = cJSON_CreateObject();
-    if (frame->time)
-        cJSON_AddNumberToObject(query, "time", *frame->time);
-    if (frame->scene->settings.width)
-        cJSON_AddNumberToObject(query, "width", frame->scene->settings.width);
-    if (query->child)
-        tp_provenance_add_json(&attempt->provenance, "/check", query);
-    pthread_mutex_lock(&scene->lock);
-    tp_provenance_add_scene(&attempt->provenance, scene->json);
-    pthread_mutex_unlock(&scene->lock);
-
-    tp_query_set_text(query, "tier", frame->tier);
-    tp_query_set_text(query, "device", judge->farm->options->device);
-    cJSON_AddTrueToObject(query, "digests");
-    attempt->record = tp_client_render(client, scene, query, &attempt->file, error);
-    cJSON_Delete(query);
-    if (!attempt->record)
-        return false;
-    tp_provenance_add_record(&attempt->provenance, attempt->record);
-    return tp_png_decode(tp_buffer_bytes(&attempt->file), &attempt->image, error) ||
-           TP_FAIL(error, TP_FAULT_INTERNAL, "the server's picture is damaged: %s", error->detail);
-}
-
 static bool is_identical(const struct attempt *attempt)
 {
-    return strcmp(attempt->digest.hex, attempt->golden.image_digest.hex) == 0;
+    return strcmp(attempt->shot.digest.hex, attempt->golden.image_digest.hex) == 0;
 }
 
 /* A driver that draws the same pixels is the same driver, whatever its name. */
 static enum tp_golden_origin find_origin(const struct attempt *attempt)
 {
     const struct tp_driver *approved = &attempt->golden.provenance.driver;
+    if (attempt->has_base)
+        return TP_ORIGIN_BASE;
     if (!approved->device)
         return TP_ORIGIN_UNKNOWN;
-    return is_identical(attempt) || tp_driver_equal(approved, &attempt->provenance.driver)
+    return is_identical(attempt) || tp_driver_equal(approved, &attempt->shot.provenance.driver)
                ? TP_ORIGIN_SAME_DRIVER
                : TP_ORIGIN_OTHER_DRIVER;
 }
@@ -93,7 +63,9 @@ static void compare(struct attempt *attempt, const struct tp_tolerance *toleranc
     const struct tp_golden *golden = &attempt->golden;
     if (!golden->image.pixels) {
         result->status = TP_STATUS_NEW;
-        result->message = golden->has_conflict ? CONFLICT : "it has no golden";
+        result->message = attempt->has_base      ? attempt->why_no_base
+                          : golden->has_conflict ? CONFLICT
+                                                 : "it has no golden";
         return;
     }
     if (is_identical(attempt) && !golden->has_conflict) {
@@ -101,11 +73,12 @@ static void compare(struct attempt *attempt, const struct tp_tolerance *toleranc
         result->pass = true;
         return;
     }
-    /* The loose limits excuse a driver, and nothing else that may have changed with it. */
-    result->loose =
-        find_origin(attempt) == TP_ORIGIN_OTHER_DRIVER && !attempt->changes.inputs.count;
+    /* The loose limits excuse a driver, and nothing else that may have changed with it. What a
+     * screenshot was made from is not known. */
+    result->loose = attempt->shot.record && find_origin(attempt) == TP_ORIGIN_OTHER_DRIVER &&
+                    !attempt->changes.inputs.count;
     struct tp_comparison comparison = {.golden = &golden->image,
-                                       .actual = &attempt->image,
+                                       .actual = &attempt->shot.image,
                                        .limits = tp_tolerance_limits(tolerance, result->loose),
                                        .masks = tolerance->masks,
                                        .threads = 1,
@@ -119,30 +92,61 @@ static void compare(struct attempt *attempt, const struct tp_tolerance *toleranc
     }
 }
 
-/* The golden is looked up each time, since a fleet may answer from another device. */
-static bool try_frame(struct attempt *attempt, const struct tp_judge *judge,
-                      struct tp_client *client, const struct tp_suite_frame *frame,
-                      struct tp_frame_result *result, struct tp_error *error)
+/* A base that is broken is no fault of the branch, which may be its repair. */
+static bool render_base(struct attempt *attempt, const struct tp_baseline *baseline,
+                        struct tp_shot_request request, struct tp_arena *arena,
+                        struct tp_error *error)
 {
+    attempt->has_base = true;
+    attempt->why_no_base = "the base has no such frame";
+    request.frame = tp_baseline_find_twin(baseline, request.frame);
+    request.hint = &attempt->shot.provenance;
+    request.device = attempt->shot.provenance.driver.device;
+    if (!request.frame)
+        return true;
+    struct tp_shot base = {0};
+    const char *problem = request.frame->scene->problem;
+    if (problem ? TP_REJECT(error, "%s", problem) : tp_shot_take(&base, &request, error)) {
+        attempt->golden = (struct tp_golden){.file = base.file,
+                                             .image = base.image,
+                                             .image_digest = base.digest,
+                                             .provenance = base.provenance};
+        cJSON_Delete(base.record);
+        return tp_driver_equal(&base.provenance.driver, &attempt->shot.provenance.driver) ||
+               TP_FAIL(error, TP_FAULT_INTERNAL,
+                       "the fleet drew the base with another driver than the branch");
+    }
+    tp_shot_finish(&base);
+    tp_error_prefix(error, "the base cannot be rendered");
+    attempt->why_no_base = tp_arena_copy(arena, error->detail);
+    return error->fault == TP_FAULT_INPUT || error->fault == TP_FAULT_TOO_LARGE;
+}
+
+/* The golden is looked up after the render, since a fleet may answer from any device. */
+static bool assess(struct attempt *attempt, const struct tp_judge *judge,
+                   const struct tp_shot_request *request, struct tp_frame_result *result,
+                   struct tp_error *error)
+{
+    const struct tp_suite_frame *frame = request->frame;
     const struct tp_tolerance *tolerance = &frame->scene->settings.tolerance;
-    if (!render(attempt, judge, client, frame, error))
-        return false;
-    if (!tp_pictures_check_masks(tolerance->masks, &attempt->image, error)) {
+    if (!tp_pictures_check_masks(tolerance->masks, &attempt->shot.image, error)) {
         tp_error_in_file(error, frame->scene->path);
         return false;
     }
-    if (!tp_golden_load(&attempt->golden, judge->golden, frame->id,
-                        attempt->provenance.driver.device, error))
+    bool found = judge->baseline && judge->baseline->use == TP_BASELINE_RENDERED
+                     ? render_base(attempt, judge->baseline, *request, &result->arena, error)
+                     : tp_golden_load(&attempt->golden, judge->golden, frame->id,
+                                      attempt->shot.provenance.driver.device, error);
+    if (!found)
         return false;
-    attempt->digest = tp_pixels_digest(&attempt->image);
-    attempt->changes = tp_changes_find(&attempt->golden.provenance, &attempt->provenance);
+    attempt->changes = tp_changes_find(&attempt->golden.provenance, &attempt->shot.provenance);
     compare(attempt, tolerance, result);
     return true;
 }
 
 /* A render that fails now is passed over: the first one's evidence stands. */
 static enum repeat repeat_frame(const struct attempt *first, const struct tp_judge *judge,
-                                struct tp_client *client, const struct tp_suite_frame *frame)
+                                const struct tp_shot_request *request)
 {
     enum repeat outcome = REPEAT_SAME;
     for (int i = 0; i < judge->retries && outcome != REPEAT_PASSED; i++) {
@@ -150,9 +154,10 @@ static enum repeat repeat_frame(const struct attempt *first, const struct tp_jud
         struct tp_frame_result result = {0};
         struct tp_error ignored;
         /* A frame that passes under another driver's allowance proves nothing about the first. */
-        if (try_frame(&again, judge, client, frame, &result, &ignored) &&
-            tp_driver_equal(&first->provenance.driver, &again.provenance.driver) &&
-            strcmp(first->digest.hex, again.digest.hex) != 0)
+        if (tp_shot_take(&again.shot, request, &ignored) &&
+            tp_driver_equal(&first->shot.provenance.driver, &again.shot.provenance.driver) &&
+            strcmp(first->shot.digest.hex, again.shot.digest.hex) != 0 &&
+            assess(&again, judge, request, &result, &ignored))
             outcome = result.pass ? REPEAT_PASSED : REPEAT_DIFFERED;
         tp_arena_finish(&result.arena);
         finish(&again);
@@ -163,12 +168,14 @@ static enum repeat repeat_frame(const struct attempt *first, const struct tp_jud
 static void note_render(struct tp_frame_result *result, const struct attempt *attempt)
 {
     struct tp_arena *arena = &result->arena;
-    result->width = attempt->image.width;
-    result->height = attempt->image.height;
-    result->machine = tp_arena_copy(arena, tp_json_text(attempt->record, "machine"));
-    result->driver = tp_driver_copy(&attempt->provenance.driver, arena);
+    result->width = attempt->shot.image.width;
+    result->height = attempt->shot.image.height;
+    if (attempt->shot.record)
+        result->machine = tp_arena_copy(arena, tp_json_text(attempt->shot.record, "machine"));
+    result->workers = tp_json_integer(attempt->shot.record, "workers");
+    result->driver = tp_driver_copy(&attempt->shot.provenance.driver, arena);
     const cJSON *warning = NULL;
-    cJSON_ArrayForEach (warning, tp_json_member(attempt->record, "warnings")) {
+    cJSON_ArrayForEach (warning, tp_json_member(attempt->shot.record, "warnings")) {
         if (cJSON_IsString(warning))
             TP_PUSH(result->warnings, tp_arena_copy(arena, warning->valuestring));
     }
@@ -194,13 +201,13 @@ static void explain_change(struct tp_frame_result *result, const struct attempt 
     struct tp_arena *arena = &result->arena;
     const struct tp_changes *changes = &attempt->changes;
     enum tp_golden_origin origin = find_origin(attempt);
-    result->blame = tp_blame_assign(changes, origin, attempt->record, arena);
+    result->blame = tp_blame_assign(changes, origin, attempt->shot.record, arena);
     if (origin != TP_ORIGIN_OTHER_DRIVER || !changes->inputs.count)
         return;
-    if (tp_changes_explain_passes(changes, attempt->record)) {
+    if (tp_changes_explain_passes(changes, attempt->shot.record)) {
         result->if_same_driver =
             (struct tp_explanation){result->message, tp_blame_assign(changes, TP_ORIGIN_SAME_DRIVER,
-                                                                     attempt->record, arena)};
+                                                                     attempt->shot.record, arena)};
     }
     result->message = tp_arena_adopt(arena, tp_format("%s. " BOTH_CHANGED, result->message));
 }
@@ -214,54 +221,54 @@ static void note_flake(struct tp_frame_result *result, enum repeat repeat, bool 
     result->message = tp_arena_adopt(&result->arena, tp_format("%s: %s", opening, result->message));
 }
 
-/* Whether the golden's text no longer says how this passing frame is made. A driver's new name
- * alone asks for no commit. */
+/* Whether the golden's text no longer says how this passing frame is made. */
+static bool is_outdated(const struct attempt *attempt)
+{
+    const struct tp_provenance *approved = &attempt->golden.provenance;
+    const struct tp_provenance *current = &attempt->shot.provenance;
+    return (is_identical(attempt) || tp_driver_equal(&approved->driver, &current->driver)) &&
+           (attempt->changes.inputs.count || attempt->changes.passes.count ||
+            !tp_provenance_has_same_maker(approved, current));
+}
+
+/* Of those, the ones that are worth a commit. A change that moves no pixel is not. */
 static bool is_stale(const struct attempt *attempt)
 {
-    const struct tp_driver *approved = &attempt->golden.provenance.driver;
-    const struct tp_driver *current = &attempt->provenance.driver;
-    if (tp_driver_equal(approved, current)) {
-        return attempt->changes.inputs.count || attempt->changes.passes.count ||
-               (current->arithmetic && !approved->arithmetic);
-    }
-    return is_identical(attempt) && (!approved->device || attempt->changes.inputs.count);
+    return !attempt->golden.provenance.driver.device ||
+           (!is_identical(attempt) &&
+            (attempt->changes.inputs.count || attempt->changes.passes.count));
 }
 
 /* Adds what `tidepool approve` would store: for a new picture, or to refresh a passing one. */
 static void note_approval(struct tp_frame_result *result, struct attempt *attempt)
 {
     result->approvable = result->status == TP_STATUS_CHANGED || result->status == TP_STATUS_NEW;
-    result->stale = result->status <= TP_STATUS_TOLERATED && is_stale(attempt);
-    if (!result->approvable && !result->stale)
+    result->outdated = result->status <= TP_STATUS_TOLERATED && is_outdated(attempt);
+    result->stale = result->outdated && is_stale(attempt);
+    if (!result->approvable && !result->outdated)
         return;
-    tp_provenance_set_image(&attempt->provenance,
-                            result->stale ? attempt->golden.image_digest.hex : attempt->digest.hex);
-    result->provenance = tp_arena_adopt(&result->arena, tp_provenance_print(&attempt->provenance));
+    tp_provenance_set_image(&attempt->shot.provenance, result->outdated
+                                                           ? attempt->golden.image_digest.hex
+                                                           : attempt->shot.digest.hex);
+    result->provenance =
+        tp_arena_adopt(&result->arena, tp_provenance_print(&attempt->shot.provenance));
 }
 
 static bool store_images(struct tp_frame_result *result, const struct attempt *attempt,
                          const char *out, struct tp_error *error)
 {
-    struct tp_buffer heat = {0};
-    bool stored = !attempt->heat.pixels || tp_png_encode_fast(&attempt->heat, &heat, error);
-    const struct tp_buffer *files[TP_IMAGE_ROLE_COUNT] = {
-        [TP_IMAGE_ACTUAL] = &attempt->file,
-        [TP_IMAGE_GOLDEN] = attempt->golden.image.pixels ? &attempt->golden.file : NULL,
-        [TP_IMAGE_HEAT] = heat.size ? &heat : NULL,
-    };
-    for (enum tp_image_role role = 0; stored && role < TP_IMAGE_ROLE_COUNT; role++) {
-        if (files[role])
-            stored =
-                tp_run_folder_add_image(out, result, role, tp_buffer_bytes(files[role]), error);
-    }
-    tp_buffer_finish(&heat);
-    return stored;
+    struct tp_frame_images images = {&attempt->shot.file,
+                                     attempt->golden.image.pixels ? &attempt->golden.file : NULL,
+                                     &attempt->heat};
+    return tp_run_folder_add_images(out, result, &images, error);
 }
 
 struct tp_frame_result tp_judge_start(const struct tp_suite_frame *frame)
 {
     struct tp_frame_result result =
         tp_frame_result_create(frame->id, frame->scene->path, frame->tier ? frame->tier : "");
+    if (frame->edits || frame->camera)
+        result.scene_name = tp_arena_copy(&result.arena, frame->scene->name);
     if (frame->time) {
         double *time = tp_arena_alloc(&result.arena, 1, sizeof(*time));
         *time = *frame->time;
@@ -270,16 +277,43 @@ struct tp_frame_result tp_judge_start(const struct tp_suite_frame *frame)
     return result;
 }
 
-bool tp_judge_frame(const struct tp_judge *judge, struct tp_client *client,
-                    const struct tp_suite_frame *frame, struct tp_frame_result *result,
-                    struct tp_error *error)
+void tp_judge_skip(struct tp_frame_result *result)
 {
+    result->status = TP_STATUS_SAME;
+    result->pass = true;
+    result->skipped = true;
+}
+
+/* A golden's text lists the side files, which a scene's first request can then name. */
+static bool take_shot(struct tp_shot *shot, const struct tp_judge *judge,
+                      struct tp_shot_request request, struct tp_error *error)
+{
+    struct tp_provenance hint = {0};
+    char *path = tp_golden_path(request.frame->id, NULL);
+    if (tp_golden_peek(&hint, judge->golden, path))
+        request.hint = &hint;
+    bool taken = tp_shot_take(shot, &request, error);
+    tp_provenance_finish(&hint);
+    free(path);
+    return taken;
+}
+
+bool tp_judge_frame(const struct tp_judge *judge, const struct tp_shot_request *request,
+                    struct tp_frame_result *result, struct tp_error *error)
+{
+    const struct tp_suite_scene *scene = request->frame->scene;
+    if (!scene->file && !tp_file_exists(scene->path)) {
+        result->status = TP_STATUS_MISSING;
+        result->message = "it has a golden, but no screenshot";
+        return true;
+    }
     double start_ms = tp_clock_ms();
     struct attempt attempt = {0};
-    bool judged = try_frame(&attempt, judge, client, frame, result, error);
+    bool judged = take_shot(&attempt.shot, judge, *request, error) &&
+                  assess(&attempt, judge, request, result, error);
     if (judged) {
-        if (result->status == TP_STATUS_CHANGED && !attempt.golden.has_conflict) {
-            enum repeat repeat = repeat_frame(&attempt, judge, client, frame);
+        if (result->status == TP_STATUS_CHANGED && !attempt.golden.has_conflict && scene->file) {
+            enum repeat repeat = repeat_frame(&attempt, judge, request);
             if (repeat != REPEAT_SAME)
                 note_flake(result, repeat, judge->strict);
             explain_change(result, &attempt);
@@ -288,9 +322,10 @@ bool tp_judge_frame(const struct tp_judge *judge, struct tp_client *client,
         note_render(result, &attempt);
         if (attempt.golden.path)
             note_golden(result, &attempt);
-        note_approval(result, &attempt);
-        judged =
-            result->status == TP_STATUS_SAME || store_images(result, &attempt, judge->out, error);
+        if (!attempt.has_base)
+            note_approval(result, &attempt);
+        judged = (result->status == TP_STATUS_SAME && !judge->keeps_pictures) ||
+                 store_images(result, &attempt, judge->out, error);
     }
     finish(&attempt);
     return judged;

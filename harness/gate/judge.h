@@ -1,22 +1,27 @@
-/* Checks one frame: renders it, compares it with its golden, renders it again if it fails, and
- * stores the evidence. */
+/* Checks one frame: renders it, compares it with its golden or with the base's render, renders it
+ * again if it fails, and stores the evidence. */
 #pragma once
 
-#include "harness/farm/client.h"
+#include "harness/gate/baseline.h"
 #include "harness/gate/results.h"
-#include "harness/gate/suite.h"
 
 struct tp_judge {
     struct tp_farm *farm;
     const char *golden;
     const char *out;
     int retries;
-    bool strict; /* a flake fails */
+    bool strict;                        /* a flake fails */
+    bool keeps_pictures;                /* of the frames that are the same too */
+    const struct tp_baseline *baseline; /* or NULL */
 };
 
 /* The result of a frame, with no outcome yet. */
 struct tp_frame_result tp_judge_start(const struct tp_suite_frame *frame);
-/* Fills in a result from tp_judge_start. It borrows the suite's masks. */
-bool tp_judge_frame(const struct tp_judge *judge, struct tp_client *client,
-                    const struct tp_suite_frame *frame, struct tp_frame_result *result,
-                    struct tp_error *error);
+
+/* These fill in a result from tp_judge_start. */
+
+/* It borrows the suite's masks. */
+bool tp_judge_frame(const struct tp_judge *judge, const struct tp_shot_request *request,
+                    struct tp_frame_result *result, struct tp_error *error);
+/* For a frame that no change can reach. */
+void tp_judge_skip(struct tp_frame_result *result);

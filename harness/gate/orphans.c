@@ -3,8 +3,10 @@
 #include <string.h>
 
 #include "common/file.h"
+#include "common/json.h"
 #include "harness/gate/frame_id.h"
 #include "harness/gate/paths.h"
+#include "harness/gate/screenshots.h"
 
 static bool has_known_tier(const struct tp_suite *suite, const char *id)
 {
@@ -15,16 +17,14 @@ static bool has_known_tier(const struct tp_suite *suite, const char *id)
     return false;
 }
 
-/* Whether a golden's scene is there, with no say for now on which frames it needs. */
-static bool is_set_aside(const struct tp_suite *suite, const char *id)
+bool tp_suite_sets_aside(const struct tp_suite *suite, const char *id)
 {
     const char *name = tp_frame_name(id);
-    size_t length = tp_scene_name_length(name);
     bool knows_tier = has_known_tier(suite, id);
     TP_EACH (scene, suite->scenes) {
         const char *own = (*scene)->name;
         if (((*scene)->problem || (*scene)->settings.skip || !knows_tier) &&
-            (strcmp(own, name) == 0 || (strncmp(own, name, length) == 0 && !own[length])))
+            tp_frame_may_belong(name, own))
             return true;
     }
     return false;
@@ -45,12 +45,17 @@ static bool has_scene_in(const struct tp_strings *folders, const char *id)
 {
     const char *name = tp_frame_name(id);
     bool found = false;
-    TP_EACH (folder, *folders) {
-        char *timed = tp_format("%s/%s.json", *folder, name);
-        char *timeless = tp_format("%s/%.*s.json", *folder, (int)tp_scene_name_length(name), name);
-        found = found || tp_file_exists(timed) || tp_file_exists(timeless);
-        free(timeless);
-        free(timed);
+    /* The scene's name may end at any mark of a variant, a camera or a time. */
+    for (size_t length = strlen(name); length; length--) {
+        for (size_t i = 0; strchr("+@", name[length]) && i < folders->count; i++) {
+            for (const char *const *extension = TP_NAMES(TP_JSON_EXTENSIONS); *extension;
+                 extension++) {
+                char *path =
+                    tp_format("%s/%.*s.%s", folders->items[i], (int)length, name, *extension);
+                found = found || tp_file_exists(path);
+                free(path);
+            }
+        }
     }
     return found;
 }
@@ -58,9 +63,11 @@ static bool has_scene_in(const struct tp_strings *folders, const char *id)
 bool tp_golden_may_be_used(const struct tp_suite *suite, const char *path)
 {
     char *id = tp_golden_frame_id(path);
-    struct tp_strings others = list_other_suites(suite->settings->paths.scenes);
-    bool used =
-        tp_suite_has_frame(suite, id) || is_set_aside(suite, id) || has_scene_in(&others, id);
+    bool used = tp_suite_find_frame(suite, id) || tp_suite_sets_aside(suite, id);
+    struct tp_strings others =
+        used ? (struct tp_strings){0} : list_other_suites(suite->settings->paths.scenes);
+    used = used || has_scene_in(&others, id) ||
+           tp_golden_is_screenshot(suite->settings->paths.golden, path);
     tp_strings_finish(&others);
     free(id);
     return used;
@@ -81,17 +88,25 @@ bool tp_orphan_digest(const char *folder, const char *path, struct tp_digest_tex
     return read;
 }
 
+static bool is_orphan(const struct tp_suite *suite, const char *path, const char *id)
+{
+    if (!suite->has_screenshots)
+        return has_known_tier(suite, id) && !tp_golden_may_be_used(suite, path);
+    const struct tp_suite_frame *frame = tp_suite_find_frame(suite, id);
+    return frame && !tp_file_exists(frame->scene->path);
+}
+
 bool tp_orphans_find(const struct tp_suite *suite, struct tp_results *results,
                      struct tp_error *error)
 {
     const struct tp_suite_paths *paths = &suite->settings->paths;
     struct tp_strings goldens = {0};
-    bool listed = tp_golden_list(paths->golden, &goldens, error);
+    bool listed = tp_golden_list(NULL, paths->golden, &goldens, error);
     TP_EACH (path, goldens) {
         char *id = tp_golden_frame_id(*path);
         struct tp_digest_text digest;
         struct tp_error unreadable;
-        if (has_known_tier(suite, id) && !tp_golden_may_be_used(suite, *path)) {
+        if (is_orphan(suite, *path, id)) {
             bool read = tp_orphan_digest(paths->golden, *path, &digest, &unreadable);
             TP_PUSH(results->orphans,
                     (struct tp_orphan){tp_arena_copy(&results->arena, *path),

@@ -1,5 +1,6 @@
 #include "harness/gate/paths.h"
 
+#include <fnmatch.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -61,4 +62,60 @@ char *tp_path_parent(const char *folder)
         parent = tp_format("%.*s", (int)(name - normal - 1), normal);
     free(normal);
     return parent;
+}
+
+char *tp_path_below(const char *folder, const char *relative)
+{
+    if (relative[0] == '/')
+        return tp_format("%s", relative);
+    return tp_format("%s%s%s", folder, tp_path_name(folder)[0] ? "/" : "", relative);
+}
+
+char *tp_path_without_extension(const char *path)
+{
+    return tp_format("%.*s", (int)(tp_path_extension(path) - path - 1), path);
+}
+
+static char *make_absolute(const char *path)
+{
+    char *here = getcwd(NULL, 0);
+    char *joined = tp_path_below(here ? here : "/", path);
+    char *absolute = tp_path_normalize(joined);
+    free(joined);
+    free(here);
+    return absolute;
+}
+
+char *tp_path_between(const char *file, const char *target)
+{
+    char *from = make_absolute(file);
+    char *to = make_absolute(target);
+    size_t shared = 0;
+    for (size_t i = 0; from[i] && from[i] == to[i]; i++)
+        shared = from[i] == '/' ? i + 1 : shared;
+    struct tp_buffer way = {0};
+    for (const char *slash = from + shared; (slash = strchr(slash, '/')); slash++)
+        tp_buffer_printf(&way, "../");
+    tp_buffer_printf(&way, "%s", to + shared);
+    free(to);
+    free(from);
+    return way.data;
+}
+
+bool tp_glob_matches(const char *glob, const char *path)
+{
+    const char *slash = strchr(path, '/');
+    if (strcmp(glob, "**") == 0)
+        return true;
+    if (tp_starts_with(glob, "**/"))
+        return tp_glob_matches(glob + strlen("**/"), path) ||
+               (slash && tp_glob_matches(glob, slash + 1));
+    const char *rest = strchr(glob, '/');
+    char *pattern = tp_format("%.*s", (int)strcspn(glob, "/"), glob);
+    char *name = tp_format("%.*s", (int)strcspn(path, "/"), path);
+    bool matches = fnmatch(pattern, name, FNM_CASEFOLD) == 0 &&
+                   (rest && slash ? tp_glob_matches(rest + 1, slash + 1) : !rest && !slash);
+    free(name);
+    free(pattern);
+    return matches;
 }

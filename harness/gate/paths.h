@@ -17,3 +17,14 @@ bool tp_path_is_same(const char *a, const char *b);
 /* The folder that holds `folder`, by its spelling; NULL at the top of the path. The caller frees
  * it. */
 char *tp_path_parent(const char *folder);
+
+/* The caller frees these three. */
+
+/* `relative` in `folder`, unless it is absolute. */
+char *tp_path_below(const char *folder, const char *relative);
+char *tp_path_without_extension(const char *path);
+/* The way to `target` from the folder that holds `file`. */
+char *tp_path_between(const char *file, const char *target);
+
+/* As in a shell, but in any letter case, and a `**` stands for any number of folders. */
+bool tp_glob_matches(const char *glob, const char *path);

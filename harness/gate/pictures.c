@@ -8,10 +8,11 @@
 #include "harness/outputs.h"
 
 #define READABLE_KINDS "png", "jpg", "jpeg"
-/* These are listed too, so that a change in one is an error and not a pass. */
 #define UNREADABLE_KINDS                                                                         \
     "avif", "bmp", "dds", "exr", "gif", "hdr", "jxl", "ktx", "ktx2", "ppm", "qoi", "tga", "tif", \
         "tiff", "webp"
+
+const char *const tp_picture_extensions[] = {READABLE_KINDS, UNREADABLE_KINDS, NULL};
 
 bool tp_pictures_check_masks(struct tp_masks masks, const struct tp_image *picture,
                              struct tp_error *error)
@@ -180,11 +181,10 @@ static void add_inputs(const char *folder, const struct tp_strings *names)
 bool tp_pictures_judge_folders(struct tp_results *results, const struct tp_picture_paths *folders,
                                const struct tp_comparison *settings, struct tp_error *error)
 {
-    const char *const *kinds = TP_NAMES(READABLE_KINDS, UNREADABLE_KINDS);
     struct tp_strings golden = {0};
     struct tp_strings actual = {0};
-    bool listed = tp_folder_list(folders->golden, kinds, &golden, error) &&
-                  tp_folder_list(folders->actual, kinds, &actual, error) &&
+    bool listed = tp_folder_list(folders->golden, tp_picture_extensions, &golden, error) &&
+                  tp_folder_list(folders->actual, tp_picture_extensions, &actual, error) &&
                   (golden.count || actual.count ||
                    TP_REJECT(error, "there are no PNG files or JPEGs in %s or %s", folders->golden,
                              folders->actual));

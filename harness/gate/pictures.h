@@ -4,6 +4,9 @@
 
 #include "harness/gate/results.h"
 
+/* Those that can't be read are listed too, so that a change in one is an error and not a pass. */
+extern const char *const tp_picture_extensions[];
+
 /* Fails for masks that leave nothing of `picture`, since anything would pass. */
 bool tp_pictures_check_masks(struct tp_masks masks, const struct tp_image *picture,
                              struct tp_error *error);

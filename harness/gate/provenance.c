@@ -9,7 +9,7 @@
 #define FORMAT_NAME "tidepool-golden"
 
 enum {
-    FORMAT_VERSION = 1,
+    FORMAT_VERSION = 2, /* the first had no `tidepool` line */
     /* A fact's digest only has to notice a change, so it is cut to keep lines short. */
     FACT_DIGITS = 16,
 };
@@ -27,6 +27,7 @@ static const struct {
     {"renderer", offsetof(struct tp_provenance, driver.renderer)},
     {"version", offsetof(struct tp_provenance, driver.version)},
     {"arithmetic", offsetof(struct tp_provenance, driver.arithmetic), .optional = true},
+    {"tidepool", offsetof(struct tp_provenance, tidepool), .optional = true},
 };
 
 static const char **heading(const struct tp_provenance *provenance, size_t index)
@@ -101,6 +102,8 @@ void tp_provenance_add_record(struct tp_provenance *provenance, const cJSON *rec
     provenance->driver.version = keep(provenance, tp_json_text(device, "version"));
     if (tp_json_member(device, "arithmetic"))
         provenance->driver.arithmetic = keep(provenance, tp_json_text(device, "arithmetic"));
+    if (tp_json_member(record, "tidepool"))
+        provenance->tidepool = keep(provenance, tp_json_text(record, "tidepool"));
     add_files(provenance, TP_FACT_ASSET, tp_json_member(record, "assets"));
     add_files(provenance, TP_FACT_SHADER, tp_json_member(record, "shaders"));
     const cJSON *pass = NULL;
@@ -176,7 +179,7 @@ void tp_provenance_finish(struct tp_provenance *provenance)
 char *tp_provenance_print(const struct tp_provenance *provenance)
 {
     struct tp_buffer text = {0};
-    tp_buffer_printf(&text, FORMAT_NAME " %d\n", FORMAT_VERSION);
+    tp_buffer_printf(&text, FORMAT_NAME " %d\n", provenance->tidepool ? FORMAT_VERSION : 1);
     for (size_t i = 0; i < TP_COUNT(headings); i++) {
         if (*heading(provenance, i))
             tp_buffer_printf(&text, "%s %s\n", headings[i].key, *heading(provenance, i));
@@ -209,7 +212,8 @@ static bool parse_first_line(char *line, struct tp_error *error)
     const char *version = split_word(line);
     if (strcmp(line, FORMAT_NAME) != 0)
         return TP_REJECT(error, "expected \"" FORMAT_NAME " %d\", in UTF-8", FORMAT_VERSION);
-    return strtol(version, NULL, 10) == FORMAT_VERSION ||
+    long number = strtol(version, NULL, 10);
+    return (number >= 1 && number <= FORMAT_VERSION) ||
            TP_REJECT(error, "version %.20s of " FORMAT_NAME " needs a later tidepool", version);
 }
 
@@ -254,6 +258,18 @@ bool tp_provenance_parse(struct tp_provenance *provenance, struct tp_bytes text,
             return TP_REJECT(error, "the \"%s\" line is missing", headings[i].key);
     }
     return true;
+}
+
+static bool are_alike(const char *a, const char *b)
+{
+    return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
+bool tp_provenance_has_same_maker(const struct tp_provenance *a, const struct tp_provenance *b)
+{
+    return tp_driver_equal(&a->driver, &b->driver) &&
+           are_alike(a->driver.arithmetic, b->driver.arithmetic) &&
+           are_alike(a->tidepool, b->tidepool);
 }
 
 bool tp_has_merge_conflict(const char *text)

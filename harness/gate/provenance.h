@@ -1,12 +1,13 @@
 /* What a frame was made from, and by which driver. It is stored as text beside each golden, so that
  * a failure can say what has changed since approval:
  *
- *     tidepool-golden 1
+ *     tidepool-golden 2
  *     image 5f2c...
  *     device llvmpipe
  *     renderer llvmpipe (LLVM 15.0.6, 256 bits)
  *     version OpenGL ES 3.2 Mesa 22.3.6
  *     arithmetic x86_64 fma f16c
+ *     tidepool 0.2.0
  *     scene 9a1b... /water
  *     shader 77e0... water.frag
  *     pass c4d3... water
@@ -37,6 +38,7 @@ struct tp_fact {
 struct tp_provenance {
     const char *image; /* from tp_pixels_digest */
     struct tp_driver driver;
+    const char *tidepool; /* the daemon's version, or NULL */
     TP_ARRAY(struct tp_fact) facts;
     struct tp_arena arena;
 };
@@ -60,6 +62,8 @@ struct tp_digest_text tp_provenance_digest(const struct tp_provenance *provenanc
 /* Finish the provenance whether or not this succeeds. An error has the line. */
 bool tp_provenance_parse(struct tp_provenance *provenance, struct tp_bytes text,
                          struct tp_error *error);
+/* Whether one driver and one version of tidepool made both. */
+bool tp_provenance_has_same_maker(const struct tp_provenance *a, const struct tp_provenance *b);
 /* Whether git has left the marks of a merge conflict in a text. */
 bool tp_has_merge_conflict(const char *text);
 /* Whether a file is a golden's text, of any version and however damaged further on. */

@@ -5,6 +5,7 @@
 
 const char *const tp_status_names[] = {"same", "tolerated", "changed", "missing",
                                        "new",  "flaky",     "error",   NULL};
+const char *const tp_run_kind_names[] = {"goldens", "base", "screenshots", "review", NULL};
 const char *const tp_image_role_names[] = {"actual", "golden", "heat", NULL};
 
 struct tp_frame_result tp_frame_result_create(const char *id, const char *scene, const char *tier)
@@ -23,6 +24,7 @@ void tp_frame_result_fail(struct tp_frame_result *frame, const struct tp_error *
                                       .scene = frame->scene,
                                       .tier = frame->tier,
                                       .message = message,
+                                      .scene_name = frame->scene_name,
                                       .time = frame->time,
                                       .status = TP_STATUS_ERROR,
                                       .farm_fault = tp_exit_for(error) == TP_EXIT_FARM,
@@ -64,11 +66,14 @@ struct tp_totals tp_results_totals(const struct tp_results *results)
         totals.code = TP_EXIT_DIFFERENT;
     TP_EACH (frame, results->frames) {
         totals.statuses[frame->status]++;
+        totals.skipped += frame->skipped;
         totals.loose += frame->loose;
         totals.approvable += frame->approvable;
         totals.stale += frame->stale;
         totals.code = MAX(totals.code, tp_frame_result_exit(frame));
     }
+    if (results->kind == TP_RUN_REVIEW && totals.code == TP_EXIT_DIFFERENT)
+        totals.code = TP_EXIT_PASSED;
     return totals;
 }
 

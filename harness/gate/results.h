@@ -11,7 +11,7 @@ enum tp_status {
     TP_STATUS_SAME,
     TP_STATUS_TOLERATED,
     TP_STATUS_CHANGED,
-    TP_STATUS_MISSING, /* of a folder of pictures: there is only a golden */
+    TP_STATUS_MISSING, /* only the goldens or the base have it */
     TP_STATUS_NEW,
     TP_STATUS_FLAKY,
     TP_STATUS_ERROR,
@@ -49,15 +49,18 @@ struct tp_frame_result {
     const char *scene;
     const char *tier;
     const char *message;
-    const double *time; /* NULL for the scene's own */
+    const char *scene_name; /* NULL if the id has no variant and no camera */
+    const double *time;     /* NULL for the scene's own */
     enum tp_status status;
     bool pass;
+    bool skipped;    /* no change could reach it, so it was not rendered */
     bool farm_fault; /* of an error: the input is not to blame */
     double seconds;
 
     int width;
     int height;
     const char *machine;
+    int workers;             /* of that machine. It is not stored */
     struct tp_driver driver; /* zero if nothing was rendered */
     struct tp_names warnings;
 
@@ -70,8 +73,9 @@ struct tp_frame_result {
     struct tp_explanation if_same_driver;
 
     bool approvable;
-    bool stale;
-    const char *provenance;                  /* the text that `approve` would store, or NULL */
+    bool outdated;          /* it passes, but its golden's text is not what it would be today */
+    bool stale;             /* of those: it is worth a commit */
+    const char *provenance; /* the text that `approve` would store, or NULL */
     const char *images[TP_IMAGE_ROLE_COUNT]; /* relative to the run's folder, or NULL */
     struct tp_arena arena;
 };
@@ -82,9 +86,22 @@ struct tp_orphan {
     const char *digest; /* of its file; NULL if the run did not record it */
 };
 
+/* What was held to what. */
+enum tp_run_kind {
+    TP_RUN_GOLDENS,
+    TP_RUN_BASE,
+    TP_RUN_SCREENSHOTS,
+    TP_RUN_REVIEW, /* the goldens to the base's; a difference does not fail it */
+};
+
+extern const char *const tp_run_kind_names[];
+
 /* The paths are as seen from where the check ran. */
 struct tp_results {
     const char *run; /* a digest of what an approval would do; NULL until it is published */
+    enum tp_run_kind kind;
+    const char *base;         /* a commit or a folder, or NULL */
+    const char *artifact_url; /* where `out` will lie, or NULL */
     const char *scenes;
     const char *golden;
     const char *tiers_file; /* or NULL */
@@ -101,6 +118,7 @@ struct tp_results {
 struct tp_totals {
     size_t statuses[TP_STATUS_COUNT];
     size_t loose;
+    size_t skipped;
     size_t approvable;
     size_t stale;
     enum tp_exit code;

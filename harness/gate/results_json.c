@@ -6,6 +6,7 @@
 #include "common/version.h"
 #include "harness/diff/verdict_json.h"
 #include "harness/gate/approve_command.h"
+#include "harness/gate/causes.h"
 #include "harness/gate/frame_id.h"
 
 enum {
@@ -126,8 +127,9 @@ static void add_evidence(cJSON *json, const struct tp_frame_result *frame)
         add_blame(json, &frame->blame);
     cJSON_AddBoolToObject(json, "approvable", frame->approvable);
     cJSON_AddBoolToObject(json, "stale", frame->stale);
+    cJSON_AddBoolToObject(json, "outdated", frame->outdated);
     add_optional(json, "provenance", frame->provenance);
-    if (frame->images[TP_IMAGE_ACTUAL]) {
+    if (frame->images[TP_IMAGE_ACTUAL] || frame->images[TP_IMAGE_GOLDEN]) {
         cJSON *images = cJSON_AddObjectToObject(json, "images");
         for (int role = 0; role < TP_IMAGE_ROLE_COUNT; role++)
             add_optional(images, tp_image_role_names[role], frame->images[role]);
@@ -153,6 +155,7 @@ static void read_evidence(struct tp_frame_result *frame, const cJSON *json)
     frame->blame = read_blame(tp_json_member(json, "blame"), arena);
     frame->approvable = tp_json_flag(json, "approvable");
     frame->stale = tp_json_flag(json, "stale");
+    frame->outdated = frame->stale || tp_json_flag(json, "outdated");
     frame->provenance = read_optional(json, "provenance", arena);
     for (int role = 0; role < TP_IMAGE_ROLE_COUNT; role++) {
         frame->images[role] =
@@ -166,15 +169,19 @@ static cJSON *frame_to_json(const struct tp_frame_result *frame)
     tp_json_add_text(json, "id", frame->id);
     tp_json_add_text(json, "name", tp_frame_name(frame->id));
     tp_json_add_text(json, "scene", frame->scene);
+    add_optional(json, "scene_name", frame->scene_name);
     tp_json_add_text(json, "tier", frame->tier);
     if (frame->time)
         cJSON_AddNumberToObject(json, "time", *frame->time);
     tp_json_add_text(json, "status", tp_status_names[frame->status]);
     cJSON_AddBoolToObject(json, "pass", frame->pass);
     tp_json_add_text(json, "message", frame->message);
+    cJSON_AddBoolToObject(json, "rendered", !frame->skipped);
+    if (tp_frame_has_cause(frame))
+        tp_json_add_text(json, "cause", tp_frame_cause(frame).hex);
     if (frame->status == TP_STATUS_ERROR)
         cJSON_AddBoolToObject(json, "farm_fault", frame->farm_fault);
-    else
+    else if (!frame->skipped)
         add_evidence(json, frame);
     return json;
 }
@@ -194,7 +201,7 @@ static bool check_frame(const struct tp_frame_result *frame, struct tp_error *er
             return false;
     }
     if ((frame->approvable && !frame->images[TP_IMAGE_ACTUAL]) ||
-        ((frame->approvable || frame->stale) && !frame->provenance))
+        ((frame->approvable || frame->outdated) && !frame->provenance))
         return TP_REJECT(error, "the frame %.200s lacks its picture or provenance", frame->id);
     return true;
 }
@@ -215,6 +222,8 @@ static bool read_frame(struct tp_results *results, const cJSON *json, struct tp_
     frame.status = (enum tp_status)status;
     frame.pass = tp_json_flag(json, "pass");
     frame.message = read_text(json, "message", &frame.arena);
+    frame.scene_name = read_optional(json, "scene_name", &frame.arena);
+    frame.skipped = cJSON_IsFalse(tp_json_member(json, "rendered"));
     frame.farm_fault = tp_json_flag(json, "farm_fault");
     if (frame.status != TP_STATUS_ERROR)
         read_evidence(&frame, json);
@@ -255,12 +264,28 @@ static void add_totals(cJSON *json, const struct tp_results *results)
     cJSON *summary = cJSON_AddObjectToObject(json, "summary");
     cJSON_AddNumberToObject(summary, "frames", (double)results->frames.count);
     for (int status = 0; status < TP_STATUS_COUNT; status++) {
-        if (status != TP_STATUS_MISSING)
+        if (status != TP_STATUS_MISSING || totals.statuses[status])
             cJSON_AddNumberToObject(summary, tp_status_names[status],
                                     (double)totals.statuses[status]);
     }
     cJSON_AddNumberToObject(summary, "orphans", (double)results->orphans.count);
     cJSON_AddNumberToObject(summary, "loose", (double)totals.loose);
+    if (results->base && results->kind != TP_RUN_REVIEW)
+        cJSON_AddNumberToObject(summary, "not_rendered", (double)totals.skipped);
+}
+
+static void add_causes(cJSON *json, const struct tp_results *results)
+{
+    cJSON *list = cJSON_AddArrayToObject(json, "causes");
+    struct tp_causes causes = tp_causes_find(results);
+    TP_EACH (cause, causes) {
+        cJSON *item = cJSON_CreateObject();
+        tp_json_add_text(item, "id", cause->id.hex);
+        tp_json_add_text(item, "text", cause->text);
+        cJSON_AddNumberToObject(item, "frames", (double)cause->frames);
+        cJSON_AddItemToArray(list, item);
+    }
+    tp_causes_finish(&causes);
 }
 
 cJSON *tp_results_to_json(const struct tp_results *results)
@@ -270,6 +295,8 @@ cJSON *tp_results_to_json(const struct tp_results *results)
     cJSON_AddNumberToObject(json, "version", FORMAT_VERSION);
     tp_json_add_text(json, "tidepool", TP_VERSION);
     add_optional(json, "run", results->run);
+    tp_json_add_text(json, "kind", tp_run_kind_names[results->kind]);
+    add_optional(json, "base", results->base);
     tp_json_add_text(json, "scenes", results->scenes);
     tp_json_add_text(json, "golden", results->golden);
     add_optional(json, "tiers", results->tiers_file);
@@ -282,11 +309,20 @@ cJSON *tp_results_to_json(const struct tp_results *results)
     tp_json_add_text(json, "approve", command);
     free(command);
     add_totals(json, results);
+    add_causes(json, results);
     add_orphans(json, results);
     /* The long list goes last, so that a reader meets the summary first. */
     cJSON *frames = cJSON_AddArrayToObject(json, "frames");
-    TP_EACH (frame, results->frames)
-        cJSON_AddItemToArray(frames, frame_to_json(frame));
+    /* As text, a frame takes a fraction of the memory. */
+    TP_EACH (frame, results->frames) {
+        cJSON *tree = frame_to_json(frame);
+        char *text = cJSON_PrintUnformatted(tree);
+        char *line = tp_format("\n%s", text);
+        cJSON_AddItemToArray(frames, cJSON_CreateRaw(line));
+        free(line);
+        free(text);
+        cJSON_Delete(tree);
+    }
     return json;
 }
 
@@ -304,6 +340,13 @@ static bool read_results(struct tp_results *results, const cJSON *json, struct t
 
     struct tp_arena *arena = &results->arena;
     results->run = read_optional(json, "run", arena);
+    int kind = tp_json_member(json, "kind")
+                   ? tp_name_index(tp_run_kind_names, tp_json_text(json, "kind"))
+                   : 0;
+    if (kind < 0)
+        return TP_REJECT(error, "this kind of run needs a later tidepool");
+    results->kind = (enum tp_run_kind)kind;
+    results->base = read_optional(json, "base", arena);
     results->scenes = read_text(json, "scenes", arena);
     results->golden = read_text(json, "golden", arena);
     results->tiers_file = read_optional(json, "tiers", arena);

@@ -25,7 +25,8 @@ static const struct {
     {RESULTS_FILE, {"the result of a check", .mark = "\"" TP_RESULTS_FORMAT "\""}},
     {TP_HTML_REPORT, {"the report of a check", .mark = "<title>tidepool check</title>"}},
     {TP_JUNIT_REPORT, {"the JUnit file of a check", .mark = "<testsuites name=\"tidepool\""}},
-    {TP_MARKDOWN_REPORT, {"the summary of a check", TP_NAMES("## tidepool check")}},
+    {TP_MARKDOWN_REPORT,
+     {"the summary of a check", TP_NAMES("## tidepool check", "## tidepool review")}},
 };
 
 static bool read_results(struct tp_results *results, const char *folder, struct tp_error *error)
@@ -131,6 +132,27 @@ bool tp_run_folder_add_image(const char *folder, struct tp_frame_result *frame,
     bool written = tp_output_write(path, &tp_picture_output, png, error);
     free(path);
     return written;
+}
+
+bool tp_run_folder_add_images(const char *folder, struct tp_frame_result *frame,
+                              const struct tp_frame_images *images, struct tp_error *error)
+{
+    bool differs = frame->status != TP_STATUS_SAME;
+    struct tp_buffer heat = {0};
+    bool stored =
+        !differs || !images->heat->pixels || tp_png_encode_fast(images->heat, &heat, error);
+    const struct tp_buffer *files[TP_IMAGE_ROLE_COUNT] = {
+        [TP_IMAGE_ACTUAL] = images->actual,
+        [TP_IMAGE_GOLDEN] = differs ? images->golden : NULL,
+        [TP_IMAGE_HEAT] = heat.size ? &heat : NULL,
+    };
+    for (enum tp_image_role role = 0; stored && role < TP_IMAGE_ROLE_COUNT; role++) {
+        if (files[role])
+            stored =
+                tp_run_folder_add_image(folder, frame, role, tp_buffer_bytes(files[role]), error);
+    }
+    tp_buffer_finish(&heat);
+    return stored;
 }
 
 bool tp_run_folder_read_image(const char *folder, const struct tp_frame_result *frame,

@@ -4,6 +4,12 @@
 
 #include "harness/gate/results.h"
 
+#define TP_ARTIFACT_URL_OPTION(offset)                                                          \
+    {                                                                                           \
+        "artifact-url", "URL", "Where --out will be published, for the pictures in summary.md", \
+            TP_OPTION_TEXT, offset                                                              \
+    }
+
 /* Brings a run of an earlier version up to date. Finish the results whether or not this succeeds.
  */
 bool tp_run_folder_read(struct tp_results *results, const char *folder, struct tp_error *error);
@@ -14,6 +20,17 @@ bool tp_run_folder_clear(const char *folder, struct tp_error *error);
 /* Writes one of a frame's pictures, and notes its path in the frame. */
 bool tp_run_folder_add_image(const char *folder, struct tp_frame_result *frame,
                              enum tp_image_role role, struct tp_bytes png, struct tp_error *error);
+
+/* PNG files, or NULL; and a heat map, which may have no pixels. */
+struct tp_frame_images {
+    const struct tp_buffer *actual;
+    const struct tp_buffer *golden;
+    const struct tp_image *heat;
+};
+
+/* The same for all of them. A frame that is the same needs only one. */
+bool tp_run_folder_add_images(const char *folder, struct tp_frame_result *frame,
+                              const struct tp_frame_images *images, struct tp_error *error);
 
 /* Decodes a picture that the frame has. */
 bool tp_run_folder_read_image(const char *folder, const struct tp_frame_result *frame,

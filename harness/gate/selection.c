@@ -25,11 +25,11 @@ static enum tp_fit fit_frame(const struct tp_suite *suite, const char *pattern,
                              const struct tp_suite_frame *frame)
 {
     if (frame->tier)
-        return tp_frame_fit(pattern, frame->id, frame->scene->path);
+        return tp_frame_fit(pattern, frame->id, frame->scene->path, frame->scene->name);
     enum tp_fit best = TP_FIT_NONE;
     TP_EACH (tier, suite->tiers) {
         char *id = tp_format("%s/%s", *tier, frame->scene->name);
-        enum tp_fit fit = tp_frame_fit(pattern, id, frame->scene->path);
+        enum tp_fit fit = tp_frame_fit(pattern, id, frame->scene->path, frame->scene->name);
         best = MAX(best, fit);
         free(id);
     }

@@ -3,11 +3,6 @@
 
 #include "harness/gate/suite.h"
 
-struct tp_frame_list {
-    const struct tp_suite_frame **items;
-    size_t count, room;
-};
-
 /* An empty list leaves all frames in. */
 struct tp_frame_filter {
     const struct tp_strings *names; /* see tp_frame_fit() */

@@ -8,9 +8,39 @@
 #include "harness/command.h"
 #include "harness/gate/paths.h"
 
+#define SUITE_FILE "suite.json"
+#define SUITE_FILE_WITH_COMMENTS "suite.jsonc"
+
 enum {
-    SUITE_VERSION = 1
+    SUITE_VERSION = 1,
+    MAX_GLOBS = 1000
 };
+
+/* Both kinds of set start with it. */
+static bool check_glob(void *set, struct tp_error *error)
+{
+    const char *glob = *(const char **)set;
+    return (glob && glob[0]) || TP_REJECT(error, "it needs a `glob`");
+}
+
+#define TP_OWNER struct tp_model_set
+static const struct tp_field model_fields[] = {
+    TP_FIELD(glob, NULL, "Which models, as seen from this file."),
+    TP_FIELD(scene, NULL, "The scene whose object `subject` each one becomes."),
+    {0},
+};
+static const struct tp_table model_table = TP_TABLE("models", model_fields, check_glob);
+#undef TP_OWNER
+
+#define TP_OWNER struct tp_screenshot_set
+static const struct tp_field screenshot_fields[] = {
+    TP_FIELD(glob, NULL, "Which screenshots, by id or by name."),
+    TP_ROW(check, TP_FIELD_VERBATIM, NULL, "Their settings."),
+    {0},
+};
+static const struct tp_table screenshot_table =
+    TP_TABLE("screenshots", screenshot_fields, check_glob);
+#undef TP_OWNER
 
 struct suite_file {
     int version;
@@ -18,6 +48,8 @@ struct suite_file {
     const char *shaders;
     const char *tiers;
     struct tp_names exclude;
+    struct tp_model_sets models;
+    struct tp_screenshot_sets screenshots;
     struct tp_check check;
 };
 
@@ -28,15 +60,18 @@ static const struct tp_field suite_fields[] = {
     TP_FIELD(shaders, NULL, "A folder of shaders to use in place of the daemon's own."),
     TP_FIELD(tiers, NULL, "A file that defines more tiers."),
     TP_FIELD(exclude, NULL, "Globs for the JSON files and folders that are not scenes."),
+    TP_LIST(models, model_table, MAX_GLOBS, "Models to check with no scene for each."),
+    TP_LIST(screenshots, screenshot_table, MAX_GLOBS, "Settings for some of an engine's pictures."),
     TP_OBJECT(check, tp_check_table, "Settings for every scene."),
     {0},
 };
 static const struct tp_table suite_table = TP_TABLE("suite", suite_fields, NULL);
 
-static bool read_suite_file(struct tp_parser *parser, const char *path, struct suite_file *parsed,
-                            struct tp_error *error)
+static bool read_suite_file(struct tp_parser *parser, const struct tp_revision *revision,
+                            const char *path, struct suite_file *parsed, struct tp_error *error)
 {
-    cJSON *json = tp_file_exists(path) ? tp_read_json(NULL, path, error) : cJSON_CreateObject();
+    cJSON *json = tp_revision_has(revision, path) ? tp_read_json(revision, path, error)
+                                                  : cJSON_CreateObject();
     if (!json)
         return false;
     int version = tp_json_integer(json, "version");
@@ -63,15 +98,29 @@ static const char *choose_path(const char *given, const char *suite_path, const 
     return path[0] ? tp_path_from_here(path) : ".";
 }
 
+/* The caller frees it. */
+static char *find_suite_file(const struct tp_revision *revision, const char *folder)
+{
+    char *path = tp_format("%s/" SUITE_FILE_WITH_COMMENTS, folder);
+    if (tp_revision_has(revision, path))
+        return path;
+    free(path);
+    return tp_format("%s/" SUITE_FILE, folder);
+}
+
 /* Leaves the golden folder to `given` or the default where the file names none. */
-static bool load_folder(struct tp_suite_settings *settings, const char *folder,
-                        const struct tp_suite_paths *given, struct tp_error *error)
+static bool load_folder(struct tp_suite_settings *settings, const struct tp_revision *revision,
+                        const char *folder, const struct tp_suite_paths *given,
+                        struct tp_error *error)
 {
     *settings = (struct tp_suite_settings){0};
     struct tp_arena *arena = &settings->parser.arena;
-    char *path = tp_arena_adopt(arena, tp_format("%s/" TP_SUITE_FILE, folder));
+    char *path = tp_arena_adopt(arena, find_suite_file(revision, folder));
+    const char *plain = tp_arena_adopt(arena, tp_format("%s/" SUITE_FILE, folder));
+    if (strcmp(path, plain) != 0 && tp_revision_has(revision, plain))
+        return TP_REJECT(error, "%s and %s can't both be the suite's settings", plain, path);
     struct suite_file file;
-    if (!read_suite_file(&settings->parser, path, &file, error))
+    if (!read_suite_file(&settings->parser, revision, path, &file, error))
         return false;
     const char *golden = choose_path(given->golden, path, file.golden, arena);
     settings->paths = (struct tp_suite_paths){
@@ -80,14 +129,22 @@ static bool load_folder(struct tp_suite_settings *settings, const char *folder,
         .shaders = choose_path(given->shaders, path, file.shaders, arena),
         .tiers = choose_path(given->tiers, path, file.tiers, arena),
     };
+    settings->file = path;
+    settings->models = file.models;
+    settings->screenshots = file.screenshots;
     settings->exclude = file.exclude;
     settings->check = file.check;
     return true;
 }
 
-static bool has_suite_file(const char *folder)
+bool tp_is_suite_file(const char *name)
 {
-    char *path = tp_format("%s/" TP_SUITE_FILE, folder);
+    return strcmp(name, SUITE_FILE) == 0 || strcmp(name, SUITE_FILE_WITH_COMMENTS) == 0;
+}
+
+bool tp_folder_has_suite_file(const char *folder)
+{
+    char *path = find_suite_file(NULL, folder);
     bool exists = tp_file_exists(path);
     free(path);
     return exists;
@@ -97,7 +154,7 @@ static bool has_suite_file(const char *folder)
 static char *find_enclosing_suite(const char *folder)
 {
     char *above = tp_path_parent(folder);
-    while (above && !has_suite_file(above)) {
+    while (above && !tp_folder_has_suite_file(above)) {
         char *next = tp_path_parent(above);
         free(above);
         above = next;
@@ -108,13 +165,13 @@ static char *find_enclosing_suite(const char *folder)
 static bool load_as_part(struct tp_suite_settings *settings, const char *folder,
                          const struct tp_suite_paths *given)
 {
-    char *root = has_suite_file(folder) ? NULL : find_enclosing_suite(folder);
+    char *root = tp_folder_has_suite_file(folder) ? NULL : find_enclosing_suite(folder);
     if (!root)
         return false;
     struct tp_suite_paths own_golden = *given;
     own_golden.golden = NULL;
     struct tp_error ignored;
-    bool is_part = load_folder(settings, root, &own_golden, &ignored) &&
+    bool is_part = load_folder(settings, NULL, root, &own_golden, &ignored) &&
                    (!given->golden || tp_path_is_same(given->golden, settings->paths.golden));
     if (is_part) {
         const char *normal = tp_arena_adopt(&settings->parser.arena, tp_path_normalize(folder));
@@ -134,7 +191,15 @@ bool tp_suite_settings_load(struct tp_suite_settings *settings, const struct tp_
     *settings = (struct tp_suite_settings){0};
     if (!folder[0] || (given->golden && !given->golden[0]))
         return TP_REJECT(error, "%s names no folder", folder[0] ? "--golden" : "--scenes");
-    return load_as_part(settings, folder, given) || load_folder(settings, folder, given, error);
+    return load_as_part(settings, folder, given) ||
+           load_folder(settings, NULL, folder, given, error);
+}
+
+bool tp_suite_settings_load_from(struct tp_suite_settings *settings,
+                                 const struct tp_revision *revision,
+                                 const struct tp_suite_paths *given, struct tp_error *error)
+{
+    return load_folder(settings, revision, given->scenes, given, error);
 }
 
 void tp_suite_settings_finish(struct tp_suite_settings *settings)
@@ -152,5 +217,12 @@ bool tp_suite_excludes(const struct tp_suite_settings *settings, const char *rel
         if (matches)
             return true;
     }
-    return strcmp(relative, TP_SUITE_FILE) == 0;
+    TP_EACH (set, settings->models) {
+        char *stage = tp_path_normalize(set->scene ? set->scene : "");
+        bool matches = strcmp(stage, relative) == 0;
+        free(stage);
+        if (matches)
+            return true;
+    }
+    return tp_is_suite_file(relative);
 }

@@ -1,6 +1,7 @@
 #include "harness/gate/summary.h"
 
 #include "harness/gate/approve_command.h"
+#include "harness/gate/causes.h"
 #include "harness/report/report.h"
 
 #define LINE_FORMAT "%-8s %s: %s\n"
@@ -60,14 +61,30 @@ static void print_warnings(const struct tp_results *results)
     free(warnings.items);
 }
 
+/* The groups of frames that can be approved as one. */
+static void print_causes(const struct tp_results *results)
+{
+    struct tp_causes causes = tp_causes_find(results);
+    TP_EACH (cause, causes) {
+        if (cause->frames > 1 && cause->example->blame.text)
+            printf("%-8s %s: %zu frames; %s\n", "cause", cause->id.hex, cause->frames, cause->text);
+    }
+    tp_causes_finish(&causes);
+}
+
 static void print_totals(const struct tp_results *results, const struct tp_totals *totals)
 {
-    printf("%s: %zu frame%s in %.1f s", totals->code == TP_EXIT_PASSED ? "passed" : "FAILED",
+    printf("%s: %zu frame%s in %.1f s",
+           totals->code != TP_EXIT_PASSED   ? "FAILED"
+           : results->kind == TP_RUN_REVIEW ? "to review"
+                                            : "passed",
            results->frames.count, plural(results->frames.count), results->seconds);
     for (int status = 0; status < TP_STATUS_COUNT; status++) {
         if (totals->statuses[status])
             printf(", %zu %s", totals->statuses[status], tp_status_names[status]);
     }
+    if (totals->skipped)
+        printf("\n%zu frame%s needed no render", totals->skipped, plural(totals->skipped));
     if (totals->loose) {
         printf("\n%zu frame%s judged loosely, with the limits for another driver", totals->loose,
                plural(totals->loose));
@@ -86,8 +103,10 @@ void tp_summary_print(const struct tp_results *results)
 {
     print_warnings(results);
     print_frames(results);
-    TP_EACH (orphan, results->orphans)
-        printf(LINE_FORMAT, "orphan", orphan->path, "no scene calls for this golden");
+    print_causes(results);
+    for (size_t i = 0; i < results->orphans.count && results->kind != TP_RUN_SCREENSHOTS; i++)
+        printf(LINE_FORMAT, "orphan", results->orphans.items[i].path,
+               "no scene calls for this golden");
     struct tp_totals totals = tp_results_totals(results);
     print_totals(results, &totals);
 

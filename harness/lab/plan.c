@@ -35,7 +35,7 @@ static bool add_paths(struct tp_strings *paths, const char *operand, struct tp_e
     bool listed = tp_folder_list(operand, TP_NAMES(TP_JSON_EXTENSIONS), &found, error) &&
                   (found.count || TP_REJECT(error, "there are no scenes in %s", operand));
     TP_EACH (path, found) {
-        if (strcmp(*path, TP_SUITE_FILE) != 0)
+        if (!tp_is_suite_file(*path))
             tp_strings_add(paths, "%s%s%s", operand, *tp_path_name(operand) ? "/" : "", *path);
     }
     tp_strings_finish(&found);

@@ -11,7 +11,7 @@ extern const struct tp_embedded_file tp_report_page[];
 
 enum {
     /* Past this a page opens slowly, so further images are linked to where they lie. */
-    EMBEDDED_BYTES = 32 << 20
+    EMBEDDED_BYTES = 16 << 20
 };
 
 /* Results may come from elsewhere, so a path gets no further than a PNG inside the folder. */
