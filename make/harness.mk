@@ -11,7 +11,7 @@ $(BUILD)/obj/commands.o: harness/commands harness/command.h | $(AFTER_SETUP)
 	   echo 'NULL};'; } > $(@:.o=.c)
 	@$(CC) $(PROJECT_FLAGS) $(CFLAGS) -c $(@:.o=.c) -o $@
 
-$(BUILD)/obj/starter.o: $(sort $(wildcard harness/starter/*)) | $(AFTER_SETUP)
+$(BUILD)/obj/starter.o: $(sort $(wildcard harness/starter/* deploy/ci/*)) | $(AFTER_SETUP)
 	@mkdir -p $(@D)
 	@tools/embed tp_starter_files $^ > $(@:.o=.c)
 	@$(CC) $(PROJECT_FLAGS) $(CFLAGS) -c $(@:.o=.c) -o $@

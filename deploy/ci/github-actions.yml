@@ -1,6 +1,5 @@
-# Copy to .github/workflows/frames.yml, and set the repository variable TIDEPOOL_IMAGE to your build
-# of deploy/Containerfile, by digest. That pins Mesa. scenes/suite.json names the shaders, the tiers
-# file and the goldens, so a bare `check` is the whole gate.
+# `tidepool init --ci github` copies this to .github/workflows/frames.yml. scenes/suite.json names the
+# shaders, the tiers file and the goldens, so the action needs no more.
 name: Frames
 
 on:
@@ -15,18 +14,12 @@ jobs:
   check:
     runs-on: ubuntu-latest
     container:
-      image: ${{ vars.TIDEPOOL_IMAGE }}
+      # Your build of deploy/Containerfile, by digest, which pins Mesa. It is written here since a pull
+      # request from a fork sees no repository variable.
+      image: YOUR-TIDEPOOL-IMAGE
       options: --user root # to write to the runner's workspace
     steps:
       - uses: actions/checkout@v4
-      - name: Compare the scenes with their goldens
-        run: tidepool check --out tidepool-results
-      - name: Show the summary
-        if: ${{ !cancelled() }}
-        run: cat tidepool-results/summary.md >> "$GITHUB_STEP_SUMMARY"
-      - name: Keep the report, and the frames to approve
-        if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+      - uses: ./.github/actions/tidepool
         with:
-          name: tidepool-results
-          path: tidepool-results
+          compare: goldens # or changed, or base

@@ -118,8 +118,7 @@ struct tp_revision *tp_revision_open(const char *name, enum tp_unversioned unver
 {
     struct tp_revision *revision = TP_NEW(struct tp_revision);
     revision->unversioned = unversioned;
-    if (name[0] ? open_either(revision, name, error)
-                : TP_REJECT(error, "the revision's name is empty"))
+    if (open_either(revision, name, error))
         return revision;
     tp_revision_close(revision);
     return NULL;

@@ -130,8 +130,7 @@ static void append_causes(struct tp_buffer *out, const struct tp_results *result
     int pictured = 0;
     TP_EACH (cause, causes) {
         const char *const *images = cause->example->images;
-        if (results->artifact_url && results->artifact_url[0] &&
-            (images[TP_IMAGE_ACTUAL] || images[TP_IMAGE_GOLDEN]) &&
+        if (results->artifact_url && (images[TP_IMAGE_ACTUAL] || images[TP_IMAGE_GOLDEN]) &&
             pictured++ < MAX_PICTURED_CAUSES)
             append_pictures(out, results, cause->example);
     }

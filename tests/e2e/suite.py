@@ -1,7 +1,9 @@
 """What the CLI's tests share: a suite in a folder, and a proxy that can answer for the daemon."""
 import http.server
 import json
+import os
 import re
+import subprocess
 import threading
 
 from .support import decode, encode, tidepool
@@ -12,6 +14,16 @@ POND = {
     "objects": [{"shape": "box", "scale": 2, "material": {"color": "#b07040", "shading": "unlit"}}],
     "water": [{"size": [10, 10]}],
 }
+GIT = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_SYSTEM": os.devnull,
+       **{f"GIT_{role}_{key}": "test" for role in ("AUTHOR", "COMMITTER")
+          for key in ("NAME", "EMAIL")}}
+
+
+def prop(height=1, material=None):
+    """An OBJ of a pyramid that looks different from each side."""
+    library = f"mtllib {material}\nusemtl paint\n" if material else ""
+    return (f"{library}v -1 0 -1\nv 1 0 -1\nv 0 0 1\nv 0.4 {height} 0\nvt 0.5 0.5\n"
+            "f 1/1 2/1 3/1\nf 1/1 4/1 2/1\nf 2/1 4/1 3/1\nf 3/1 4/1 1/1\n")
 
 
 def tinted(color, name="tint"):
@@ -36,9 +48,28 @@ class Suite:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(json.dumps(scene))
 
+    def put(self, path, content):
+        """Writes text or bytes anywhere below the folder."""
+        path = self.folder / path
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+
+    def git(self, *arguments):
+        return subprocess.run(["git", *map(str, arguments)], cwd=self.folder, check=True, text=True,
+                              capture_output=True, env={**os.environ, **GIT}).stdout.strip()
+
+    def commit(self):
+        """Commits all but the results, in a repository that it starts if need be."""
+        if not (self.folder / ".git").exists():
+            self.git("init", "--initial-branch=main")
+            self.put(".git/info/exclude", "tidepool-results/\n")
+        self.git("add", "--all")
+        self.git("commit", "--allow-empty", "--message=Save")
+        return self.git("rev-parse", "HEAD")
+
     def run(self, *arguments, code=0):
         done = tidepool(*arguments, cwd=self.folder)
-        assert done.returncode == code, done.stdout + done.stderr
+        assert code in (None, done.returncode), done.stdout + done.stderr
         return done.stdout + done.stderr
 
     def check(self, *arguments, code=0):
@@ -62,6 +93,10 @@ class Suite:
     @property
     def statuses(self):
         return {name: frame["status"] for name, frame in self.frames.items()}
+
+    @property
+    def rendered(self):
+        return {name for name, frame in self.frames.items() if frame["rendered"]}
 
     def snapshot(self):
         """Every file among the goldens, in a form that shows a rewrite too."""

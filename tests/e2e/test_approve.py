@@ -203,9 +203,9 @@ def test_an_older_run_cannot_overwrite_newer_metadata(suite):
     older = keep_run(suite)
     suite.write("a", {**GREY, "time": 2})
     suite.check()
-    suite.run("approve", "--refresh")
+    suite.run("approve", "--refresh-all")
     before = suite.snapshot()
-    suite.run("approve", "--refresh", *older, code=2)
+    suite.run("approve", "--refresh-all", *older, code=2)
     assert suite.snapshot() == before
 
 
@@ -371,7 +371,7 @@ def test_a_golden_with_no_metadata_gains_it_by_a_refresh(suite):
 
 
 @pytest.mark.parametrize("name, content, message", [
-    ("a.txt", "tidepool-golden 2\n", "version 2 of tidepool-golden"),
+    ("a.txt", "tidepool-golden 3\n", "version 3 of tidepool-golden"),
     ("a.txt", "version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),
     ("a.txt", "tidepool-golden 1\n", '"image" line is missing'),
     ("a.png", "", "a.png is damaged"),

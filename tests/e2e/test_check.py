@@ -393,21 +393,6 @@ def test_a_suite_names_its_shaders_tiers_and_goldens_and_options_override_them(s
     assert "1 new" in suite.check("--golden", "other", code=1)
 
 
-@pytest.mark.parametrize("example", ["github-actions.yml", "gitlab-ci.yml"])
-def test_after_init_the_ci_examples_fail_a_shader_change(suite, example):
-    shutil.rmtree(suite.scenes)
-    edit_shaders(suite)
-    suite.run("init")
-    (suite.scenes / "pool.json").write_text(json.dumps({**POND, "check": {"tiers": ["low"]}}))
-    suite.start()
-    edit_shaders(suite, water="frag_color.r = 0.0;")
-    line = re.search(r"tidepool check .*", (ROOT / "deploy/ci" / example).read_text())[0]
-    job = subprocess.run(["/bin/sh", "-c", line], cwd=suite.folder, capture_output=True, text=True,
-                         env={**os.environ, "PATH": str(BUILD), "CI_NODE_INDEX": "1",
-                              "CI_NODE_TOTAL": "1"})
-    assert job.returncode == 1 and "shader water.frag" in job.stdout
-
-
 def test_init_keeps_a_link_that_leads_nowhere(suite):
     (suite.scenes / "pool.json").symlink_to("unmounted/pool.json")
     suite.run("init")

@@ -139,35 +139,3 @@ def test_the_compose_file_lists_the_machines_that_haproxy_routes_to():
         source, target, _ = volume.split(":")
         command = command.replace(target, source)
     run(shutil.which("haproxy", path="/usr/sbin"), *shlex.split(command)[1:], "-c", cwd=folder)
-
-
-@pytest.fixture
-def project(tmp_path):
-    """Runs a CI job's lines in a project whose one scene has no goldens."""
-    (tmp_path / "scenes").mkdir()
-    (tmp_path / "scenes/empty.json").write_text('{"size": [8, 8]}')
-
-    def job(line, **variables):
-        environment = {**os.environ, "PATH": f"{BUILD}:{os.environ['PATH']}", **variables}
-        return subprocess.run(["sh", "-ec", line], cwd=tmp_path, env=environment,
-                              capture_output=True).returncode
-    return job
-
-
-def test_the_github_example_fails_and_leaves_a_summary_and_a_report(project, tmp_path):
-    workflow = yaml.safe_load((ROOT / "deploy/ci/github-actions.yml").read_text())
-    steps = workflow["jobs"]["check"]["steps"]
-    assert [project(step["run"], GITHUB_STEP_SUMMARY="summary")
-            for step in steps if "run" in step] == [1, 0]
-    assert "3 new" in (tmp_path / "summary").read_text()
-    assert (tmp_path / steps[-1]["with"]["path"] / "report.html").is_file()
-
-
-def test_the_gitlab_example_merges_its_shards_into_one_failure(project, tmp_path):
-    shard, merge = yaml.safe_load((ROOT / "deploy/ci/gitlab-ci.yml").read_text()).values()
-    total = shard["parallel"]
-    for index in range(1, total + 1):
-        code = project(*shard["script"], CI_NODE_INDEX=str(index), CI_NODE_TOTAL=str(total))
-        assert code in (0, shard["allow_failure"]["exit_codes"])
-    assert project(*merge["script"]) == 1
-    assert 'failures="3"' in (tmp_path / merge["artifacts"]["reports"]["junit"]).read_text()

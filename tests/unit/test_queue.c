@@ -43,6 +43,24 @@ static void clients_take_turns(void **state)
     assert_order(&queue, "abcabaa");
 }
 
+static void a_worker_takes_its_own_scenes_first_but_starves_no_other(void **state)
+{
+    struct tp_queue queue = {.limit = 8};
+    char warm = 0;
+    char other = 0;
+    struct tp_ticket tickets[] = {BATCH("x"), BATCH("a"), BATCH("b"),
+                                  BATCH("c"), BATCH("d"), BATCH("e")};
+    for (size_t i = 0; i < TP_COUNT(tickets); i++)
+        tickets[i].worker = i ? &warm : &other;
+    add_all(&queue, tickets, TP_COUNT(tickets));
+    for (const char *expected = "abcdxe"; *expected; expected++) {
+        tp_queue_favour(&queue, first_device, &warm);
+        assert_int_equal(tp_queue_take(&queue, first_device)->client[0], *expected);
+        tp_queue_release(&queue);
+    }
+    tp_queue_finish(&queue);
+}
+
 static void interactive_requests_alternate_with_the_rest(void **state)
 {
     struct tp_queue queue = {.limit = 8};
@@ -144,6 +162,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(clients_take_turns),
+        cmocka_unit_test(a_worker_takes_its_own_scenes_first_but_starves_no_other),
         cmocka_unit_test(interactive_requests_alternate_with_the_rest),
         cmocka_unit_test(a_client_that_asks_again_at_once_does_not_starve_a_backlog),
         cmocka_unit_test(a_full_queue_drops_from_the_client_that_holds_most),

@@ -1,5 +1,5 @@
 /* The words and numbers about one frame. */
-/* global element, make, count, showCommand */
+/* global element, make, count, results, showCommand */
 /* exported showDetails */
 "use strict";
 
@@ -59,9 +59,11 @@ function showOrigin(frame) {
   const otherDriver = golden?.device && !golden.same_driver;
   showFacts(element("#origin"), {
     "Scene": frame.scene,
-    "Frame": frame.width && `${frame.width}\u00d7${frame.height} on ${frame.tier}` +
+    "Frame": frame.width && `${frame.width}\u00d7${frame.height}` +
+      (frame.tier && ` on ${frame.tier}`) +
       (frame.time === undefined ? "" : `, at ${frame.time} s`),
     "Driver": describeDriver(frame.device),
+    "Base": results.base,
     "Machine": frame.machine,
     "Golden": golden && golden.path + (golden.override ? " (this device's own)" : ""),
     "Its driver": golden && (otherDriver ? describeDriver(golden.device)
@@ -72,6 +74,12 @@ function showOrigin(frame) {
   });
 }
 
+/** @param {Frame} frame */
+function describeSameness(frame) {
+  if (frame.rendered === false) return "Not rendered, as no change since the base can reach it.";
+  return results.kind === "base" ? "Identical to the base's." : "Identical to its golden.";
+}
+
 /**
  * @param {Frame} frame
  * @param {(area: Rectangle) => void} focus Brings part of the frame into view.
@@ -80,7 +88,7 @@ function showDetails(frame, focus) {
   Object.assign(element("#status"),
     {className: `badge ${frame.status}`, textContent: frame.status});
   element("#name").textContent = frame.id;
-  element("#message").textContent = frame.message || "Identical to its golden.";
+  element("#message").textContent = frame.message || describeSameness(frame);
   element("#message").classList.toggle("output", frame.status === "error");
   element("#blame").hidden = !frame.blame;
   element("#blame strong").textContent = frame.blame?.pass ?? "";
@@ -88,5 +96,5 @@ function showDetails(frame, focus) {
   element("#rules").hidden = !frame.verdict?.rules;
   if (frame.verdict?.rules) showRules(frame.verdict, focus);
   showOrigin(frame);
-  showCommand(element("#approve"), frame.approvable ? [frame] : [], false);
+  showCommand(element("#approve"), frame.approvable ? [frame] : []);
 }

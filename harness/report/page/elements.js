@@ -1,5 +1,5 @@
 /* What the report's scripts share: the data, and ways to find and make elements. */
-/* exported element, make, press, count, results, imageAddress, showCommand */
+/* exported element, make, press, count, results, imageAddress, thumbnail, showCommand */
 "use strict";
 
 /**
@@ -39,6 +39,22 @@ function imageAddress(path) {
   return "./" + path.split("/").map(encodeURIComponent).join("/");
 }
 
+/** Gives thumbnails their pictures as they come into view, so that thousands cost nothing. */
+const revealer = new IntersectionObserver((entries) => {
+  for (const {target} of entries.filter((entry) => entry.isIntersecting)) {
+    target.src = imageAddress(target.dataset.path);
+    revealer.unobserve(target);
+  }
+});
+
+/** @param {Frame} frame One that has images. */
+function thumbnail(frame) {
+  const image = make("img", {alt: "", decoding: "async"});
+  image.dataset.path = frame.images.actual ?? frame.images.golden;
+  revealer.observe(image);
+  return image;
+}
+
 /** @type {(word: string) => string} */
 const shellQuote = (word) =>
   /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
@@ -47,14 +63,14 @@ const shellQuote = (word) =>
  * Shows the command that approves some frames, with a button to copy it.
  * @param {HTMLElement} box
  * @param {Frame[]} frames
- * @param {boolean} all Whether these are all that can be approved.
+ * @param {string} [option] That stands for just these frames.
  */
-function showCommand(box, frames, all) {
+function showCommand(box, frames, option) {
   const [code, button] = box.children;
   const names = frames.map((frame) => shellQuote(frame.id));
   if (names.some((name) => /^'?-/.test(name))) names.unshift("--");
   box.hidden = frames.length === 0;
-  code.textContent = `${results.approve} ${all ? "--all" : names.join(" ")}`;
+  code.textContent = `${results.approve} ${option ?? names.join(" ")}`;
   button.textContent = "Copy";
   // The clipboard API is closed to plain HTTP and to sandboxed frames, where CI systems put pages.
   button.onclick = () => {

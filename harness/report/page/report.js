@@ -1,9 +1,10 @@
 /* The list of frames, its filters, and the keyboard. */
-/* global element, make, press, results, imageAddress, showCommand, showDetails, count, Viewer */
+/* global element, make, press, results, thumbnail, showCommand, showDetails, count */
+/* global Viewer, ContactSheet */
 "use strict";
 
 /** In the order that they need attention. */
-const STATUSES = ["error", "changed", "new", "flaky", "tolerated", "same"];
+const STATUSES = ["error", "changed", "new", "missing", "flaky", "tolerated", "same"];
 
 const KEYS = {
   "j": () => move(1),
@@ -16,6 +17,7 @@ const KEYS = {
   "-": () => element("#zoom-out").click(),
   "0": () => element("#zoom-fit").click(),
   "w": () => element("#zoom-worst").click(),
+  "s": () => element("#show-sheet").click(),
   "/": () => element("#search").focus(),
 };
 
@@ -23,7 +25,8 @@ const KEYS = {
 const severity = (frame) => frame.verdict?.rules?.local.value ?? 1;
 
 /**
- * @typedef {{frame: Frame, item: HTMLElement, tick: HTMLInputElement, words: string}} Row
+ * @typedef {{frame: Frame, item: HTMLElement, tick: HTMLInputElement, words: string,
+ *   tile?: HTMLElement}} Row
  * @type {Row[]}
  */
 const rows = [...results.frames]
@@ -31,6 +34,12 @@ const rows = [...results.frames]
     severity(b) - severity(a))
   .map(makeRow);
 const viewer = new Viewer();
+const sheet = new ContactSheet((row) => {
+  sheet.toggle(false);
+  select(row);
+});
+/** @type {string | undefined} The id of the one cause whose frames are listed. */
+let chosenCause;
 /** @type {Set<string>} Empty shows them all. */
 const chosenStatuses = new Set();
 /** @type {Row | undefined} */
@@ -41,26 +50,30 @@ let current;
  * @returns {Row}
  */
 function makeRow(frame) {
-  const path = frame.images?.actual;
-  const thumbnail = path ? [make("img", {loading: "lazy", src: imageAddress(path), alt: ""})] : [];
+  const picture = frame.images ? [thumbnail(frame)] : [];
   const note = make("small", {}, make("b", {className: frame.status}, frame.status),
     [frame.tier, frame.blame?.pass].filter(Boolean).map((word) => ` \u00b7 ${word}`).join(""));
   const tick = make("input", {type: "checkbox", hidden: !frame.approvable, onchange: showApproval,
     title: `Approve ${frame.id}`});
-  const button = make("button", {title: frame.id, onclick: () => select(row)}, ...thumbnail,
+  const button = make("button", {title: frame.id, onclick: () => select(row)}, ...picture,
     make("span", {}, make("span", {className: "name"}, frame.name), note));
   const row = {frame, tick, item: make("li", {}, button, tick),
     words: `${frame.id} ${frame.message} ${frame.blame?.text ?? ""}`.toLowerCase()};
   return row;
 }
 
-/** The command at the top approves the ticked frames, or all if none is ticked. */
+/** The command at the top approves the ticked frames, or else the chosen cause's, or else all. */
 function showApproval() {
+  const box = element("#approve-all");
   const approvable = rows.filter((row) => row.frame.approvable);
-  const ticked = approvable.filter((row) => row.tick.checked);
-  const frames = (ticked.length ? ticked : approvable).map((row) => row.frame);
-  showCommand(element("#approve-all"), frames, ticked.length === 0);
+  const ticked = approvable.filter((row) => row.tick.checked).map((row) => row.frame);
+  const caused = approvable.map((row) => row.frame).filter(hasChosenCause);
+  if (ticked.length) showCommand(box, ticked);
+  else showCommand(box, caused, chosenCause ? `--cause ${chosenCause}` : "--all");
 }
+
+/** @type {(frame: Frame) => boolean} */
+const hasChosenCause = (frame) => !chosenCause || frame.cause === chosenCause;
 
 /** @param {Row | undefined} row */
 function select(row) {
@@ -86,8 +99,9 @@ function applyFilters() {
   const tier = element("#tier").value;
   for (const {frame, item, words} of rows) {
     item.hidden = (tier && frame.tier !== tier) || !terms.every((term) => words.includes(term)) ||
-      (chosenStatuses.size > 0 && !chosenStatuses.has(frame.status));
+      (chosenStatuses.size > 0 && !chosenStatuses.has(frame.status)) || !hasChosenCause(frame);
   }
+  sheet.show(rows.filter((row) => !row.item.hidden));
   if (!current || current.item.hidden) select(rows.find((row) => !row.item.hidden));
   element("#no-match").hidden = Boolean(current);
 }
@@ -109,14 +123,38 @@ function showFilters() {
   element("#tier").onchange = element("#search").oninput = applyFilters;
 }
 
+function showCauses() {
+  const list = element("#causes");
+  for (const cause of results.causes) {
+    const button = make("button", {title: cause.text},
+      make("b", {}, cause.frames.toLocaleString("en")), make("span", {}, cause.text));
+    press(button, false);
+    button.onclick = () => {
+      chosenCause = chosenCause === cause.id ? undefined : cause.id;
+      for (const other of list.children) press(other, other === button && Boolean(chosenCause));
+      applyFilters();
+      showApproval();
+    };
+    list.append(button);
+  }
+  list.hidden = results.causes.length === 0;
+}
+
 function showTotals() {
   const failed = results.frames.filter((frame) => !frame.pass).length;
+  const isReview = results.kind === "review";
   const outcome = results.pass ? "Passed" : "Failed";
+  element("#outcome").hidden = isReview && results.pass;
+  if (isReview) element("#command").textContent = "tidepool review";
+  if (rows.length === 0) element("#no-match").textContent = "There is nothing to show.";
   Object.assign(element("#outcome"),
     {textContent: outcome, className: `badge ${results.pass ? "pass" : "fail"}`});
-  document.title = `${outcome}: tidepool check`;
+  document.title = isReview ? "tidepool review" : `${outcome}: tidepool check`;
   element("#totals").textContent = [
-    (failed ? `${failed} failed of ` : "") + count(rows.length, "frame"),
+    (failed ? `${failed.toLocaleString("en")} ${isReview ? "changed" : "failed"} of ` : "") +
+      count(rows.length, "frame"),
+    results.summary.not_rendered &&
+      `${results.summary.not_rendered.toLocaleString("en")} not rendered`,
     results.summary.loose && `${count(results.summary.loose, "frame")} judged loosely`,
     results.shard && `shard ${results.shard}`,
     `${results.seconds.toFixed(1)} s`,
@@ -144,6 +182,7 @@ addEventListener("hashchange", followAddress);
 for (const row of rows) element("#frames").append(row.item);
 showTotals();
 showFilters();
+showCauses();
 showApproval();
 followAddress();
 applyFilters();

@@ -1,9 +1,13 @@
 /* The pictures of one frame. Every pane shows the same place at the same zoom. */
-/* global element, make, press, imageAddress */
+/* global element, make, press, results, imageAddress */
 /* exported Viewer */
 "use strict";
 
-const LABELS = {golden: "Golden", actual: "Actual", heat: "Heat map"};
+const SIDES = {
+  base: {golden: "Base", actual: "Branch"},
+  review: {golden: "Before", actual: "After"},
+};
+const LABELS = {golden: "Golden", actual: "Actual", heat: "Heat map", ...SIDES[results.kind]};
 const MAX_SCALE = 64;
 const WORST_SPOT_PIXELS = 56;
 const DOUBLINGS_PER_WHEEL_PIXEL = 1 / 200;
