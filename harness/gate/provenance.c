@@ -112,11 +112,20 @@ void tp_provenance_add_record(struct tp_provenance *provenance, const cJSON *rec
                  tp_json_text(pass, "digest"));
 }
 
+/* Each of these is an input of its own, so that blame can name it. */
+static bool holds_uniforms(const cJSON *json)
+{
+    return cJSON_IsObject(json) && json->string &&
+           (strcmp(json->string, "uniforms") == 0 || strcmp(json->string, "globals") == 0);
+}
+
 static void hash_json(struct tp_hasher *hasher, const cJSON *json)
 {
     if (cJSON_IsObject(json)) {
         struct members members = sorted_members(json);
         TP_EACH (member, members) {
+            if (holds_uniforms(*member))
+                continue;
             tp_hasher_add_text(hasher, (*member)->string);
             hash_json(hasher, *member);
         }
@@ -141,6 +150,27 @@ void tp_provenance_add_json(struct tp_provenance *provenance, const char *name, 
     add_fact(provenance, TP_FACT_SCENE, name, tp_digest_format(&digest).hex);
 }
 
+static void add_uniforms(struct tp_provenance *provenance, const cJSON *json,
+                         struct tp_buffer *pointer)
+{
+    size_t length = pointer->size;
+    struct members members = sorted_members(json);
+    for (const cJSON *item = cJSON_IsArray(json) ? json->child : NULL; item; item = item->next)
+        TP_PUSH(members, item);
+    TP_EACH (member, members) {
+        if ((*member)->string)
+            tp_pointer_append(pointer, (*member)->string);
+        else
+            tp_buffer_printf(pointer, "/%td", member - members.items);
+        if (holds_uniforms(json))
+            tp_provenance_add_json(provenance, pointer->data, *member);
+        else
+            add_uniforms(provenance, *member, pointer);
+        tp_buffer_truncate(pointer, length);
+    }
+    free(members.items);
+}
+
 void tp_provenance_add_scene(struct tp_provenance *provenance, const cJSON *scene)
 {
     const char *const *left_out =
@@ -148,11 +178,14 @@ void tp_provenance_add_scene(struct tp_provenance *provenance, const cJSON *scen
     struct members fields = sorted_members(scene);
     TP_EACH (field, fields) {
         char *pointer = tp_format("/%s", (*field)->string);
-        if (tp_name_index(left_out, (*field)->string) < 0)
+        if (tp_name_index(left_out, (*field)->string) < 0 && !holds_uniforms(*field))
             tp_provenance_add_json(provenance, pointer, *field);
         free(pointer);
     }
     free(fields.items);
+    struct tp_buffer place = {0};
+    add_uniforms(provenance, scene, &place);
+    tp_buffer_finish(&place);
 
     /* Each of these is a pass of its own, so each is an input of its own. */
     int index = 0;
