@@ -1,6 +1,8 @@
 #include "common/memory.h"
 
+#include <search.h>
 #include <stdarg.h>
+#include <stdint.h>
 #include <stdio.h>
 
 static void *checked(void *block)
@@ -62,4 +64,23 @@ void tp_arena_finish(struct tp_arena *arena)
         free(*block);
     free(arena->blocks.items);
     *arena = (struct tp_arena){0};
+}
+
+static int by_address(const void *a, const void *b)
+{
+    return TP_ORDER((uintptr_t)a, (uintptr_t)b);
+}
+
+bool tp_tree_add_address(void **tree, const void *address)
+{
+    return !tfind(address, tree, by_address) && tsearch(address, tree, by_address);
+}
+
+static void forget(void *item)
+{
+}
+
+void tp_tree_forget(void *tree)
+{
+    tdestroy(tree, forget);
 }

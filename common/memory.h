@@ -2,6 +2,7 @@
  * a limit, and a worker that dies costs one request. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdlib.h>
 
@@ -42,6 +43,11 @@ char *tp_format(const char *format, ...) TP_PRINTF(1) __attribute__((returns_non
 
 void *tp_reserve(void *items, size_t *room, size_t needed, size_t size)
     __attribute__((returns_nonnull));
+
+/* For the trees of <search.h>: adds an address and says whether it is new; and frees a tree but not
+ * its items. */
+bool tp_tree_add_address(void **tree, const void *address);
+void tp_tree_forget(void *tree);
 
 /* Owns many allocations that end together. Zero is empty. */
 struct tp_arena {

@@ -125,6 +125,12 @@ void tp_source_reject(const struct tp_source *source, const char *log, struct tp
         long column = 0;
         log = read_place(log, &line, &column);
         int length = (int)strcspn(log, "\n");
+        /* Mesa says this of every global that a function reads. */
+        if (tp_starts_with(log, "warning") &&
+            memmem(log, (size_t)length, "uninitialized", strlen("uninitialized"))) {
+            log += length;
+            continue;
+        }
         tp_buffer_printf(&detail, "%s", detail.size ? "\n" : "");
         if (line > 0 && (size_t)line <= source->lines.count && source->lines.items[line - 1].file) {
             const struct tp_source_line *origin = &source->lines.items[line - 1];

@@ -15,7 +15,14 @@ struct reading {
     struct tp_code_context *context;
     struct entry *entry;
     struct tp_arena texts;
+    const char *source_name; /* which is no path: its includes lie beside the scene */
 };
+
+void tp_code_context_finish(struct tp_code_context *context)
+{
+    free(context->loaded.items);
+    tp_tree_forget(context->pictures);
+}
 
 static const struct tp_shader_file *find_in_library(const struct tp_shaders *shaders,
                                                     const char *name, struct tp_error *error)
@@ -97,7 +104,8 @@ static bool open_include(void *context, const char *from, const char *path,
                          struct tp_shader_text *file, struct tp_error *error)
 {
     struct reading *reading = context;
-    const char *name = tp_arena_adopt(&reading->texts, resolve_path(from, path));
+    const char *name = tp_arena_adopt(&reading->texts,
+                                      resolve_path(from == reading->source_name ? "" : from, path));
     /* The preprocessor takes a file once, and wants only its name the next time. */
     TP_EACH (known, reading->entry->files) {
         *file = (struct tp_shader_text){known->name, ""};
@@ -124,9 +132,10 @@ static struct entry *translate(struct tp_code_context *context, const struct tp_
     struct reading reading = {context, entry};
     struct tp_translation_spec job = {spec->language, context->es100,
                                       .includer = {open_include, &reading}};
+    reading.source_name = spec->source ? tp_arena_copy(&translation->arena, name) : NULL;
     if (spec->source)
         job.file = (struct tp_shader_text){
-            tp_arena_copy(&translation->arena, name),
+            reading.source_name,
             check_text((struct tp_bytes){spec->source, strlen(spec->source)}, name, error)};
     else
         read_file(&reading, name, &job.file, error);

@@ -20,6 +20,7 @@ struct tp_scene_shader {
 /* What a frame gives its scene's shaders. */
 struct tp_code_context {
     struct tp_arena *arena;
+    struct tp_graph *graph;
     struct tp_loader *loader;
     const struct tp_shaders *shaders;
     const struct tp_uniforms *globals;
@@ -29,8 +30,12 @@ struct tp_code_context {
     bool (*find_target)(void *owner, const char *name, struct tp_pass **target,
                         struct tp_error *error);
     void *owner;
-    TP_ARRAY(const struct tp_scene_shader *) loaded; /* free `items` when done */
+    TP_ARRAY(const struct tp_scene_shader *) loaded;
+    void *pictures; /* a search tree of those in `picture_bytes` */
+    size_t picture_bytes;
 };
+
+void tp_code_context_finish(struct tp_code_context *context);
 
 struct tp_code_spec {
     enum tp_language language;

@@ -2,6 +2,10 @@
 
 #include "renderer/assets/derived.h"
 
+enum {
+    MOST_WARNINGS = 100 /* since each of many objects may have a material of its own */
+};
+
 /* Whether a uniform of the material takes that property of the surface. */
 static bool takes(const struct tp_material *material, enum tp_surface_property property)
 {
@@ -32,7 +36,7 @@ static void warn_of_idle_fields(struct tp_loader *loader, const struct tp_materi
         {"double_sided", material->double_sided},
     };
     for (size_t i = 0; i < TP_COUNT(fields); i++) {
-        if (fields[i].is_idle)
+        if (fields[i].is_idle && loader->warnings.count < MOST_WARNINGS)
             tp_strings_add(&loader->warnings,
                            "%s/%s has no effect: a shader takes only its uniforms, which may be "
                            "`from` the colour or the texture",

@@ -1,5 +1,7 @@
 #include "renderer/materials/uniforms.h"
 
+#include <string.h>
+
 #include "common/color.h"
 #include "renderer/assets/generated.h"
 #include "renderer/materials/material.h"
@@ -28,6 +30,19 @@ static struct tp_sampling sampling_of(const struct tp_parameter *parameter, bool
         {edge, edge}, parameter->hints & TP_HINT_NEAREST, !(parameter->hints & TP_HINT_NO_MIPMAPS)};
 }
 
+/* A texture holds its own filter and edges, so a draw that reads it in two ways needs a copy. */
+static bool is_read_otherwise(const struct tp_draw *draw, const void *source,
+                              struct tp_sampling sampling)
+{
+    TP_EACH_INPUT (input, draw) {
+        bool same = (input->kind == TP_INPUT_PICTURE && input->picture == source) ||
+                    (input->kind == TP_INPUT_TARGET && input->promise == source);
+        if (same && memcmp(&input->sampling, &sampling, sizeof(sampling)) != 0)
+            return true;
+    }
+    return false;
+}
+
 static bool is_power_of_two(int side)
 {
     return !(side & (side - 1));
@@ -41,8 +56,11 @@ void tp_draw_sampled_target(struct tp_draw *draw, const struct tp_code_context *
     sampling.mipmaps &= (parameter->hints & TP_HINT_FILTER) != 0;
     if (context->es100 && !(is_power_of_two(spec->width) && is_power_of_two(spec->height)))
         sampling = (struct tp_sampling){.nearest = sampling.nearest};
-    tp_draw_read(draw, parameter->uniform, target,
-                 spec->color == TP_COLOR_NONE ? TP_NEAREST : sampling);
+    if (spec->color == TP_COLOR_NONE)
+        sampling = TP_NEAREST;
+    if (is_read_otherwise(draw, &target->output, sampling))
+        target = tp_graph_copy(context->graph, target->name, target, spec->color);
+    tp_draw_read(draw, parameter->uniform, target, sampling);
     if (parameter->form)
         TP_FLOATS(draw, parameter->form, (float)spec->width, (float)spec->height, -1);
 }
@@ -57,6 +75,17 @@ static void add_picture(const struct binding *binding, const struct tp_picture *
                   (float)picture->image.height, 1);
     else
         picture = tp_flipped_picture(binding->context->loader->cache, picture);
+    if (tp_tree_add_address(&binding->context->pictures, picture))
+        binding->context->picture_bytes += tp_image_bytes(&picture->image);
+    if (is_read_otherwise(binding->draw, picture, sampling)) {
+        struct tp_picture *copy = tp_arena_alloc(binding->draw->arena, 1, sizeof(*copy));
+        struct tp_hasher hasher = tp_hasher_start("picture read otherwise");
+        TP_HASH(&hasher, picture->key);
+        TP_HASH(&hasher, sampling);
+        *copy = *picture;
+        copy->key = tp_hasher_end(&hasher);
+        picture = copy;
+    }
     tp_draw_picture(binding->draw, parameter->uniform, picture, sampling);
 }
 
@@ -120,9 +149,12 @@ static bool add_sampler(const struct binding *binding, struct tp_error *error)
             parameter->name);
     else if (uniform->value.is_color)
         add_solid(binding, uniform->value.numbers.items);
-    else
-        return add_named(binding, uniform->value.text, error);
-    return true;
+    else if (!add_named(binding, uniform->value.text, error))
+        return false;
+    return binding->context->picture_bytes <= TP_MAX_WORLD_BYTES ||
+           TP_FAIL(error, TP_FAULT_TOO_LARGE,
+                   "this takes the pictures of the scene's uniforms over the limit of %d MiB",
+                   TP_MAX_WORLD_BYTES >> 20);
 }
 
 /* By way of the track of an object, whose position and rotation carry the numbers. */

@@ -44,9 +44,13 @@ static bool choose_picture(struct tp_frame *frame, struct tp_pass *color, struct
 bool tp_frame_build(struct tp_frame *frame, struct tp_error *error)
 {
     frame->graph = (struct tp_graph){&frame->arena, frame->capabilities};
-    frame->code = (struct tp_code_context){&frame->arena,  frame->loader,
-                                           frame->shaders, &frame->scene->globals,
-                                           frame->time,    frame->tier->api == TP_API_GLES2};
+    frame->code = (struct tp_code_context){&frame->arena,
+                                           &frame->graph,
+                                           frame->loader,
+                                           frame->shaders,
+                                           &frame->scene->globals,
+                                           frame->time,
+                                           frame->tier->api == TP_API_GLES2};
     frame->extras.actors = tp_box_empty();
     for (size_t i = 0; tp_effects[i]; i++)
         TP_PUSH(frame->states, tp_arena_alloc(&frame->arena, 1, tp_effects[i]->state_size));
@@ -76,7 +80,7 @@ void tp_frame_finish(struct tp_frame *frame)
     free(frame->states.items);
     free(frame->extras.scenery.items);
     free(frame->items.items);
-    free(frame->code.loaded.items);
+    tp_code_context_finish(&frame->code);
     tp_world_finish(&frame->world);
     tp_arena_finish(&frame->arena);
 }

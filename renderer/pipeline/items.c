@@ -146,17 +146,13 @@ static bool add_body(struct dresser *dresser, struct tp_body *body)
     return added;
 }
 
-static void forget(void *spatial)
-{
-}
-
 bool tp_add_items(struct tp_frame *frame, struct tp_error *error)
 {
     struct dresser dresser = {frame, .error = error};
     bool added = true;
     for (size_t i = 0; added && i < frame->world.bodies.count; i++)
         added = add_body(&dresser, &frame->world.bodies.items[i]);
-    tdestroy(dresser.spatials, forget);
+    tp_tree_forget(dresser.spatials);
     return added;
 }
 

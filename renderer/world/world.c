@@ -1,6 +1,5 @@
 #include "renderer/world/world.h"
 
-#include <search.h>
 #include <string.h>
 
 #include "renderer/assets/model.h"
@@ -79,21 +78,10 @@ static bool take_model(struct builder *builder, struct tp_body *body, struct tp_
     return true;
 }
 
-static int by_address(const void *a, const void *b)
-{
-    return TP_ORDER((uintptr_t)a, (uintptr_t)b);
-}
-
-static void forget(void *item)
-{
-}
-
 static void count_once(struct builder *builder, const void *item, size_t bytes)
 {
-    if (!tfind(item, &builder->counted, by_address)) {
-        tsearch(item, &builder->counted, by_address);
+    if (tp_tree_add_address(&builder->counted, item))
         builder->bytes += bytes;
-    }
 }
 
 static bool is_within_limits(struct builder *builder, const struct tp_body *body,
@@ -239,7 +227,7 @@ bool tp_world_init(struct tp_world *world, const struct tp_scene *scene, double 
     bool added = is_worth_building(scene, error) &&
                  tp_lamps_add(&world->lamps, &scene->lights, &top.matrix, "", false, error) &&
                  add_objects(&builder, &top, &scene->objects, error);
-    tdestroy(builder.counted, forget);
+    tp_tree_forget(builder.counted);
     if (!added)
         return false;
     if (builder.first_missing.fault == TP_FAULT_MISSING_FILES) {

@@ -3,11 +3,13 @@
 #include "physical.glsl"
 
 #ifdef FRAGMENT_STAGE
+precision HIGHP float; // as for the shader's own light()
+
 const float COAT_REFLECTANCE = 0.04;
 
 // In the world's space.
 vec3 lit_normal;
-HIGHP vec3 lit_view;
+vec3 lit_view;
 
 // Head on. SPECULAR is Disney's, so that its default of 0.5 gives 4%.
 vec3 reflectance()
@@ -37,7 +39,7 @@ float diffuse_share(float facing, float towards_halfway)
 #endif
 }
 
-HIGHP vec3 specular_share(vec3 to_light, float facing, float towards_halfway)
+vec3 specular_share(vec3 to_light, float facing, float towards_halfway)
 {
 #if defined(MODE_specular_disabled)
     return vec3(0.0);
@@ -62,7 +64,7 @@ void take_light(Light light)
     gd_ATTENUATION = light.attenuation;
     gd_light();
 #else
-    HIGHP vec3 arriving = light.color * light.attenuation;
+    vec3 arriving = light.color * light.attenuation;
     float facing = dot(lit_normal, light.direction);
     float towards_halfway = sqrt(saturate(0.5 + 0.5 * dot(light.direction, lit_view)));
     float diffuse = diffuse_share(facing, towards_halfway);
@@ -74,7 +76,7 @@ void take_light(Light light)
 #ifdef SETS_RIM
     float edge = larger(1.0 - saturate(dot(lit_normal, lit_view)), 1e-3);
     float rim = gd_RIM * pow(edge, 16.0 * saturate(1.0 - gd_ROUGHNESS));
-    gd_DIFFUSE_LIGHT += arriving * rim * mix(vec3(1.0), gd_ALBEDO, gd_RIM_TINT);
+    gd_SPECULAR_LIGHT += arriving * rim * mix(vec3(1.0), gd_ALBEDO, gd_RIM_TINT);
 #endif
 #ifdef SETS_CLEARCOAT
     vec3 smooth_normal = surface_normal();
@@ -85,25 +87,46 @@ void take_light(Light light)
 #endif
 }
 
-HIGHP vec3 surrounding_light()
+vec3 surrounding_light()
 {
-    HIGHP vec3 ambient = mix(ambient_light(lit_normal), gd_IRRADIANCE.rgb, gd_IRRADIANCE.a);
-    HIGHP vec3 mirrored = reflected_light(reflect(-lit_view, lit_normal), saturate(gd_ROUGHNESS));
+    vec3 ambient = ambient_light(lit_normal);
+#ifdef SETS_IRRADIANCE
+    ambient = mix(ambient, gd_IRRADIANCE.rgb, gd_IRRADIANCE.a);
+#endif
+    vec3 light = ambient * gd_ALBEDO * (1.0 - gd_METALLIC) * gd_AO;
+    // A compiler sees through this for a matt surface, and drops the rest.
+    if (gd_SPECULAR == 0.0 && gd_METALLIC == 0.0)
+        return light;
+    vec3 mirrored = reflected_light(reflect(-lit_view, lit_normal), saturate(gd_ROUGHNESS));
+#ifdef SETS_RADIANCE
+    mirrored = mix(mirrored, gd_RADIANCE.rgb, gd_RADIANCE.a);
+#endif
     vec2 response = environment_response(dot(lit_normal, lit_view), saturate(gd_ROUGHNESS));
-    return ambient * gd_ALBEDO * (1.0 - gd_METALLIC) * gd_AO +
-           mix(mirrored, gd_RADIANCE.rgb, gd_RADIANCE.a) *
-               (reflectance() * response.x + grazing_reflectance() * response.y);
+    return light + mirrored * (reflectance() * response.x + grazing_reflectance() * response.y);
+}
+
+// Up to 1, a fit of two square roots is within 0.11 of a byte's step, at a fraction of pow's cost.
+vec3 encoded(vec3 light)
+{
+#if defined(HDR) || defined(TONEMAP)
+    return to_srgb(light);
+#else
+    light = clamp(light, 0.0, 4.0);
+    vec3 root = sqrt(light);
+    vec3 curve = 0.827721 * root + 0.302101 * sqrt(root) - 0.052260 * light - 0.077562;
+    return mix(12.92 * light, curve, step(0.0031308, light));
+#endif
 }
 
 void material_light(inout Surface surface)
 {
 #ifdef MODE_unshaded
-    HIGHP vec3 light = gd_ALBEDO;
+    vec3 light = gd_ALBEDO;
 #else
     lit_normal = surface.normal;
     lit_view = unit(to_eye(v_position));
     gather_lights(v_position, surface.normal, surface.sun);
-    HIGHP vec3 light = gd_DIFFUSE_LIGHT * gd_ALBEDO * (1.0 - gd_METALLIC) + gd_SPECULAR_LIGHT;
+    vec3 light = gd_DIFFUSE_LIGHT * gd_ALBEDO * (1.0 - gd_METALLIC) + gd_SPECULAR_LIGHT;
     light = light * mix(1.0, gd_AO, gd_AO_LIGHT_AFFECT) + gd_EMISSION;
 #ifndef MODE_ambient_light_disabled
     light += surrounding_light();
@@ -115,6 +138,8 @@ void material_light(inout Surface surface)
 #ifdef SETS_FOG
     light = mix(light, gd_FOG.rgb, gd_FOG.a);
 #endif
-    surface.color = vec4(to_srgb(light) * gd_PREMUL_ALPHA_FACTOR, saturate(gd_ALPHA));
+    surface.color = vec4(encoded(light) * gd_PREMUL_ALPHA_FACTOR, saturate(gd_ALPHA));
 }
+
+precision TIERP float;
 #endif

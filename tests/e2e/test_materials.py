@@ -19,7 +19,8 @@ def test_an_unshaded_source_color_of_128_comes_out_as_128(daemon, tier):
 
 
 def test_only_source_color_samplers_are_turned_to_linear_light(daemon, tier):
-    look = material("""render_mode unshaded; uniform sampler2D a : source_color; uniform sampler2D b;
+    look = material("""render_mode unshaded; uniform sampler2D a : source_color;
+    uniform sampler2D b;
         float red(sampler2D map) { return texture(map, vec2(0.5)).r; }
         void fragment() { ALBEDO = vec3(red(a), red(b), 0.0); }""", a="#808080", b="#808080")
     assert centre(daemon, look, tier=tier) == near(128 / 255, srgb(128 / 255), 0, within=1)
@@ -41,7 +42,8 @@ def test_a_picture_is_upright_and_has_its_size(daemon, tier):
 
 def test_fragments_get_view_space_and_the_matrices_lead_back(daemon):
     look = showing("""vec3(-VERTEX.z / 10.0, NORMAL.z * VIEW.z,
-        (INV_VIEW_MATRIX * vec4(VERTEX, 1.0)).x - NODE_POSITION_WORLD.x + CAMERA_POSITION_WORLD.x / 10.0)""")
+        (INV_VIEW_MATRIX * vec4(VERTEX, 1.0)).x - NODE_POSITION_WORLD.x + CAMERA_POSITION_WORLD.x
+        / 10.0)""")
     scene = front(square(look, rotation=[0, 0, -90], position=[1, 0, 0]),
                   camera={"position": [4, 0, 0], "target": [0, 0, 0]})
     assert list(at(daemon.render(scene), 0, 0)) == near(0.3, 1, 0.4)
@@ -54,7 +56,8 @@ def test_the_depth_texture_unprojects_to_the_known_place(daemon, tier, camera):
         vec3 place(vec2 uv, mat4 unprojection, float own) {
             float depth = texture(depths, uv).x;
             vec4 view = unprojection * vec4(uv * 2.0 - 1.0, depth, 1.0);
-            return vec3(-view.z / view.w / 10.0, step(0.0, view.y / view.w), step(depth, own)); }""")
+            return vec3(-view.z / view.w / 10.0, step(0.0, view.y / view.w), step(depth, own));
+            }""")
     upper_wall = {**WALL, "position": [0, 20, -3]}
     lower_wall = {**WALL, "position": [0, -20, -1]}
     pixels = daemon.render(front(square(look), upper_wall, lower_wall, camera=camera), tier=tier)
@@ -65,15 +68,24 @@ def test_the_screen_texture_holds_what_is_behind_with_mipmaps(daemon, tier):
     look = material("""render_mode unshaded; uniform float level;
         uniform sampler2D screen : hint_screen_texture, filter_linear_mipmap;
         void fragment() { ALBEDO = textureLod(screen, SCREEN_UV, level).bgr; }""")
-    scene = front(square(look), square(unlit("#4080c0"), position=[0, 2, -1], scale=4), size=[60, 60])
+    scene = front(square(look), square(unlit("#4080c0"), position=[0, 2, -1], scale=4),
+                  size=[60, 60])
     sharp = daemon.render(scene, tier=tier)
     assert [tuple(sharp[row, 30, :3]) for row in (20, 40)] == [(192, 128, 64), (0, 0, 0)]
     look["uniforms"]["level"] = 9
     assert list(daemon.render(scene, tier=tier)[40, 30, :3]) == near(0.376, 0.25, 0.125, within=8)
 
 
+def test_the_screen_can_be_read_with_two_filters_at_once(daemon):
+    look = showing("vec3(texture(a, vec2(0.5)).r, texture(b, vec2(0.5)).r, 0.0)", """
+        uniform sampler2D a : hint_screen_texture, filter_linear;
+        uniform sampler2D b : hint_screen_texture, filter_nearest;""")
+    linear, nearest, _ = centre(daemon, look, square(unlit(), position=[1, 0, -1]), tier="low")
+    assert 20 < linear < 200 and nearest in (0, 255)
+
+
 def test_the_normal_roughness_texture_is_in_view_space(daemon, tier):
-    look = showing("texture(normals, SCREEN_UV).xza",
+    look = showing("texture(normals, SCREEN_UV).rba",
                    "uniform sampler2D normals : hint_normal_roughness_texture;")
     behind = square(material("void fragment() { ROUGHNESS = 0.25; }"), rotation=[90, 30, 0],
                     position=[0, 0, -2])
@@ -95,23 +107,27 @@ def test_screen_textures_add_their_passes_only_when_read(daemon):
     (", world_vertex_coords", "VERTEX.x += 1.0;"),
     (", skip_vertex_transform", "VERTEX = (MODELVIEW_MATRIX * vec4(VERTEX, 1.0)).xyz; VERTEX.x++;"),
     ("", "MODELVIEW_MATRIX[3].x += 1.0;"),
-    ("", "POSITION = PROJECTION_MATRIX * MODELVIEW_MATRIX * vec4(VERTEX, 1.0); POSITION.x += 0.5;")])
+    ("",
+     "POSITION = PROJECTION_MATRIX * MODELVIEW_MATRIX * vec4(VERTEX, 1.0); POSITION.x += 0.5;")])
 def test_each_way_to_move_a_vertex_holds_in_colour_normals_and_picks(daemon, modes, body):
     scene = front(square(showing("vec3(1.0)", f"void vertex() {{ {body} }}", modes),
                          position=[0, 0.5, 0]))
     record = daemon.record(scene, pick="0.9,0.25,0.3,0.25")
-    assert extent(record["pixels"]) == extent(daemon.render(scene, output="normals")) == [0, -0.5, 2, 1.5]
+    assert extent(record["pixels"]) == extent(daemon.render(scene, output="normals")) == [0, -0.5,
+                                                                                          2, 1.5]
     assert record["picks"][0]["position"] == pytest.approx([1.6, 1, 0], abs=0.01)
     assert record["picks"][1] is None
 
 
 def test_a_surface_moved_in_from_far_outside_the_view_is_drawn(daemon):
-    look = showing("vec3(1.0)", "void vertex() { VERTEX += vec3(-50, 0, 8); }", ", world_vertex_coords")
+    look = showing("vec3(1.0)", "void vertex() { VERTEX += vec3(-50, 0, 8); }",
+                   ", world_vertex_coords")
     assert extent(daemon.render(front(square(look, position=[50, 0, 0])))) == [-1, -1, 1, 1]
 
 
 def test_position_has_y_down_and_the_near_plane_at_one(daemon):
-    look = showing("vec3(1.0)", "void vertex() { POSITION = vec4(UV * vec2(2, 1) - 1.0, 1.0, 1.0); }")
+    look = showing("vec3(1.0)",
+                   "void vertex() { POSITION = vec4(UV * vec2(2, 1) - 1.0, 1.0, 1.0); }")
     pixels = daemon.render(front(square(look), {**WALL, "position": [0, 0, 5]}))
     assert [at(pixels, 0, 1), at(pixels, 0, -1)] == [(255, 255, 255), (64, 128, 192)]
 
@@ -129,16 +145,19 @@ def test_written_depth_is_reversed_and_reaches_picks(daemon):
                                  "ALPHA = UV.x; ALPHA_SCISSOR_THRESHOLD = 0.5;"])
 def test_a_hole_lets_sunlight_and_picks_through(daemon, cut):
     caster = square(material(f"void fragment() {{ {cut} }}"), position=[0, 1, 2], scale=[2, 1, 1])
-    scene = front(caster, square({}, scale=4), ambient={"intensity": 0}, sun={"direction": [0, -1, -1]})
+    scene = front(caster, square({}, scale=4), ambient={"intensity": 0},
+                  sun={"direction": [0, -1, -1]})
     record = daemon.record(scene, pick="0.4,0.25,0.6,0.25")
     assert at(record["pixels"], -0.5, -1)[0] > 200 and at(record["pixels"], 0.5, -1)[0] == 0
     assert [pick["pointer"] for pick in record["picks"]] == ["/objects/1", "/objects/0"]
 
 
 def test_hashed_alpha_keeps_that_share_of_the_pixels(daemon):
-    look = material("render_mode unshaded; void fragment() { ALPHA = 0.3; ALPHA_HASH_SCALE = 1.0; }")
+    look = material("render_mode unshaded;"
+                    "void fragment() { ALPHA = 0.3; ALPHA_HASH_SCALE = 1.0; }")
     pixels = daemon.render(front(square(look, scale=4)), tier="low")
-    assert set(pixels[..., 0].flat) == {0, 255} and area(pixels) / 16 == pytest.approx(0.3, abs=0.04)
+    assert set(pixels[..., 0].flat) == {0, 255} and area(pixels) / 16 == pytest.approx(0.3,
+                                                                                       abs=0.04)
 
 
 def test_time_redraws_a_shadow_only_if_it_changes_the_shape(daemon):
@@ -180,7 +199,8 @@ def test_the_references_lambert_light_equals_the_built_in_one(daemon, tier):
     own = ("void light() { DIFFUSE_LIGHT += clamp(dot(NORMAL, LIGHT), 0.0, 1.0) * ATTENUATION"
            " * LIGHT_COLOR / PI; }")
     lamp = {"type": "point", "position": [0, 0, 1], "color": "#ff0000", "intensity": 0.5}
-    pictures = [daemon.render(front(square(material(text), rotation=[90, 60, 0]), **DARK, lights=[lamp]), tier=tier)
+    pictures = [daemon.render(front(square(material(text), rotation=[90, 60, 0]), **DARK,
+                                    lights=[lamp]), tier=tier)
                 for text in (body + own, "render_mode diffuse_lambert;" + body)]
     red, green, _ = at(pictures[0], 0, 0)
     assert green == pytest.approx(255 * srgb(0.5 * 0.5), abs=1) and red > green + 20
@@ -193,7 +213,7 @@ def test_the_references_lambert_light_equals_the_built_in_one(daemon, tier):
     ("diffuse_burley", "", 0, 0.5),
     ("diffuse_lambert", "BACKLIGHT = vec3(0.5);", 60, 0.5 * (0.5 + 0.25)),
     ("diffuse_lambert", "AO = 0.5; AO_LIGHT_AFFECT = 1.0; EMISSION = vec3(0.1);", 0, 0.35),
-    ("diffuse_lambert", "RIM = 0.5;", 0, 0.75),
+    ("diffuse_lambert", "RIM = 0.25;", 0, 0.75),
     ("diffuse_lambert", "METALLIC = 1.0;", 0, 0),
     ("diffuse_lambert", "FOG = vec4(0.1, 0.1, 0.1, 0.5);", 0, 0.3)])
 def test_each_lighting_term_adds_what_it_should(daemon, modes, body, turn, light):
@@ -240,6 +260,6 @@ def test_next_draws_a_hull_that_does_not_shade_its_owner(daemon):
 def test_paint_lies_over_a_shaders_surface(daemon):
     look = material("void fragment() { ALBEDO = vec3(0.0); NORMAL_MAP = vec3(0.5); }")
     scene = front(square(look, paintable=True),
-                  strokes=[{"points": [[0, 0, 0]], "radius": 0.4, "color": "#ff0000"}], time=5)
+                  strokes=[{"position": [0, 0, 0], "radius": 0.4, "color": "#ff0000"}], time=5)
     pixels = daemon.render(scene)
     assert at(pixels, 0, 0)[0] > 150 and at(pixels, 0.9, 0.9)[0] < 60

@@ -11,23 +11,31 @@ from .support import decode, tidepool
 PROGRAMS = {
     "whole numbers as float arguments": """uniform float u = 2;
         float g(float x) { return x; }
-        float f() { return clamp(u, 0, 1) * g(-1) * -smoothstep(0, 4, u) * float(max(1, -3)) * 1f; }""",
+        float f() { return clamp(u, 0, 1) * g(-1) * -smoothstep(0, 4, u) * float(max(1, -3)) * 1f;
+        }""",
     "names that GLSL and tidepool have": """struct Surface { float input, a__b; };
         const float u_to_clip = 0.25; uniform float gl_x = 1.0;
         float main(float half, float _x) { return half + _x; }
         float saturate(float UV) { float FOG = UV; return FOG * gl_x; }
-        float f() { Surface sample = Surface(0.25, u_to_clip); return saturate(main(sample.input, sample.a__b)); }""",
-    "arrays": """const int N = 1 + 2; const float A[N] = {0.1, 0.2, 0.1}; uniform vec2 b[2] = {vec2(0.05), vec2(0)};
+        float f() { Surface sample = Surface(0.25, u_to_clip);
+        return saturate(main(sample.input, sample.a__b)); }""",
+    "arrays": """const int N = 1 + 2; const float A[N] = {0.1, 0.2, 0.1};
+    uniform vec2 b[2] = {vec2(0.05), vec2(0)};
         float f() { float[2] c = float[](0.05, 9.0); float sum = c[0] + b[0].y;
             for (int i = 0, j = 0; i < A.length(); i++, j++) sum += A[j]; return sum; }""",
     "switch": """float f() { float sum; for (int i = 0; i < 5; i++) {
-            switch (i % 4) { case 0: sum += 0.1; case 1: sum += 0.05; break; default: continue; case 3: sum -= 0.25; }
+            switch (i % 4) { case 0: sum += 0.1; case 1: sum += 0.05; break; default: continue;
+            case 3: sum -= 0.25; }
             sum += 0.1; } return sum; }""",
     "functions that GLSL ES 1.00 lacks": """uniform float u = 2.5; const float R = round(1.2);
-        float f() { mat4 m = mat4(vec4(u, 1, 0, 2), vec4(0, 2, 1, 0), vec4(1, 0, 3, 1), vec4(4, 1, 2, 1));
-            mat3 n = mat3(m); int k = 7; k %= 4; float whole; vec2 v = mix(vec2(0), vec2(1), bvec2(true, false));
-            return (inverse(m) * m)[2][2] * (n * inverse(n))[1][1] * transpose(m)[0][3] / 4.0 * R * determinant(n) / 16.0
-                * (roundEven(u) + trunc(-u) + modf(u, whole)) * float(abs(k - 4)) * (v.x - v.y) * tanh(20.0); }""",
+        float f() { mat4 m = mat4(vec4(u, 1, 0, 2), vec4(0, 2, 1, 0), vec4(1, 0, 3, 1), vec4(4, 1,
+        2, 1));
+            mat3 n = mat3(m); int k = 7; k %= 4; float whole;
+            vec2 v = mix(vec2(0), vec2(1), bvec2(true, false));
+            return (inverse(m) * m)[2][2] * (n * inverse(n))[1][1] * transpose(m)[0][3] / 4.0 * R
+            * determinant(n) / 16.0
+                * (roundEven(u) + trunc(-u) + modf(u, whole)) * float(abs(k - 4)) * (v.x - v.y) *
+                tanh(20.0); }""",
     "macros": """#define HALF(x) ((x) / 2.0)
         #define JOIN(a, b) a##b
         #define LEVEL \\
@@ -103,7 +111,8 @@ def test_what_changes_nothing_here_is_warned_of(daemon):
     look = {**material("render_mode vertex_lighting; global uniform float wind;"
                        "void fragment() { SSS_STRENGTH = wind; }"), "emission": "#ffffff"}
     warnings = " ".join(daemon.record(front(square(look)))["warnings"])
-    assert all(word in warnings for word in ["vertex_lighting", "SSS_STRENGTH", "wind", "/emission"])
+    assert all(word in warnings for word in ["vertex_lighting", "SSS_STRENGTH", "wind",
+                                             "/emission"])
 
 
 INCLUDING = """\ufeffshader_type spatial; render_mode unshaded;
@@ -154,7 +163,8 @@ def test_a_post_pass_takes_includes_and_parameters(daemon, tier):
         uniform float strength : hint_range(0.0, 4.0) = 0.25;
         uniform vec3 tint : source_color = vec3(1.0);
         #if __VERSION__ >= 100
-        void mainImage(out vec4 color, in vec2 pixel) { color = vec4(twice(strength), tint.gb, 1.0); }
+        void mainImage(out vec4 color, in vec2 pixel) { color = vec4(twice(strength), tint.gb,
+        1.0); }
         #endif"""
     scene = with_files(daemon, front(post=[{"source": source, "uniforms": {"tint": "#004080"}}]),
                        {"shared.glsl": "float twice(float x) { return 2.0 * x; }"})

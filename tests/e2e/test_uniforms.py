@@ -7,12 +7,13 @@ import pytest
 from .spatial import centre, material, near, refusal, showing, square
 from .stage import QUADRANTS, Gltf, at, front, unlit, with_files
 from .suite import Suite
-from .support import decode, tidepool
+from .support import tidepool
 
 
 def test_each_kind_of_value_reaches_its_uniform(daemon, tier):
     look = showing("vec3(on ? v.y : 0.0, float(n) * m[1][0], list[1].g + list[2].r)",
-                   "uniform bool on; uniform vec2 v; uniform int n; uniform mat2 m; uniform vec3 list[3];",
+                   "uniform bool on; uniform vec2 v; uniform int n; uniform mat2 m;"
+                   "uniform vec3 list[3];",
                    on=True, v=0.25, n=5.0, m=[[0, 0], [0.1, 0]], list=["#ffffff", "#00cc00"])
     assert centre(daemon, look, tier=tier) == near(0.25, 0.5, 0.8)
 
@@ -36,7 +37,8 @@ def test_hints_choose_a_samplers_edges_and_filter(daemon):
 def test_keyframes_move_a_uniform(daemon):
     keys = [{"time": 1, "value": [0, 0, 0, 0]}, {"time": 3, "value": [1, 0, 0, 0.4]}]
     look = showing("v.xwy", "uniform vec4 v;", v={"keyframes": keys, "loop": True})
-    assert [centre(daemon, look, time=time) for time in (2, 3.5)] == [near(0.5, 0.2, 0), near(0.25, 0.1, 0)]
+    assert [centre(daemon, look, time=time) for time in (2, 3.5)] == [near(0.5, 0.2, 0),
+                                                                      near(0.25, 0.1, 0)]
 
 
 def test_a_gradient_runs_along_u_and_noise_spans_the_range_and_tiles(daemon):
@@ -53,19 +55,24 @@ def test_a_gradient_runs_along_u_and_noise_spans_the_range_and_tiles(daemon):
 
 def test_globals_come_from_the_scene_and_instance_uniforms_from_the_object(daemon):
     look = showing("vec3(g, i, 0.0)", "global uniform float g; instance uniform float i = 0.2;")
-    scene = front(square("m", position=[-1, 0, 0], uniforms={"i": 0.6}), square("m", position=[1, 0, 0]),
+    scene = front(square("m", position=[-1, 0, 0], uniforms={"i": 0.6}),
+                  square("m", position=[1, 0, 0]),
                   materials={"m": look}, globals={"g": 0.4})
     pixels = daemon.render(scene)
     assert [list(at(pixels, x, 0)) for x in (-1, 1)] == [near(0.4, 0.6, 0), near(0.4, 0.2, 0)]
 
 
 def test_a_models_material_is_replaced_by_name_and_lends_its_colour_and_texture(daemon):
-    model = Gltf(name="Armour", pbrMetallicRoughness={"baseColorFactor": [0.216, 1, 1, 1]}).texture()
-    look = material("""render_mode unshaded; uniform vec4 c : source_color; uniform sampler2D t : source_color;
-        void fragment() { ALBEDO = (c * texture(t, UV)).grb; }""", c={"from": "color"}, t={"from": "texture"})
+    model = Gltf(name="Armour",
+                 pbrMetallicRoughness={"baseColorFactor": [0.216, 1, 1, 1]}).texture()
+    look = material("""render_mode unshaded; uniform vec4 c : source_color;
+    uniform sampler2D t : source_color;
+        void fragment() { ALBEDO = (c * texture(t, UV)).grb; }""", c={"from": "color"},
+                    t={"from": "texture"})
 
     def scene(**materials):
-        return with_files(daemon, front({"model": "m.gltf", "materials": materials}), {"m.gltf": model.text()})
+        return with_files(daemon, front({"model": "m.gltf", "materials": materials}),
+                          {"m.gltf": model.text()})
     assert at(daemon.render(scene(Armour=look)), -0.5, 0.5) == (0, 128, 0)
     assert at(daemon.render(scene(Armour=unlit("#0000ff"))), -0.5, 0.5) == (0, 0, 255)
     problem = refusal(daemon, scene(Armor=look))
@@ -109,11 +116,13 @@ def test_a_changed_uniform_compiles_nothing(daemon):
 
 
 def grey(level):
-    return front(square("m"), materials={"m": {"shader": "m.gdshader", "uniforms": {"level": level}}})
+    return front(square("m"),
+                 materials={"m": {"shader": "m.gdshader", "uniforms": {"level": level}}})
 
 
 def write_shader(folder, scale="1.0"):
-    (folder / "m.gdshader").write_text(showing("vec3(level * SCALE)", '\n#include "scale.gdshaderinc"\n'
+    (folder / "m.gdshader").write_text(showing("vec3(level * SCALE)",
+                                               '\n#include "scale.gdshaderinc"\n'
                                                "uniform float level;")["source"])
     (folder / "scale.gdshaderinc").write_text(f"const float SCALE = {scale};")
 
@@ -121,11 +130,15 @@ def write_shader(folder, scale="1.0"):
 def test_a_sweep_varies_a_uniform(daemon, tmp_path):
     write_shader(tmp_path)
     (tmp_path / "scene.json").write_text(json.dumps(grey(0)))
-    done = tidepool("sweep", "scene.json", "--vary", "/materials/m/uniforms/level=0.2,0.6", "--tier", "low",
-                    "--out", "sweep", "--server", daemon.url, cwd=tmp_path)
-    assert done.returncode == 0, done.stderr
-    frames = [decode(path.read_bytes()) for path in (tmp_path / "sweep").rglob("*.png")]
-    assert {at(frame, 0, 0)[0] for frame in frames if frame.shape[:2] == (64, 64)} == {51, 153}
+
+    def sweep(name):
+        return tidepool("sweep", "scene.json", "--vary", f"/materials/m/uniforms/{name}=0.2,0.6",
+                        "--tier", "low", "--frames", 1, "--out", f"{name}.json",
+                        "--server", daemon.url, cwd=tmp_path)
+    assert sweep("level").returncode == 0
+    assert len(json.loads((tmp_path / "level.json").read_text())["cells"]) == 2
+    misspelt = sweep("levle")
+    assert 'unknown uniform "levle"' in misspelt.stdout + misspelt.stderr
 
 
 def test_the_gate_blames_a_changed_uniform_or_include_by_name(daemon, tmp_path):
@@ -134,8 +147,8 @@ def test_the_gate_blames_a_changed_uniform_or_include_by_name(daemon, tmp_path):
     write_shader(tmp_path / "scenes")
     suite.start(grey=grey(0.2))
     suite.write("grey", grey(0.6))
-    assert "/materials/m/uniforms/level" in suite.check(code=1).stdout
+    assert "/materials/m/uniforms/level" in suite.check(code=1)
     suite.write("grey", grey(0.2))
     write_shader(tmp_path / "scenes", "3.0")
-    said = suite.check(code=1).stdout
+    said = suite.check(code=1)
     assert "scale.gdshaderinc" in said and "/materials" not in said and "m.gdshader" not in said

@@ -12,13 +12,9 @@ struct scanner {
     struct tp_token next;
 };
 
-static void forget(void *word)
-{
-}
-
 void tp_reader_finish(struct tp_reader *reader)
 {
-    tdestroy(reader->words, forget);
+    tp_tree_forget(reader->words);
     tp_arena_finish(&reader->arena);
 }
 
@@ -69,10 +65,10 @@ void tp_nest(struct tp_reader *reader, const struct tp_token *at)
 
 struct tp_token *tp_token_copy(struct tp_reader *reader, const struct tp_token *token)
 {
-    if (++reader->token_count > TP_MAX_SHADER_TOKENS) {
+    if (++reader->token_count > reader->token_limit) {
         tp_error_set(reader->error, TP_FAULT_TOO_LARGE,
-                     "with its includes and macros, the shader is over the limit of %d tokens",
-                     TP_MAX_SHADER_TOKENS);
+                     "with its includes and macros, the shader is over the limit of %zu tokens",
+                     reader->token_limit);
         tp_give_up(reader, token);
     }
     struct tp_token *copy = TP_MAKE(reader, struct tp_token);

@@ -48,6 +48,7 @@ struct tp_reader {
     struct tp_arena arena;
     void *words; /* a search tree */
     size_t token_count;
+    size_t token_limit;
     int nesting;
 };
 

@@ -6,6 +6,9 @@ bool tp_translate(struct tp_translation *translation, const struct tp_translatio
     /* On the heap, where a jump leaves it as it was. */
     struct tp_translator *translator = TP_NEW(struct tp_translator);
     translator->reader.error = error;
+    /* Plain GLSL costs little for each token, and any one file of it has room. */
+    translator->reader.token_limit =
+        spec->language == TP_LANGUAGE_SPATIAL ? TP_MAX_SHADER_TOKENS : TP_MAX_SHADER_BYTES + 1;
     translator->spec = spec;
     translator->result = translation;
     volatile bool translated = false;
