@@ -36,13 +36,13 @@ struct tp_parameter {
     const char *uniform; /* its name in GLSL */
     const char *form;    /* the uniform for a sampler's size and way up, or NULL */
     struct tp_type type;
-    enum tp_scope scope;
     const char *group; /* or NULL */
+    enum tp_scope scope;
     unsigned hints;
     const char *hint_names[8]; /* as written, up to a NULL */
     double range[3];           /* the lowest, the highest and the step */
-    int range_count;
     const double *fallback; /* for a sampler, its one colour */
+    int range_count;
     bool is_read;
 };
 
