@@ -158,6 +158,7 @@ static bool load_suite(struct check *check, struct tp_error *error)
     check->farm_options.shaders = given->frames ? NULL : check->settings.paths.shaders;
     check->farm_options.tiers_file = given->frames ? NULL : check->settings.paths.tiers;
     check->farm_options.offline = given->list || given->frames;
+    check->farm_options.daemon_use = TP_DAEMON_FOR_ONE_PASS;
     check->farm = tp_farm_open(&check->farm_options, error);
     return check->farm && (given->frames ? tp_screenshots_load(&check->suite, &check->settings,
                                                                given->frames, given->out, error)

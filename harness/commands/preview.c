@@ -188,7 +188,7 @@ static enum tp_exit run(const struct tp_invocation *call)
 {
     struct tp_error error;
     struct tp_farm_options shared = call->shared;
-    shared.resumable = true;
+    shared.daemon_use = TP_DAEMON_RESUMABLE;
     struct tp_farm *farm = tp_farm_open(&shared, &error);
     if (!farm)
         return tp_complain(&error);

@@ -5,7 +5,6 @@
 #include "common/json.h"
 #include "harness/command.h"
 #include "harness/farm/file_kinds.h"
-#include "harness/farm/private_daemon.h"
 #include "renderer/scene/tier.h"
 
 static bool load_tiers(struct tp_farm *farm, const char *path, struct tp_error *error)
@@ -48,7 +47,8 @@ static bool prepare(struct tp_farm *farm, struct tp_error *error)
     if (options->server)
         farm->server = base_url(options->server);
     else if (!options->offline)
-        farm->daemon = tp_private_daemon_start(options->request_timeout, options->resumable, error);
+        farm->daemon =
+            tp_private_daemon_start(options->request_timeout, options->daemon_use, error);
     if (!farm->server && !farm->daemon && !options->offline)
         return false;
     if (options->token_file) {

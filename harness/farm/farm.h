@@ -2,6 +2,7 @@
  * this process. It also holds what travels with every scene. Threads may share one. */
 #pragma once
 
+#include "harness/farm/private_daemon.h"
 #include "harness/farm/scene_file.h"
 
 /* The options that commands share. NULL or empty where not given. */
@@ -16,8 +17,8 @@ struct tp_farm_options {
     const char *tier;
     struct tp_strings devices; /* for a command that takes several */
     struct tp_strings tiers;
-    bool offline;   /* scenes are only read, so there is no daemon and no URL */
-    bool resumable; /* see tp_private_daemon_start */
+    bool offline; /* scenes are only read, so there is no daemon and no URL */
+    enum tp_daemon_use daemon_use;
 };
 
 struct tp_farm {

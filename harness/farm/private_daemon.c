@@ -15,6 +15,11 @@
 #define GREETING "listening on "
 #define RESUMABLE_ADDRESS "127.0.0.1:8471"
 
+static const char *const option_for[] = {
+    [TP_DAEMON_RESUMABLE] = "--resumable",
+    [TP_DAEMON_FOR_ONE_PASS] = "--cache-size=64",
+};
+
 struct tp_private_daemon {
     pid_t pid;
     int lifeline; /* its stdin */
@@ -26,16 +31,18 @@ struct tp_private_daemon {
 };
 
 static bool spawn(struct tp_private_daemon *daemon, int input, int output, double timeout,
-                  bool resumable, struct tp_error *error)
+                  enum tp_daemon_use use, struct tp_error *error)
 {
     char *self = realpath("/proc/self/exe", NULL);
     if (!self)
         return TP_FAIL(error, TP_FAULT_UNAVAILABLE, "cannot find this program's folder: %m");
     char *program = tp_path_beside(self, "tidepoold");
     char *seconds = tp_format("%g", timeout);
-    const char *const *arguments =
-        TP_NAMES(program, "--private", "--timeout", seconds, "--listen",
-                 resumable ? RESUMABLE_ADDRESS : "127.0.0.1:0", resumable ? "--resumable" : NULL);
+    const char *arguments[] = {
+        program,         "--private",
+        "--timeout",     seconds,
+        "--listen",      use == TP_DAEMON_RESUMABLE ? RESUMABLE_ADDRESS : "127.0.0.1:0",
+        option_for[use], NULL};
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
@@ -50,7 +57,7 @@ static bool spawn(struct tp_private_daemon *daemon, int input, int output, doubl
     return started;
 }
 
-struct tp_private_daemon *tp_private_daemon_start(double timeout, bool resumable,
+struct tp_private_daemon *tp_private_daemon_start(double timeout, enum tp_daemon_use use,
                                                   struct tp_error *error)
 {
     int input[2];
@@ -65,7 +72,7 @@ struct tp_private_daemon *tp_private_daemon_start(double timeout, bool resumable
                                          .output = fdopen(output[0], "r"),
                                          .log = log,
                                          .lock = PTHREAD_MUTEX_INITIALIZER};
-    bool started = spawn(daemon, input[0], output[1], timeout, resumable, error);
+    bool started = spawn(daemon, input[0], output[1], timeout, use, error);
     close(input[0]);
     close(output[1]);
     if (started)

@@ -6,10 +6,18 @@
 
 struct tp_private_daemon;
 
+enum tp_daemon_use {
+    TP_DAEMON_PLAIN,
+    /* It has the same address and store each time, so that its links, and the drafts that a browser
+     * keeps by address, are there again. */
+    TP_DAEMON_RESUMABLE,
+    /* No scene comes back once its frames are drawn, so small caches will do. */
+    TP_DAEMON_FOR_ONE_PASS,
+};
+
 /* Starts the tidepoold that lies beside this program, and does not wait for it. `timeout` is the
- * seconds that a request may take. A `resumable` one has the same address and store each time, so
- * that its links, and the drafts that a browser keeps by address, are there again. */
-struct tp_private_daemon *tp_private_daemon_start(double timeout, bool resumable,
+ * seconds that a request may take. */
+struct tp_private_daemon *tp_private_daemon_start(double timeout, enum tp_daemon_use use,
                                                   struct tp_error *error);
 /* Waits until it listens. Any thread may call. */
 const char *tp_private_daemon_url(struct tp_private_daemon *daemon, struct tp_error *error);

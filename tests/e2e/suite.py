@@ -67,8 +67,8 @@ class Suite:
         self.git("commit", "--allow-empty", "--message=Save")
         return self.git("rev-parse", "HEAD")
 
-    def run(self, *arguments, code=0):
-        done = tidepool(*arguments, cwd=self.folder)
+    def run(self, *arguments, code=0, **options):
+        done = tidepool(*arguments, cwd=self.folder, **options)
         assert code in (None, done.returncode), done.stdout + done.stderr
         return done.stdout + done.stderr
 

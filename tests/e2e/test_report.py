@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from selenium.webdriver import ActionChains, Keys
 
-from .suite import POND, Suite
+from .suite import POND, Suite, solid
 from .support import BUILD, decode, tidepool
 
 AWKWARD = "it's <img src=x onerror=alert(1)> & `a|b` #1 %41 {{data}} é"
@@ -214,3 +214,16 @@ def test_the_report_counts_the_frames_that_were_judged_loosely(page, daemon, tmp
     suite.check("--device", "softpipe")
     page.open(suite.out / "report.html")
     assert "1 frame judged loosely" in page.text("#totals") and "Loose" in page.text("#origin")
+
+
+def test_a_long_list_holds_few_rows_and_still_reaches_its_last(page, tmp_path):
+    suite = Suite(tmp_path, None)
+    for index in range(300):
+        suite.put(f"shots/{index:03}.png", solid((index % 256, 0, 0, 255)))
+    suite.run("check", "--frames", "shots", code=1)
+    page.open(f"{(suite.out / 'report.html').as_uri()}#200")
+    assert len(listed(page)) < 40 and page.find("li[aria-current]").is_displayed()
+    page.run("document.querySelector('#frames').scrollTop = 1e9")
+    page.until(lambda: listed(page)[-1] == "299")
+    page.find("#search").send_keys("007")
+    assert listed(page) == ["007"]

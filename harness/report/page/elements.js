@@ -39,21 +39,9 @@ function imageAddress(path) {
   return "./" + path.split("/").map(encodeURIComponent).join("/");
 }
 
-/** Gives thumbnails their pictures as they come into view, so that thousands cost nothing. */
-const revealer = new IntersectionObserver((entries) => {
-  for (const {target} of entries.filter((entry) => entry.isIntersecting)) {
-    target.src = imageAddress(target.dataset.path);
-    revealer.unobserve(target);
-  }
-});
-
-/** @param {Frame} frame One that has images. */
-function thumbnail(frame) {
-  const image = make("img", {alt: "", decoding: "async"});
-  image.dataset.path = frame.images.actual ?? frame.images.golden;
-  revealer.observe(image);
-  return image;
-}
+/** @type {(frame: Frame) => HTMLElement} For a frame that has images. */
+const thumbnail = ({images}) =>
+  make("img", {alt: "", decoding: "async", src: imageAddress(images.actual ?? images.golden)});
 
 /** @type {(word: string) => string} */
 const shellQuote = (word) =>

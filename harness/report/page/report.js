@@ -1,6 +1,6 @@
 /* The list of frames, its filters, and the keyboard. */
 /* global element, make, press, results, thumbnail, showCommand, showDetails, count */
-/* global Viewer, ContactSheet */
+/* global Viewer, ContactSheet, LongList */
 "use strict";
 
 /** In the order that they need attention. */
@@ -25,14 +25,17 @@ const KEYS = {
 const severity = (frame) => frame.verdict?.rules?.local.value ?? 1;
 
 /**
- * @typedef {{frame: Frame, item: HTMLElement, tick: HTMLInputElement, words: string,
+ * Its elements are made when they are first shown.
+ * @typedef {{frame: Frame, words: string, ticked?: boolean, item?: HTMLElement,
  *   tile?: HTMLElement}} Row
  * @type {Row[]}
  */
 const rows = [...results.frames]
   .sort((a, b) => a.pass - b.pass || STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status) ||
     severity(b) - severity(a))
-  .map(makeRow);
+  .map((frame) => ({frame,
+    words: `${frame.id} ${frame.message} ${frame.blame?.text ?? ""}`.toLowerCase()}));
+const list = new LongList(element("#frames ol"), itemOf);
 const viewer = new Viewer();
 const sheet = new ContactSheet((row) => {
   sheet.toggle(false);
@@ -45,28 +48,30 @@ const chosenStatuses = new Set();
 /** @type {Row | undefined} */
 let current;
 
-/**
- * @param {Frame} frame
- * @returns {Row}
- */
-function makeRow(frame) {
+/** @param {Row} row */
+function itemOf(row) {
+  if (row.item) return row.item;
+  const {frame} = row;
   const picture = frame.images ? [thumbnail(frame)] : [];
   const note = make("small", {}, make("b", {className: frame.status}, frame.status),
     [frame.tier, frame.blame?.pass].filter(Boolean).map((word) => ` \u00b7 ${word}`).join(""));
-  const tick = make("input", {type: "checkbox", hidden: !frame.approvable, onchange: showApproval,
+  const tick = make("input", {type: "checkbox", hidden: !frame.approvable,
     title: `Approve ${frame.id}`});
+  tick.onchange = () => {
+    row.ticked = tick.checked;
+    showApproval();
+  };
   const button = make("button", {title: frame.id, onclick: () => select(row)}, ...picture,
     make("span", {}, make("span", {className: "name"}, frame.name), note));
-  const row = {frame, tick, item: make("li", {}, button, tick),
-    words: `${frame.id} ${frame.message} ${frame.blame?.text ?? ""}`.toLowerCase()};
-  return row;
+  row.item = make("li", {}, button, tick);
+  return row.item;
 }
 
 /** The command at the top approves the ticked frames, or else the chosen cause's, or else all. */
 function showApproval() {
   const box = element("#approve-all");
   const approvable = rows.filter((row) => row.frame.approvable);
-  const ticked = approvable.filter((row) => row.tick.checked).map((row) => row.frame);
+  const ticked = approvable.filter((row) => row.ticked).map((row) => row.frame);
   const caused = approvable.map((row) => row.frame).filter(hasChosenCause);
   if (ticked.length) showCommand(box, ticked);
   else showCommand(box, caused, chosenCause ? `--cause ${chosenCause}` : "--all");
@@ -81,8 +86,8 @@ function select(row) {
   current = row;
   element("#frame").hidden = !row;
   if (!row) return;
-  row.item.setAttribute("aria-current", "true");
-  row.item.scrollIntoView({block: "nearest"});
+  itemOf(row).setAttribute("aria-current", "true");
+  list.reveal(row);
   showDetails(row.frame, (area) => viewer.focus(area));
   viewer.show(row.frame);
   location.replace(`#${encodeURIComponent(row.frame.id)}`);
@@ -90,19 +95,19 @@ function select(row) {
 
 /** @param {number} direction */
 function move(direction) {
-  const shown = rows.filter((row) => !row.item.hidden);
-  select(shown[shown.indexOf(current) + direction] ?? current);
+  select(list.items[list.items.indexOf(current) + direction] ?? current);
 }
 
 function applyFilters() {
   const terms = element("#search").value.toLowerCase().split(/\s+/);
   const tier = element("#tier").value;
-  for (const {frame, item, words} of rows) {
-    item.hidden = (tier && frame.tier !== tier) || !terms.every((term) => words.includes(term)) ||
-      (chosenStatuses.size > 0 && !chosenStatuses.has(frame.status)) || !hasChosenCause(frame);
-  }
-  sheet.show(rows.filter((row) => !row.item.hidden));
-  if (!current || current.item.hidden) select(rows.find((row) => !row.item.hidden));
+  const shown = rows.filter(({frame, words}) => (!tier || frame.tier === tier) &&
+    terms.every((term) => words.includes(term)) && hasChosenCause(frame) &&
+    (chosenStatuses.size === 0 || chosenStatuses.has(frame.status)));
+  list.show(shown);
+  sheet.show(shown);
+  if (shown.includes(current)) list.reveal(current);
+  else select(shown[0]);
   element("#no-match").hidden = Boolean(current);
 }
 
@@ -124,20 +129,20 @@ function showFilters() {
 }
 
 function showCauses() {
-  const list = element("#causes");
+  const box = element("#causes");
   for (const cause of results.causes) {
     const button = make("button", {title: cause.text},
       make("b", {}, cause.frames.toLocaleString("en")), make("span", {}, cause.text));
     press(button, false);
     button.onclick = () => {
       chosenCause = chosenCause === cause.id ? undefined : cause.id;
-      for (const other of list.children) press(other, other === button && Boolean(chosenCause));
+      for (const other of box.children) press(other, other === button && Boolean(chosenCause));
       applyFilters();
       showApproval();
     };
-    list.append(button);
+    box.append(button);
   }
-  list.hidden = results.causes.length === 0;
+  box.hidden = results.causes.length === 0;
 }
 
 function showTotals() {
@@ -179,7 +184,6 @@ addEventListener("keydown", (event) => {
 });
 addEventListener("hashchange", followAddress);
 
-for (const row of rows) element("#frames").append(row.item);
 showTotals();
 showFilters();
 showCauses();

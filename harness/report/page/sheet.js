@@ -1,5 +1,5 @@
 /* The contact sheet: every listed frame's picture at once. */
-/* global element, make, press, thumbnail, count */
+/* global element, make, press, thumbnail, count, LongList */
 /* exported ContactSheet */
 "use strict";
 
@@ -9,6 +9,7 @@ class ContactSheet {
     this.choose = choose;
     /** @type {Row[]} */
     this.rows = [];
+    this.tiles = new LongList(element("#sheet ul"), (row) => (row.tile ??= this.makeTile(row)));
     element("#show-sheet").onclick = () => this.toggle(element("#sheet").hidden);
   }
 
@@ -23,11 +24,10 @@ class ContactSheet {
   show(rows) {
     this.rows = rows;
     if (element("#sheet").hidden) return;
+    const {compare} = new Intl.Collator("en", {numeric: true});
     const pictured = rows.filter((row) => row.frame.images)
-      .sort((a, b) => a.frame.name.localeCompare(b.frame.name, "en", {numeric: true}));
-    const tiles = element("#sheet ul");
-    tiles.replaceChildren();
-    for (const row of pictured) tiles.append(row.tile ??= this.makeTile(row));
+      .sort((a, b) => compare(a.frame.name, b.frame.name) || compare(a.frame.id, b.frame.id));
+    this.tiles.show(pictured);
     element("#sheet p").hidden = pictured.length === rows.length;
     element("#sheet p").textContent = `The run kept no picture of ${
       count(rows.length - pictured.length, "frame")}. With --sheet, it keeps them all.`;
