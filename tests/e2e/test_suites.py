@@ -77,7 +77,7 @@ def test_models_are_checked_from_several_sides_with_no_scene(suite):
     for path in ("art/a.obj", "art/deep/er/B.OBJ", "art/.hidden/c.obj"):
         suite.put(path, prop())
     suite.start()
-    sides = ("", "+back", "+below")
+    sides = ("", "+back", "+below", "+size")
     assert set(suite.statuses) == {f"low/art/{name}{side}" for name in ("a", "deep/er/B")
                                    for side in sides}
     assert len({suite.pixels(f"low/art/a{side}.png").tobytes() for side in sides}) == len(sides)
@@ -86,6 +86,15 @@ def test_models_are_checked_from_several_sides_with_no_scene(suite):
     for mode in ("--base", "--changed-since"):
         suite.check(mode, "HEAD", code=1)
         assert suite.rendered == {f"low/art/a{side}" for side in sides}
+
+
+def test_a_model_exported_in_the_wrong_unit_fails(suite):
+    suite.write("suite", {"models": [{"glob": "*.obj"}], "check": {"tiers": ["low"]}})
+    suite.put("scenes/a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+    suite.start()
+    suite.put("scenes/a.obj", "v 0 0 0\nv 100 0 0\nv 0 100 0\nf 1 2 3\n")
+    suite.check(code=1)
+    assert suite.statuses["low/a+size"] == "changed"
 
 
 def test_models_take_the_place_of_the_subject_in_a_scene(suite):
