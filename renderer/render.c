@@ -50,6 +50,8 @@ static cJSON *create_record(struct tp_task *task)
     cJSON_AddItemToObject(record, "materials",
                           tp_loaded_code_to_json(&frame->code, TP_LANGUAGE_SPATIAL));
     add_files(record, task);
+    cJSON_AddItemToObject(record, "pass_shaders",
+                          tp_loaded_code_to_json(&frame->code, TP_LANGUAGE_IMAGE));
     cJSON *outputs = cJSON_AddArrayToObject(record, "outputs");
     TP_EACH (name, frame->outputs)
         cJSON_AddItemToArray(outputs, tp_json_create_text(*name));

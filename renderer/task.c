@@ -24,6 +24,7 @@ bool tp_task_init(struct tp_task *task, struct tp_renderer *renderer,
     double start = tp_clock_ms();
     *task = (struct tp_task){
         .renderer = renderer,
+        .request = request,
         .loader = {renderer->asset_folder, &task->scene.assets, renderer->cache},
     };
     if (!tp_query_parse(&task->parser, request->query, &task->query, error) ||
@@ -40,10 +41,11 @@ bool tp_task_init(struct tp_task *task, struct tp_renderer *renderer,
     return ready;
 }
 
-static void drop_frame(struct tp_task *task)
+void tp_task_drop_frame(struct tp_task *task)
 {
     if (!task->has_frame)
         return;
+    task->has_frame = false;
     tp_run_finish(&task->run);
     tp_frame_finish(&task->frame);
     tp_cache_trim(task->renderer->gpu.cache);
@@ -52,27 +54,46 @@ static void drop_frame(struct tp_task *task)
 
 void tp_task_finish(struct tp_task *task)
 {
-    drop_frame(task);
+    tp_task_drop_frame(task);
+    free(task->step_costs.items);
     tp_shaders_finish(&task->shaders);
     tp_loader_finish(&task->loader);
     tp_parser_finish(&task->parser);
 }
 
+bool tp_task_build(struct tp_task *task, const struct tp_scene *scene, double time,
+                   const char *const *stepped, struct tp_error *error)
+{
+    static const char *const none[] = {NULL};
+    tp_task_drop_frame(task);
+    task->has_frame = true;
+    task->frame = (struct tp_frame){
+        .capabilities = &task->renderer->gpu.capabilities,
+        .loader = &task->loader,
+        .scene = scene,
+        .tier = task->tier,
+        .output = stepped ? "color" : task->query.output,
+        .size = {task->size[0], task->size[1]},
+        .time = time,
+        .shaders = &task->shaders,
+        .stepped = stepped ? stepped : none,
+    };
+    return tp_frame_build(&task->frame, error);
+}
+
+bool tp_task_run(struct tp_task *task, struct tp_error *error)
+{
+    tp_gpu_begin(&task->renderer->gpu, task->tier, &task->shaders);
+    return tp_graph_run(&task->frame.graph, &task->renderer->gpu, &task->run, error);
+}
+
 bool tp_task_draw(struct tp_task *task, double time, enum tp_clock clock, struct tp_error *error)
 {
-    drop_frame(task);
+    tp_task_drop_frame(task);
     double start = tp_clock_ms();
-    task->has_frame = true;
-    struct tp_gpu *gpu = &task->renderer->gpu;
-    task->frame = (struct tp_frame){&gpu->capabilities,
-                                    &task->loader,
-                                    &task->scene,
-                                    task->tier,
-                                    task->query.output,
-                                    {task->size[0], task->size[1]},
-                                    time,
-                                    &task->shaders};
-    if (!tp_frame_build(&task->frame, error))
+    if (!tp_task_build(task, &task->scene, time, NULL, error) ||
+        (task->frame.targets.feedback.count && !task->dry &&
+         !tp_feedback_catch_up(task, clock, error)))
         return false;
     if (task->query.pick.count)
         task->picks = tp_picks_add(&task->frame, &task->query.pick);
@@ -83,8 +104,10 @@ bool tp_task_draw(struct tp_task *task, double time, enum tp_clock clock, struct
     task->run.dry = task->dry;
     if (task->query.cold)
         task->run.reuse = TP_REUSE_NOTHING;
-    tp_gpu_begin(gpu, task->tier, &task->shaders);
-    return tp_graph_run(&task->frame.graph, gpu, &task->run, error);
+    if (!tp_task_run(task, error))
+        return false;
+    tp_feedback_account(task);
+    return true;
 }
 
 cJSON *tp_device_to_json(const struct tp_gpu *gpu)

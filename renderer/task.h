@@ -14,6 +14,7 @@ struct tp_renderer {
 
 struct tp_task {
     struct tp_renderer *renderer;
+    const struct tp_request *request;
     struct tp_parser parser;
     struct tp_query query;
     struct tp_scene scene;
@@ -31,6 +32,7 @@ struct tp_task {
     struct tp_picks *picks;
     struct tp_run run;
     double prepare_ms;
+    TP_ARRAY(struct tp_pass_cost) step_costs; /* of the steps of feedback that were taken for it */
 };
 
 /* Finish the task whatever the result. */
@@ -40,6 +42,17 @@ void tp_task_finish(struct tp_task *task);
 
 /* Draws the frame at `time`, in place of the last. */
 bool tp_task_draw(struct tp_task *task, double time, enum tp_clock clock, struct tp_error *error);
+
+/* The two halves of that. `stepped` is as a frame's, or NULL. Set up `run` between them. */
+bool tp_task_build(struct tp_task *task, const struct tp_scene *scene, double time,
+                   const char *const *stepped, struct tp_error *error);
+bool tp_task_run(struct tp_task *task, struct tp_error *error);
+void tp_task_drop_frame(struct tp_task *task);
+
+/* Takes the steps that the frame's feedback targets lack, and leaves the frame ready to run. */
+bool tp_feedback_catch_up(struct tp_task *task, enum tp_clock clock, struct tp_error *error);
+/* Once it has run, charges those steps to the passes that they spared. */
+void tp_feedback_account(struct tp_task *task);
 
 /* The fields that every reply has. */
 cJSON *tp_task_start_reply(const struct tp_task *task);

@@ -66,7 +66,7 @@ static bool is_binary(struct tp_bytes file)
 
 static bool is_post_shader(struct tp_bytes text)
 {
-    return holds(text, "mainImage");
+    return holds(text, "mainImage") || holds(text, "#include");
 }
 
 static bool is_radiance(struct tp_bytes file)
@@ -80,15 +80,25 @@ static bool is_material_shader(struct tp_bytes text)
     return holds(text, "shader_type") || holds(text, "#include");
 }
 
+static bool is_cube(struct tp_bytes text)
+{
+    return holds(text, "D_SIZE") || holds(text, "d_size");
+}
+
+static bool is_effect(struct tp_bytes text)
+{
+    return holds(text, "\"post\"");
+}
+
 #define MODEL_FIELDS TP_NAMES("*/model")
 
 const struct tp_file_kind tp_file_kinds[] = {
     {"a Radiance .hdr panorama", .fields = TP_NAMES("/environment/texture"),
      .extensions = TP_NAMES("hdr", "pic"), .recognize = is_radiance},
     {"a PNG or JPEG image",
-     .fields = TP_NAMES("*/texture", "*_texture", "*/uniforms/*", "/globals/*"),
-     .side_file_of = MODEL_FIELDS, .extensions = TP_NAMES("png", "jpg", "jpeg", "jpe"),
-     .recognize = tp_is_image},
+     .fields = TP_NAMES("*/texture", "*_texture", "*/uniforms/*", "/globals/*", "*/channels/*"),
+     .side_file_of = TP_NAMES("*/model", "*/effect"),
+     .extensions = TP_NAMES("png", "jpg", "jpeg", "jpe"), .recognize = tp_is_image},
     {"a glTF, GLB, OBJ or FBX model", .fields = MODEL_FIELDS,
      .extensions = TP_NAMES("gltf", "glb", "obj", "fbx"), .is_text = true, .needs_extension = true,
      .recognize = is_model},
@@ -99,15 +109,20 @@ const struct tp_file_kind tp_file_kinds[] = {
     {"a shader with a mainImage function", .fields = TP_NAMES("*/file"), .is_text = true,
      .recognize = is_post_shader},
     {"a shader in Godot's language", .fields = TP_NAMES("*/shader"),
-     .extensions = TP_NAMES("gdshader", "shader"), .is_text = true, .needs_extension = true,
-     .recognize = is_material_shader},
-    {"a shader's include", .side_file_of = TP_NAMES("*/shader", "*/file", "*/source"),
+     .side_file_of = TP_NAMES("*/effect"), .extensions = TP_NAMES("gdshader", "shader"),
+     .is_text = true, .needs_extension = true, .recognize = is_material_shader},
+    {"a .cube colour table", .fields = TP_NAMES("*/channels/*", "*/uniforms/*"),
+     .side_file_of = TP_NAMES("*/effect"), .extensions = TP_NAMES("cube"), .is_text = true,
+     .needs_extension = true, .recognize = is_cube},
+    {"an effect's file", .fields = TP_NAMES("*/effect"), .extensions = TP_NAMES("effect", "json"),
+     .is_text = true, .needs_extension = true, .recognize = is_effect},
+    {"a shader's include", .side_file_of = TP_NAMES("*/shader", "*/file", "*/source", "*/effect"),
      .extensions = TP_NAMES("gdshaderinc", "glsl"), .is_text = true, .needs_extension = true},
     {0},
 };
 
 const struct tp_file_kind tp_shader_file_kind = {
-    "a shader", .extensions = TP_NAMES("vert", "frag", "glsl", "gdshader", "gdshaderinc"),
+    "a shader", .extensions = TP_NAMES("vert", "frag", "glsl", "gdshader", "gdshaderinc", "effect"),
     .is_text = true, .needs_extension = true};
 const struct tp_file_kind tp_interface_file_kind = {"a version number",
                                                     .extensions = TP_NAMES("version"),

@@ -37,7 +37,9 @@ static bool read_numbers(const char *text, int count, float *numbers, struct tp_
         at = end;
     }
     at += strspn(at, " \t");
-    return (read && (!*at || *at == '#')) || TP_REJECT(error, "expected %d number%s, but found \"%.40s\"", count, count > 1 ? "s" : "", text);
+    return (read && (!*at || *at == '#')) ||
+           TP_REJECT(error, "expected %d number%s, but found \"%.40s\"", count,
+                     count > 1 ? "s" : "", text);
 }
 
 static bool read_size(struct cube *cube, const char *text, bool is_curve, struct tp_error *error)
@@ -57,16 +59,26 @@ static bool read_size(struct cube *cube, const char *text, bool is_curve, struct
 
 static bool read_line(struct cube *cube, char *line, struct tp_error *error)
 {
-    enum keyword { TITLE, CURVE_SIZE, CUBE_SIZE, LOW, HIGH, CURVE_RANGE, CUBE_RANGE };
-    const char *const *keywords = TP_NAMES("TITLE", "LUT_1D_SIZE", "LUT_3D_SIZE", "DOMAIN_MIN", "DOMAIN_MAX",
-                                           "LUT_1D_INPUT_RANGE", "LUT_3D_INPUT_RANGE");
+    enum keyword {
+        TITLE,
+        CURVE_SIZE,
+        CUBE_SIZE,
+        LOW,
+        HIGH,
+        CURVE_RANGE,
+        CUBE_RANGE
+    };
+    const char *const *keywords =
+        TP_NAMES("TITLE", "LUT_1D_SIZE", "LUT_3D_SIZE", "DOMAIN_MIN", "DOMAIN_MAX",
+                 "LUT_1D_INPUT_RANGE", "LUT_3D_INPUT_RANGE");
     vec3s values = {0};
     line += strspn(line, " \t");
     if (!*line || *line == '#')
         return true;
     if (!isalpha((unsigned char)*line)) {
         if (cube->rows.count == row_count(cube))
-            return TP_REJECT(error, cube->size ? "more rows than its size calls for" : "a row before LUT_3D_SIZE");
+            return TP_REJECT(error, cube->size ? "more rows than its size calls for"
+                                               : "a row before LUT_3D_SIZE");
         bool read = read_numbers(line, 3, values.raw, error);
         TP_PUSH(cube->rows, values);
         return read;
@@ -93,7 +105,8 @@ static vec3s look_up(const struct cube *cube, vec3s color)
     int cell[3];
     vec3s share;
     for (int i = 0; i < 3; i++) {
-        float place = glm_percentc(cube->low.raw[i], cube->high.raw[i], color.raw[i]) * (float)(cube->size - 1);
+        float place = glm_percentc(cube->low.raw[i], cube->high.raw[i], color.raw[i]) *
+                      (float)(cube->size - 1);
         cell[i] = (int)fminf(place, (float)(cube->size - 2));
         share.raw[i] = place - (float)cell[i];
     }
@@ -106,8 +119,10 @@ static vec3s look_up(const struct cube *cube, vec3s color)
             weight *= corner >> i & 1 ? share.raw[i] : 1 - share.raw[i];
         }
         const vec3s *rows = cube->rows.items;
-        sum = tp_vec3_step(sum, cube->is_curve ? tp_vec3(rows[at[0]].r, rows[at[1]].g, rows[at[2]].b)
-                                               : rows[(at[2] * cube->size + at[1]) * cube->size + at[0]], weight);
+        sum = tp_vec3_step(sum,
+                           cube->is_curve ? tp_vec3(rows[at[0]].r, rows[at[1]].g, rows[at[2]].b)
+                                          : rows[(at[2] * cube->size + at[1]) * cube->size + at[0]],
+                           weight);
     }
     return sum;
 }
@@ -115,7 +130,8 @@ static vec3s look_up(const struct cube *cube, vec3s color)
 static bool draw_strip(const struct cube *cube, struct tp_image *strip, struct tp_error *error)
 {
     if (!cube->size || cube->rows.count < row_count(cube))
-        return cube->size ? TP_REJECT(error, "it has %zu rows, and its size calls for %zu", cube->rows.count, row_count(cube))
+        return cube->size ? TP_REJECT(error, "it has %zu rows, and its size calls for %zu",
+                                      cube->rows.count, row_count(cube))
                           : TP_REJECT(error, "it has no LUT_3D_SIZE");
     if (glms_vec3_min(glms_vec3_sub(cube->high, cube->low)) < 1e-6F)
         return TP_REJECT(error, "its DOMAIN_MAX must lie above its DOMAIN_MIN");
@@ -123,7 +139,9 @@ static bool draw_strip(const struct cube *cube, struct tp_image *strip, struct t
     tp_image_init(strip, size * size, size);
     for (int i = 0; i < size * size * size; i++) {
         int cell[] = {i % size, i / (size * size), i / size % size};
-        vec3s graded = look_up(cube, glms_vec3_divs(tp_vec3((float)cell[0], (float)cell[1], (float)cell[2]), (float)(size - 1)));
+        vec3s graded =
+            look_up(cube, glms_vec3_divs(tp_vec3((float)cell[0], (float)cell[1], (float)cell[2]),
+                                         (float)(size - 1)));
         for (int channel = 0; channel < 4; channel++)
             strip->pixels[4 * i + channel] = tp_to_byte(channel < 3 ? graded.raw[channel] : 1);
     }
@@ -140,7 +158,8 @@ bool tp_cube_decode(struct tp_bytes file, struct tp_image *strip, struct tp_erro
     int number = 1;
     for (char *line = text.data; read && line && *line; number++) {
         size_t length = strcspn(line, "\r\n");
-        char *next = line + length + (line[length] != '\0') + (line[length] == '\r' && line[length + 1] == '\n');
+        char *next = line + length + (line[length] != '\0') +
+                     (line[length] == '\r' && line[length + 1] == '\n');
         line[length] = '\0';
         read = read_line(&cube, line, error);
         line = next;

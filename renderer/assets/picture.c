@@ -1,5 +1,7 @@
 #include "renderer/assets/picture.h"
 
+#include "renderer/assets/cube.h"
+
 static void destroy_picture(void *value)
 {
     struct tp_picture *picture = value;
@@ -34,7 +36,8 @@ const struct tp_picture *tp_picture_load(struct tp_loader *loader, const char *p
         return picture;
 
     struct tp_image image = {0};
-    if (tp_image_decode(tp_buffer_bytes(&file), &image, error))
+    if ((tp_is_cube_path(path) ? tp_cube_decode : tp_image_decode)(tp_buffer_bytes(&file), &image,
+                                                                   error))
         picture = tp_picture_keep(loader->cache, &key, image);
     else
         tp_error_prefix(error, "%s", path);

@@ -11,7 +11,12 @@ struct tp_picture {
     bool opaque;
 };
 
-/* A PNG or JPEG of the request. */
+static inline bool tp_is_cube_path(const char *path)
+{
+    return tp_name_index(TP_NAMES("cube"), tp_path_extension(path)) == 0;
+}
+
+/* An image of the request, or a .cube table as its strip. */
 const struct tp_picture *tp_picture_load(struct tp_loader *loader, const char *path,
                                          struct tp_error *error);
 /* The key of the picture in the file that has this hash. */

@@ -41,7 +41,8 @@ static bool check_new_name(const struct tp_shaders *shaders, const char *name,
 {
     if (shaders->count == TP_MAX_SHADER_FILES)
         return TP_REJECT(error, "more than %d shader files", TP_MAX_SHADER_FILES);
-    if (tp_name_index(TP_NAMES("glsl", "gdshader", "gdshaderinc"), tp_path_extension(name)) >= 0)
+    if (tp_name_index(TP_NAMES("glsl", "gdshader", "gdshaderinc", "effect"),
+                      tp_path_extension(name)) >= 0)
         return true;
     const char *names[TP_MAX_SHADER_FILES + 1] = {0};
     for (size_t i = 0; i < shaders->count; i++)

@@ -8,6 +8,15 @@ enum {
     MS_DECIMALS = 4
 };
 
+void tp_pass_cost_add(struct tp_pass_cost *sum, const struct tp_pass_cost *cost)
+{
+    sum->ms += cost->ms;
+    sum->cached &= cost->cached;
+    sum->tally.draws += cost->tally.draws;
+    sum->tally.triangles += cost->tally.triangles;
+    sum->tally.programs += cost->tally.programs;
+}
+
 static void add_cost(struct tp_run *run, const struct tp_pass *pass)
 {
     size_t index = 0;
@@ -16,11 +25,7 @@ static void add_cost(struct tp_run *run, const struct tp_pass *pass)
     if (index == run->passes.count)
         TP_PUSH(run->passes, (struct tp_pass_cost){pass->name, .cached = true});
     struct tp_pass_cost *cost = &run->passes.items[index];
-    cost->ms += pass->ms;
-    cost->cached &= pass->cached;
-    cost->tally.draws += pass->tally.draws;
-    cost->tally.triangles += pass->tally.triangles;
-    cost->tally.programs += pass->tally.programs;
+    tp_pass_cost_add(cost, &(struct tp_pass_cost){pass->name, pass->ms, pass->cached, pass->tally});
     tp_shader_mask_merge(&cost->shaders, &pass->shaders);
     tp_shader_mask_merge(&run->shaders, &pass->shaders);
     struct tp_digest both[] = {cost->digest, pass->digest};

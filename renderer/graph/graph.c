@@ -25,13 +25,19 @@ struct tp_pass *tp_graph_add(struct tp_graph *graph, const char *name, struct tp
     return pass;
 }
 
-struct tp_pass *tp_graph_draw_over(struct tp_graph *graph, const char *name, struct tp_pass *base)
+void tp_pass_go_on_from(struct tp_pass *pass, struct tp_pass *base)
 {
     assert(!base->spec.keep);
-    struct tp_pass *pass =
-        tp_graph_add(graph, name, (struct tp_pass_spec){base->spec.target, TP_START_LOADED});
+    pass->spec.target = base->spec.target;
+    pass->spec.start = TP_START_LOADED;
     pass->base = base;
     pass->first = base->first;
+}
+
+struct tp_pass *tp_graph_draw_over(struct tp_graph *graph, const char *name, struct tp_pass *base)
+{
+    struct tp_pass *pass = tp_graph_add(graph, name, (struct tp_pass_spec){0});
+    tp_pass_go_on_from(pass, base);
     return pass;
 }
 

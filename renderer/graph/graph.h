@@ -31,8 +31,10 @@ struct tp_pass_spec {
     struct tp_color clear;
     bool keep;  /* for later frames: worth it where the camera plays no part */
     bool aside; /* no game would draw it, so it is neither timed nor listed */
-    /* It is a scene's own, so a draw that is given it reads it only if the program really does. */
+    /* It is a scene's own. Of what its draws are given, and of the draws that are given it, only
+     * those count whose programs really read it. */
     const char *pointer;
+    struct tp_sampling sampling; /* for a reader with no wish of its own */
     struct tp_history history;
 };
 
@@ -90,6 +92,8 @@ struct tp_pass *tp_graph_add(struct tp_graph *graph, const char *name, struct tp
 /* A pass that goes on with the target of `base`, which is not kept. What reads `base` runs first.
  */
 struct tp_pass *tp_graph_draw_over(struct tp_graph *graph, const char *name, struct tp_pass *base);
+/* The same, for a pass that was added before its base. */
+void tp_pass_go_on_from(struct tp_pass *pass, struct tp_pass *base);
 /* A pass whose one draw covers its target. */
 struct tp_pass *tp_graph_filter(struct tp_graph *graph, const char *name,
                                 struct tp_target_spec target, const struct tp_draw *draw);

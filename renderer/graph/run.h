@@ -14,6 +14,9 @@ struct tp_pass_cost {
     struct tp_digest digest;
 };
 
+/* Adds its time and its tally. */
+void tp_pass_cost_add(struct tp_pass_cost *sum, const struct tp_pass_cost *cost);
+
 /* Set the first four members, and zero the rest. */
 struct tp_run {
     enum tp_clock clock; /* which becomes the one that served */

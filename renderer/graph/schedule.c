@@ -77,7 +77,7 @@ static bool reject_loop(const struct tp_pass *start, const struct tp_pass *reade
             snprintf(error->detail + length, sizeof(error->detail) - length, " is read by %s",
                      pass->name);
         last = pass->name;
-        pointer = pointer ? pointer : pass->spec.pointer;
+        pointer = pointer && *pointer ? pointer : pass->spec.pointer;
         if (pass == start)
             break;
     }

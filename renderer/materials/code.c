@@ -212,10 +212,11 @@ const struct tp_scene_shader *tp_code_load(struct tp_code_context *context,
 {
     bool is_spatial = spec->language == TP_LANGUAGE_SPATIAL;
     const char *path_field = is_spatial ? "shader" : "file";
+    const char *own_field = spec->source ? "source" : path_field;
     struct tp_code code = {
         tp_arena_adopt(context->arena, name_of(spec)),
         tp_arena_adopt(context->arena,
-                       tp_format("%s/%s", spec->pointer, spec->source ? "source" : path_field)),
+                       tp_format("%s/%s", spec->pointer, spec->field ? spec->field : own_field)),
         is_spatial ? TP_NAME_PREFIX : NULL,
     };
     struct tp_shader_mask used = {0};

@@ -43,6 +43,7 @@ struct tp_code_spec {
     const char *path;
     const char *name;    /* what errors call `source` */
     const char *pointer; /* of what has the fields `source`, and `file` or a material's `shader` */
+    const char *field;   /* in place of those, for a shader that an effect's file brings */
 };
 
 /* The arena owns the result. Its translation is cached, by the digests of its files. */

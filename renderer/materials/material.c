@@ -4,15 +4,20 @@
 
 static const char layer_slot[] = "layers";
 
-struct tp_sampling tp_surface_sampling(const struct tp_surface *surface)
+uint8_t tp_edge_of(enum tp_wrap wrap)
 {
     static const uint8_t edges[] = {
         [TP_WRAP_REPEAT] = TP_EDGE_REPEAT,
         [TP_WRAP_CLAMP] = TP_EDGE_CLAMP,
         [TP_WRAP_MIRROR] = TP_EDGE_MIRROR,
     };
+    return edges[wrap];
+}
+
+struct tp_sampling tp_surface_sampling(const struct tp_surface *surface)
+{
     return (struct tp_sampling){
-        .edges = {edges[surface->wrap[0]], edges[surface->wrap[1]]},
+        .edges = {tp_edge_of(surface->wrap[0]), tp_edge_of(surface->wrap[1])},
         .nearest = surface->filter == TP_FILTER_NEAREST,
         .mipmaps = true,
     };

@@ -17,6 +17,7 @@ struct tp_placement {
     bool vertex_colors;
 };
 
+uint8_t tp_edge_of(enum tp_wrap wrap);
 struct tp_sampling tp_surface_sampling(const struct tp_surface *surface);
 /* Gives a draw of object.vert its place. */
 void tp_draw_place(struct tp_draw *draw, struct tp_placement placement);

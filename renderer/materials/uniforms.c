@@ -53,7 +53,13 @@ void tp_draw_sampled_target(struct tp_draw *draw, const struct tp_code_context *
 {
     const struct tp_target_spec *spec = &target->spec.target;
     struct tp_sampling sampling = sampling_of(parameter, false);
-    sampling.mipmaps &= (parameter->hints & TP_HINT_FILTER) != 0;
+    const struct tp_sampling *own = &target->spec.sampling;
+    if (!(parameter->hints & TP_HINT_FILTER)) {
+        sampling.nearest = own->nearest;
+        sampling.mipmaps = own->mipmaps;
+    }
+    if (!(parameter->hints & TP_HINT_REPEAT))
+        sampling.edges[0] = sampling.edges[1] = own->edges[0];
     if (context->es100 && !(is_power_of_two(spec->width) && is_power_of_two(spec->height)))
         sampling = (struct tp_sampling){.nearest = sampling.nearest};
     if (spec->color == TP_COLOR_NONE)

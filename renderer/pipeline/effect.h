@@ -6,7 +6,8 @@
 /* Each function is optional, and gets `state_size` bytes that start each frame as zeros. */
 struct tp_effect {
     size_t state_size;
-    const char *const *pass_names; /* which a scene's own passes may not take */
+    const char *const *pass_names;   /* which a scene's own passes may not take */
+    const char *const *output_names; /* nor its targets, alone or before a colon */
     /* Runs once the world is built. It may add items and passes, and widen `extras`. */
     bool (*prepare)(void *state, struct tp_frame *frame, struct tp_error *error);
     /* Adds its layer to an item's colour draw. */

@@ -8,7 +8,9 @@
 static bool populate(struct tp_frame *frame, struct tp_error *error)
 {
     if (!tp_world_init(&frame->world, frame->scene, frame->time, frame->loader, error) ||
-        !tp_lighting_init(frame, error) || !tp_add_items(frame, error))
+        !tp_lighting_init(frame, error) ||
+        !tp_targets_declare(frame, &frame->targets.own, &frame->scene->targets, error) ||
+        !tp_add_items(frame, error))
         return false;
     for (size_t i = 0; tp_effects[i]; i++) {
         if (tp_effects[i]->prepare && !tp_effects[i]->prepare(frame->states.items[i], frame, error))
@@ -30,8 +32,11 @@ static bool choose_picture(struct tp_frame *frame, struct tp_pass *color, struct
     tp_show_depth(frame->viewport);
     tp_show_shadows(frame);
     TP_CALL_EFFECTS(frame, show, frame->viewport)
+    if (!tp_targets_show(frame, error))
+        return false;
     if (frame->picture) {
-        tp_graph_want(&frame->graph, frame->picture);
+        if (!frame->stepped[0])
+            tp_graph_want(&frame->graph, frame->picture);
         return true;
     }
     const char **names = tp_arena_alloc(&frame->arena, frame->outputs.count + 1, sizeof(*names));
@@ -50,23 +55,28 @@ bool tp_frame_build(struct tp_frame *frame, struct tp_error *error)
                                            frame->shaders,
                                            &frame->scene->globals,
                                            frame->time,
-                                           frame->tier->api == TP_API_GLES2};
+                                           frame->tier->api == TP_API_GLES2,
+                                           tp_targets_find,
+                                           frame};
+    frame->targets.own = (struct tp_target_set){.pointer = "", .prefix = ""};
     frame->extras.actors = tp_box_empty();
     for (size_t i = 0; tp_effects[i]; i++)
         TP_PUSH(frame->states, tp_arena_alloc(&frame->arena, 1, tp_effects[i]->state_size));
     struct tp_view view;
     float aspect = (float)frame->size[0] / (float)frame->size[1];
     if (!populate(frame, error) ||
-        !tp_view_init(&view, &frame->world, aspect, &frame->extras, error))
+        !tp_view_init(&view, &frame->scene->camera, &frame->world, aspect, &frame->extras, error))
         return false;
 
-    tp_aim_items(frame, &view);
+    tp_aim_items(&frame->items, &view);
     tp_add_shadows(frame);
     frame->viewport = tp_viewport_create((struct tp_viewport){
         frame,
         view,
         {frame->size[0], frame->size[1], frame->lighting.hdr ? TP_COLOR_HALF : TP_COLOR_RGBA8},
         .items = &frame->items});
+    if (!tp_targets_fill_for_materials(frame, error))
+        return false;
     struct tp_pass *color = tp_add_posts(frame, tp_add_resolve(frame->viewport), error);
     return color && choose_picture(frame, tp_add_tonemap(frame, color), error);
 }
@@ -74,6 +84,8 @@ bool tp_frame_build(struct tp_frame *frame, struct tp_error *error)
 void tp_frame_finish(struct tp_frame *frame)
 {
     TP_CALL_EFFECTS(frame, finish)
+    tp_targets_finish(&frame->targets);
+    tp_parser_finish(&frame->parser);
     tp_graph_finish(&frame->graph);
     tp_strings_finish(&frame->outputs);
     tp_strings_finish(&frame->lowered);

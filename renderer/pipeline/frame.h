@@ -4,6 +4,7 @@
 #include "renderer/graph/graph.h"
 #include "renderer/materials/spatial.h"
 #include "renderer/pipeline/light.h"
+#include "renderer/pipeline/targets.h"
 #include "renderer/world/view.h"
 
 /* A mesh with its material: a part of a body, or something of an effect's. */
@@ -34,6 +35,8 @@ struct tp_frame {
     int size[2];
     double time;
     const struct tp_shaders *shaders;
+    /* In a frame that only takes a step of feedback: the targets that take it. Ends with NULL. */
+    const char *const *stepped;
 
     /* Filled by tp_frame_build. */
     struct tp_arena arena;
@@ -43,6 +46,8 @@ struct tp_frame {
     struct tp_extras extras;
     TP_ARRAY(void *) states; /* of the effects */
     struct tp_graph graph;
+    struct tp_parser parser; /* of effects' files */
+    struct tp_targets targets;
     struct tp_lighting lighting;
     struct tp_viewport *viewport; /* the scene's own camera */
     struct tp_strings outputs;    /* the names that `output` may have */

@@ -12,6 +12,7 @@ struct dresser {
     struct tp_frame *frame;
     void *spatials; /* a search tree, so that a material is prepared once for all that wear it */
     struct tp_error *error;
+    struct tp_items *items;
 };
 
 static int by_material(const void *a, const void *b)
@@ -96,10 +97,10 @@ static bool add_spatial(struct dresser *dresser, struct tp_item item, const stru
         struct tp_item opaque = item;
         opaque.draws = tp_spatial_split(&item.draws);
         opaque.casts_shadow = false;
-        TP_PUSH(frame->items, opaque);
+        TP_PUSH(*dresser->items, opaque);
     }
     item.casts_shadow &= !traits->blended || traits->has_prepass;
-    TP_PUSH(frame->items, item);
+    TP_PUSH(*dresser->items, item);
     return true;
 }
 
@@ -125,7 +126,7 @@ static bool add_part(struct dresser *dresser, const struct tp_body *body,
             struct tp_item plain = item;
             plain.draws = tp_material_draws(&frame->arena, &look, placement, NULL);
             plain.casts_shadow &= look.surface.alpha_mode != TP_ALPHA_BLEND;
-            TP_PUSH(frame->items, plain);
+            TP_PUSH(*dresser->items, plain);
         } else if (!add_spatial(dresser, item, &look, placement)) {
             return false;
         }
@@ -148,7 +149,7 @@ static bool add_body(struct dresser *dresser, struct tp_body *body)
 
 bool tp_add_items(struct tp_frame *frame, struct tp_error *error)
 {
-    struct dresser dresser = {frame, .error = error};
+    struct dresser dresser = {frame, .error = error, &frame->items};
     bool added = true;
     for (size_t i = 0; added && i < frame->world.bodies.count; i++)
         added = add_body(&dresser, &frame->world.bodies.items[i]);
@@ -156,10 +157,30 @@ bool tp_add_items(struct tp_frame *frame, struct tp_error *error)
     return added;
 }
 
-void tp_aim_items(struct tp_frame *frame, const struct tp_view *view)
+bool tp_add_items_as(struct tp_frame *frame, const struct tp_scene_view *view,
+                     struct tp_items *items, struct tp_error *error)
+{
+    struct dresser dresser = {frame, .error = error, items};
+    struct tp_strings instance_names = {0};
+    bool added = true;
+    TP_EACH (body, frame->world.bodies) {
+        for (size_t i = 0; added && i < body->part_count && tp_view_shows(view, body); i++) {
+            struct tp_part *part = tp_arena_alloc(&frame->arena, 1, sizeof(*part));
+            *part = body->parts[i];
+            added = tp_surface_follow(&part->surface, view->material, frame->loader, error) &&
+                    provide(&dresser, body, part, &instance_names) &&
+                    add_part(&dresser, body, part);
+        }
+    }
+    tp_strings_finish(&instance_names);
+    tp_tree_forget(dresser.spatials);
+    return added;
+}
+
+void tp_aim_items(struct tp_items *items, const struct tp_view *view)
 {
     mat4s from_view = glms_mat4_inv(view->to_view);
-    TP_EACH (item, frame->items) {
+    TP_EACH (item, *items) {
         if (!item->spatial || !item->spatial->traits->needs_main_camera)
             continue;
         /* It counts as moving, or each step of an orbit would keep a shadow map. */

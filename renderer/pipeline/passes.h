@@ -4,8 +4,13 @@
 #include "renderer/pipeline/viewport.h"
 
 bool tp_add_items(struct tp_frame *frame, struct tp_error *error);
+/* The bodies that a view shows, in its material. */
+bool tp_add_items_as(struct tp_frame *frame, const struct tp_scene_view *view,
+                     struct tp_items *items, struct tp_error *error);
+/* `body` may be NULL, for an effect's item. */
+bool tp_view_shows(const struct tp_scene_view *view, const struct tp_body *body);
 /* Tells the items' shaders where the scene's own camera is. */
-void tp_aim_items(struct tp_frame *frame, const struct tp_view *view);
+void tp_aim_items(struct tp_items *items, const struct tp_view *view);
 /* A shader may move a surface anywhere, so such a one is never culled. */
 bool tp_item_may_show(const struct tp_item *item, const struct tp_frustum *frustum);
 

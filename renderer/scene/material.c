@@ -182,3 +182,20 @@ bool tp_materials_resolve(struct tp_parser *parser, struct tp_scene *scene, stru
     tp_buffer_finish(&resolver.pointer);
     return resolved;
 }
+
+bool tp_view_materials_resolve(struct tp_parser *parser, const struct tp_scene *scene,
+                               const struct tp_scene_targets *targets, struct tp_error *error)
+{
+    struct resolver resolver = {parser, &scene->materials, .error = error};
+    bool resolved = true;
+    TP_EACH (target, *targets) {
+        tp_buffer_truncate(&resolver.pointer, 0);
+        tp_pointer_append(&resolver.pointer, "targets");
+        tp_pointer_append(&resolver.pointer, target->name);
+        struct tp_material *material = target->view.material;
+        resolved = resolved && (!material || (resolve(&resolver, material, "view", "material") &&
+                                              check_chain(&resolver, material)));
+    }
+    tp_buffer_finish(&resolver.pointer);
+    return resolved;
+}

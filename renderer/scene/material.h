@@ -94,3 +94,7 @@ struct tp_scene;
 
 /* Puts the scene's own materials in place of their names, and gives each its `pointer`. */
 bool tp_materials_resolve(struct tp_parser *parser, struct tp_scene *scene, struct tp_error *error);
+struct tp_scene_targets;
+/* The same for the views among a scene's targets, or an effect's. */
+bool tp_view_materials_resolve(struct tp_parser *parser, const struct tp_scene *scene,
+                               const struct tp_scene_targets *targets, struct tp_error *error);

@@ -1,78 +1,6 @@
 #include "renderer/scene/scene.h"
 
-#include <string.h>
-
 #include "common/json.h"
-
-enum {
-    LONGEST_PASS_NAME = 64
-};
-
-static bool has_length(vec3s vector)
-{
-    return glms_vec3_norm(vector) > 1e-6F;
-}
-
-static bool check_camera(void *object, struct tp_error *error)
-{
-    const struct tp_camera *camera = object;
-    if (camera->has_fov && camera->ortho_height > 0)
-        return TP_REJECT_AT(error, "/ortho_height", "give `fov` or `ortho_height`, not both");
-    if (!has_length(camera->up))
-        return TP_REJECT_AT(error, "/up", "`up` is a direction, so it cannot be zero");
-    if (camera->far > 0 && camera->far <= camera->near)
-        return TP_REJECT_AT(error, "/far", "`far` must lie beyond `near`");
-    return tp_track_check(&camera->track, error);
-}
-
-#define TP_OWNER struct tp_camera
-static const struct tp_field camera_fields[] = {
-    TP_FIELD(position, NULL,
-             "Where the camera is. By default it frames the objects from the front (+Z), a little "
-             "above and to one side.",
-             TP_METRES, TP_GIVEN(has_position)),
-    TP_FIELD(target, NULL,
-             "The point looked at. By default the origin, or with no `position`, the objects' "
-             "centre.",
-             TP_METRES, TP_GIVEN(has_target)),
-    TP_FIELD(up, "[0, 1, 0]", "The picture's up. Looking straight down, the default becomes -Z.",
-             TP_METRES),
-    TP_FIELD(fov, NULL, "The vertical field of view in degrees; 40 by default.", TP_RANGE(0.1, 170),
-             TP_GIVEN(has_fov)),
-    TP_FIELD(ortho_height, NULL, "In place of `fov`: an orthographic view this many metres high.",
-             TP_RANGE(0.001, 1e5)),
-    TP_FIELD(near, NULL, "The nearest distance drawn. By default it fits the scene.",
-             TP_RANGE(1e-4, 1e5)),
-    TP_FIELD(far, NULL, "The farthest distance drawn. By default it fits the scene.",
-             TP_RANGE(1e-3, 1e6)),
-    TP_TRACK_FIELDS(tp_aim_keyframe_table),
-    {0},
-};
-static const struct tp_table camera_table = TP_TABLE("camera", camera_fields, check_camera);
-#undef TP_OWNER
-
-static bool check_post(void *object, struct tp_error *error)
-{
-    const struct tp_post *post = object;
-    if (!post->source == !post->file.text)
-        return TP_REJECT(error, "a post pass needs either `source` or `file`");
-    if (post->name && (!post->name[0] || strlen(post->name) > LONGEST_PASS_NAME))
-        return TP_REJECT_AT(error, "/name", "a name is 1 to %d bytes long", LONGEST_PASS_NAME);
-    return true;
-}
-
-#define TP_OWNER struct tp_post
-static const struct tp_field post_fields[] = {
-    TP_FIELD(name, NULL,
-             "The name that it is timed under. By default `post-1`, `post-2`... A built-in pass's "
-             "name gets `post-` in front."),
-    TP_FIELD(source, NULL, "GLSL that defines `mainImage`."),
-    TP_FIELD(file, NULL, "In place of `source`: a file that holds it."),
-    TP_MAP(uniforms, tp_uniform_table, TP_MAX_UNIFORMS, "Values for the shader's uniforms."),
-    {0},
-};
-static const struct tp_table post_table = TP_TABLE("post", post_fields, check_post);
-#undef TP_OWNER
 
 #define TP_OWNER struct tp_scene
 static struct tp_field scene_fields[TP_MAX_FIELDS] = {
@@ -90,7 +18,7 @@ static struct tp_field scene_fields[TP_MAX_FIELDS] = {
     TP_FIELD(seed, "1", "Picks whatever is random and has no seed of its own.", TP_SEED),
     TP_FIELD(background, "\"#bfe6ff\"", "What lies behind everything. `#00000000` is transparent."),
     TP_TOGGLE(sky, tp_sky_table, "false", "A gradient in place of the background."),
-    TP_OBJECT(camera, camera_table, "The view."),
+    TP_OBJECT(camera, tp_camera_table, "The view."),
     TP_OBJECT(sun, tp_sun_table, "The one directional light."),
     TP_OBJECT(ambient, tp_ambient_table, "The light in shade."),
     TP_TOGGLE(environment, tp_environment_table, "false",
@@ -105,7 +33,9 @@ static struct tp_field scene_fields[TP_MAX_FIELDS] = {
     TP_MAP(materials, tp_material_table, TP_MAX_MATERIALS, "Materials that objects use by name."),
     TP_MAP(globals, tp_uniform_table, TP_MAX_UNIFORMS, "Values for shaders' `global` uniforms."),
     TP_LIST(objects, tp_object_table, TP_MAX_OBJECTS, "Shapes, models and groups.", .nests = true),
-    TP_LIST(post, post_table, TP_MAX_POSTS, "Full-screen passes in Shadertoy's convention."),
+    TP_MAP(targets, tp_scene_target_table, TP_MAX_TARGETS,
+           "Passes by name, for materials, post passes and one another to read."),
+    TP_LIST(post, tp_post_table, TP_MAX_POSTS, "Full-screen passes in Shadertoy's convention."),
     TP_OBJECT(check, tp_check_table, "Which frames `tidepool check` renders."),
     TP_FIELD(assets, NULL, "The hash of each file that the scene needs. The CLI fills it in."),
     TP_FIELD(shaders, NULL, "Files that replace built-in shaders. `--shaders` fills it in."),
@@ -165,11 +95,7 @@ bool tp_scene_parse(struct tp_parser *parser, const cJSON *json, struct tp_scene
                             "only the tidepool command reads the scene that this one extends");
     if (!tp_parse(parser, &tp_scene_table, json, scene, error))
         return false;
-    for (size_t i = 0; i < scene->post.count; i++) {
-        struct tp_post *post = &scene->post.items[i];
-        if (!post->name)
-            post->name = tp_arena_adopt(&parser->arena, tp_format("post-%zu", i + 1));
-    }
     return tp_materials_resolve(parser, scene, error) &&
+           tp_view_materials_resolve(parser, scene, &scene->targets, error) &&
            tp_tiers_resolve(parser, tp_json_member(json, "tiers"), &scene->tiers, error);
 }

@@ -5,33 +5,11 @@
 #include "common/gate/check.h"
 #include "common/image/image.h"
 #include "renderer/scene/object.h"
-#include "renderer/scene/tier.h"
+#include "renderer/scene/pass.h"
 
 enum {
     TP_SCENE_VERSION = 1,
     TP_MAX_SCENE_VALUES = 2000000, /* since "0," takes forty times its size once parsed */
-    TP_MAX_POSTS = 16
-};
-
-struct tp_camera {
-    vec3s position;
-    bool has_position;
-    vec3s target;
-    bool has_target;
-    vec3s up;
-    float fov;
-    bool has_fov;
-    float ortho_height; /* 0 for perspective */
-    float near;         /* 0 to fit the scene */
-    float far;
-    struct tp_track track;
-};
-
-struct tp_post {
-    const char *name;
-    const char *source;
-    struct tp_path file;
-    struct tp_uniforms uniforms;
 };
 
 struct tp_scene {
@@ -56,7 +34,8 @@ struct tp_scene {
     struct tp_materials materials;
     struct tp_uniforms globals;
     struct tp_objects objects;
-    TP_ARRAY(struct tp_post) post;
+    struct tp_scene_targets targets;
+    struct tp_posts post;
     struct tp_check check;
     struct tp_digest_map assets;
     struct tp_digest_map shaders;

@@ -74,7 +74,7 @@ static void frame(struct tp_view *view, const struct boxes *subject, float aspec
 static void place(struct tp_view *view, const struct tp_world *world, float aspect,
                   const struct tp_extras *extras)
 {
-    const struct tp_camera *camera = &world->scene->camera;
+    const struct tp_camera *camera = view->camera;
     const struct tp_track *track = &camera->track;
     view->position = tp_track_sample(track, TP_CHANNEL_POSITION, world->time, camera->position);
     view->target = tp_track_sample(track, TP_CHANNEL_TARGET, world->time, camera->target);
@@ -139,7 +139,7 @@ static void fit_depth(struct tp_view *view, const struct tp_world *world, float 
         view->near = fminf(view->near, fmaxf(0.1F, view->far * 1e-4F));
     }
 
-    const struct tp_camera *camera = &world->scene->camera;
+    const struct tp_camera *camera = view->camera;
     if (camera->far > 0) {
         view->far = camera->far;
         view->near = fminf(view->near, camera->far / 2);
@@ -160,11 +160,12 @@ static void project(struct tp_view *view, const struct tp_world *world, float as
                 : glms_perspective(glm_rad(view->fov), aspect, view->near, view->far);
 }
 
-bool tp_view_init(struct tp_view *view, const struct tp_world *world, float aspect,
-                  const struct tp_extras *extras, struct tp_error *error)
+bool tp_view_init(struct tp_view *view, const struct tp_camera *camera,
+                  const struct tp_world *world, float aspect, const struct tp_extras *extras,
+                  struct tp_error *error)
 {
-    const struct tp_camera *camera = &world->scene->camera;
-    *view = (struct tp_view){.up = camera->up, .ortho_height = camera->ortho_height};
+    *view =
+        (struct tp_view){.camera = camera, .up = camera->up, .ortho_height = camera->ortho_height};
     if (camera->ortho_height == 0)
         view->fov = camera->has_fov ? camera->fov : default_fov;
     place(view, world, aspect, extras);

@@ -11,8 +11,9 @@ struct tp_view {
     float ortho_height; /* 0 if perspective */
     float near;
     float far;
-    mat4s to_view;    /* from the world */
-    mat4s projection; /* GL's convention: Y up, and depth from -1 to 1 */
+    mat4s to_view;                  /* from the world */
+    mat4s projection;               /* GL's convention: Y up, and depth from -1 to 1 */
+    const struct tp_camera *camera; /* that it was made from, if any */
 };
 
 struct tp_scenery {
@@ -28,8 +29,9 @@ struct tp_extras {
 };
 
 /* `aspect` is width over height. Near and far take in the bodies and the extras. */
-bool tp_view_init(struct tp_view *view, const struct tp_world *world, float aspect,
-                  const struct tp_extras *extras, struct tp_error *error);
+bool tp_view_init(struct tp_view *view, const struct tp_camera *camera,
+                  const struct tp_world *world, float aspect, const struct tp_extras *extras,
+                  struct tp_error *error);
 
 /* Makes it the view of the world's image in a plane, whose normal has length 1. */
 void tp_view_mirror(struct tp_view *view, vec4s plane, const struct tp_world *world,

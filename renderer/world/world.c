@@ -1,5 +1,6 @@
 #include "renderer/world/world.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
 #include "renderer/assets/model.h"
@@ -249,6 +250,16 @@ void tp_world_finish(struct tp_world *world)
 bool tp_body_is_within(const struct tp_body *body, const char *pointer)
 {
     return tp_starts_with(body->pointer, pointer) && strchr("/", body->pointer[strlen(pointer)]);
+}
+
+bool tp_body_matches(const struct tp_body *body, const char *pattern)
+{
+    for (const struct tp_node *node = body->node; node; node = node->parent) {
+        const char *name = node->object->name ? node->object->name : "";
+        if (strcmp(pattern, name) == 0 || fnmatch(pattern, name, FNM_NOESCAPE) == 0)
+            return true;
+    }
+    return false;
 }
 
 mat4s tp_body_matrix_at(const struct tp_body *body, double time)

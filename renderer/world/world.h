@@ -48,6 +48,8 @@ bool tp_surface_follow(struct tp_surface *surface, const struct tp_material *mat
                        struct tp_loader *loader, struct tp_error *error);
 /* Whether the body is the object at a JSON Pointer, or lies in that group. */
 bool tp_body_is_within(const struct tp_body *body, const char *pointer);
+/* Whether its object, or a group above that, has a name that fits a pattern with `*` and `?`. */
+bool tp_body_matches(const struct tp_body *body, const char *pattern);
 /* Where a body is at any time. */
 mat4s tp_body_matrix_at(const struct tp_body *body, double time);
 /* Adds all that tp_body_matrix_at depends on. */

@@ -10,7 +10,7 @@ static bool build(const struct tp_scene *scene, struct tp_error *error)
     struct tp_view view;
     struct tp_extras nothing = {tp_box_empty()};
     bool built = tp_world_init(&world, scene, scene->time, &loader, error) &&
-                 tp_view_init(&view, &world, 1, &nothing, error);
+                 tp_view_init(&view, &scene->camera, &world, 1, &nothing, error);
     for (int i = 0; built && i < 4; i++) {
         if (!glms_vec4_isvalid(view.to_view.col[i]) || !glms_vec4_isvalid(view.projection.col[i]))
             abort();

@@ -34,7 +34,8 @@ static struct tp_view view_of(const char *json, double time, float aspect)
     struct tp_view view;
     struct tp_extras nothing = {tp_box_empty()};
     build(&test, json, time);
-    assert_true(tp_view_init(&view, &test.world, aspect, &nothing, &test.error));
+    assert_true(
+        tp_view_init(&view, &test.scene.camera, &test.world, aspect, &nothing, &test.error));
     tp_test_world_finish(&test);
     return view;
 }

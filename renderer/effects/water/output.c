@@ -9,6 +9,8 @@ enum map {
     MAP_COUNT,
 };
 
+const char *const tp_water_outputs[] = {"slice", "ripple-field", "wake", "floor", NULL};
+
 static struct tp_draw show(const struct tp_viewport *viewport, const struct tp_water_body *body,
                            enum map map)
 {
@@ -30,7 +32,7 @@ void tp_show_water_maps(void *state, struct tp_viewport *viewport)
     const struct tp_water_bodies *bodies = state;
     struct tp_frame *frame = viewport->frame;
     for (enum map map = 0; bodies->count && map < MAP_COUNT; map++) {
-        if (!tp_frame_offers(frame, TP_NAMES("slice", "ripple-field", "wake", "floor")[map]))
+        if (!tp_frame_offers(frame, tp_water_outputs[map]))
             continue;
         struct tp_pass_spec spec = {tp_frame_target(frame), .clear.a = 1};
         spec.target.depth = true;

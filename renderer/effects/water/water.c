@@ -150,6 +150,7 @@ const struct tp_effect tp_water_effect = {
     .state_size = sizeof(struct tp_water_bodies),
     .pass_names = TP_NAMES("slice", "ripple-field", "slice-moving", "ripple-field-moving", "wake",
                            "floor", "abyss", "reflection", "water"),
+    .output_names = tp_water_outputs,
     .prepare = prepare,
     .dress = dress,
     .draw = draw,

@@ -38,6 +38,7 @@ struct tp_draw tp_sheet_draw(const struct tp_viewport *viewport, const struct tp
                              const char *fragment);
 /* A divider's `draw`, for a tp_water_body. */
 void tp_draw_water(struct tp_viewport *viewport, const void *context);
+extern const char *const tp_water_outputs[];
 /* An effect's `show`, for tp_water_bodies. */
 void tp_show_water_maps(void *state, struct tp_viewport *viewport);
 
