@@ -45,6 +45,8 @@ class Dice:
             return self.random.choice(schema["enum"])
         if schema.get("format") == "color":
             return "#" + self.random.randbytes(self.random.choice([3, 4])).hex()
+        if name == "shader":
+            return "tidepool:dissolve"
         if schema.get("format") == "path":
             return "a.glb" if name == "model" else "a.png"
         return self.random.choice(["", "low", "wall", 'é"<\n%s'])
@@ -52,6 +54,10 @@ class Dice:
     def draw(self, schema, name="", depth=0):
         if "$ref" in schema:
             return self.draw(self.definitions[schema["$ref"].split("/")[-1]], name, depth)
+        if "allOf" in schema:
+            return self.draw(schema["allOf"][0], name, depth)
+        if name in ("material", "next") and "anyOf" in schema:  # a name would be an unknown one
+            return self.draw(schema["anyOf"][0], name, depth)
         if "anyOf" in schema:
             return self.draw(self.random.choice(schema["anyOf"]), name, depth)
         if schema["type"] == "object":
@@ -82,7 +88,10 @@ class Dice:
     @staticmethod
     def chance(key, depth):
         """Fields that are nearly always refused come seldom, so that most scenes get drawn."""
-        if key in ("post", "tiers", "check", "extend", "model", "texture", "near", "fov", "end"):
+        if key == "extend":  # only the CLI reads it
+            return 0
+        if key in ("post", "tiers", "check", "model", "texture", "near", "fov", "end",
+                   "shader", "source"):
             return 0.06
         return (0.6, 0.3, 0.3, 0.1)[min(depth, 3)]
 
