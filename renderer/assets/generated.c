@@ -105,7 +105,36 @@ static void draw_noise(struct tp_image *image, const struct tp_uniform *uniform)
     tp_noise_finish(&noise);
 }
 
-static struct tp_digest key_of(const struct tp_uniform *uniform)
+/* It passes from one flat noise to the next along its depth, and so comes round to the first. */
+static void draw_volume(struct tp_image *image, const struct tp_uniform *uniform)
+{
+    enum {
+        SIDE = TP_VOLUME_GRID * TP_VOLUME_GRID
+    };
+    struct tp_noise_recipe recipe = uniform->noise;
+    recipe.size = SIDE;
+    struct tp_noise *layers = tp_alloc((size_t)recipe.cells, sizeof(*layers));
+    for (int i = 0; i < recipe.cells; i++) {
+        recipe.seed = (int)(tp_mix((uint32_t)uniform->noise.seed, (uint32_t)i) >> 1);
+        make_noise(&layers[i], &recipe);
+    }
+    tp_image_init(image, SIDE * TP_VOLUME_GRID, SIDE * TP_VOLUME_GRID);
+    for (int y = 0; y < image->height; y++) {
+        for (int x = 0; x < image->width; x++) {
+            int depth = (y / SIDE * TP_VOLUME_GRID + x / SIDE) * recipe.cells;
+            float height =
+                glm_smoothinterp(height_at(&layers[depth / SIDE], x, y),
+                                 height_at(&layers[(depth / SIDE + 1) % recipe.cells], x, y),
+                                 (float)(depth % SIDE) / SIDE);
+            set_texel(image, x, y, color_at(uniform, height));
+        }
+    }
+    for (int i = 0; i < recipe.cells; i++)
+        tp_noise_finish(&layers[i]);
+    free(layers);
+}
+
+static struct tp_digest key_of(const struct tp_uniform *uniform, bool is_volume)
 {
     const struct tp_noise_recipe *noise = &uniform->noise;
     int numbers[] = {
@@ -113,6 +142,7 @@ static struct tp_digest key_of(const struct tp_uniform *uniform)
         noise->size,    (int)uniform->track.easing};
     struct tp_hasher hasher = tp_hasher_start("generated picture");
     TP_HASH(&hasher, numbers);
+    TP_HASH(&hasher, is_volume);
     TP_HASH(&hasher, noise->bump);
     for (size_t i = 0; i < uniform->gradient.count; i++) {
         float at = place_of(uniform, i);
@@ -123,14 +153,16 @@ static struct tp_digest key_of(const struct tp_uniform *uniform)
 }
 
 const struct tp_picture *tp_generated_picture(struct tp_cache *cache,
-                                              const struct tp_uniform *uniform)
+                                              const struct tp_uniform *uniform, bool is_volume)
 {
-    struct tp_digest key = key_of(uniform);
+    struct tp_digest key = key_of(uniform, is_volume);
     const struct tp_picture *known = tp_cache_find(cache, &key);
     if (known)
         return known;
     struct tp_image image;
-    if (uniform->noise.enabled) {
+    if (uniform->noise.enabled && is_volume) {
+        draw_volume(&image, uniform);
+    } else if (uniform->noise.enabled) {
         draw_noise(&image, uniform);
     } else {
         tp_image_init(&image, GRADIENT_WIDTH, 1);

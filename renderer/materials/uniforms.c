@@ -8,7 +8,8 @@
 #include "renderer/world/motion.h"
 
 enum {
-    LARGEST_WHOLE = 1 << 24 /* since a draw holds floats */
+    CUBE_FACES = 6,
+    LARGEST_WHOLE = 1 << 24, /* since a draw holds floats */
 };
 
 /* One parameter on its way into a draw. */
@@ -26,8 +27,9 @@ static struct tp_sampling sampling_of(const struct tp_parameter *parameter, bool
     if (parameter->hints & TP_HINT_REPEAT)
         repeats = !(parameter->hints & TP_HINT_CLAMP);
     uint8_t edge = repeats ? TP_EDGE_REPEAT : TP_EDGE_CLAMP;
-    return (struct tp_sampling){
-        {edge, edge}, parameter->hints & TP_HINT_NEAREST, !(parameter->hints & TP_HINT_NO_MIPMAPS)};
+    return (struct tp_sampling){{edge, edge},
+                                parameter->hints & TP_HINT_NEAREST,
+                                !(parameter->hints & TP_HINT_NO_MIPMAPS) && !parameter->grid};
 }
 
 /* A texture holds its own filter and edges, so a draw that reads it in two ways needs a copy. */
@@ -134,6 +136,43 @@ static void add_own_texture(const struct binding *binding)
     add_picture(binding, surface->picture, sampling);
 }
 
+/* Square slices: a cube's six in any grid, and any other's in one row or one column. */
+static vec2s guess_grid(enum tp_sampler_shape shape, vec2s size)
+{
+    float side =
+        shape == TP_SAMPLER_CUBE ? sqrtf(size.x * size.y / CUBE_FACES) : fminf(size.x, size.y);
+    return glms_vec2_divs(size, fmaxf(side, 1));
+}
+
+/* Once the sampler has its picture. */
+static bool add_grid(const struct binding *binding, struct tp_error *error)
+{
+    const struct tp_parameter *parameter = binding->parameter;
+    const struct tp_uniform *uniform = binding->uniform;
+    bool is_given = uniform && uniform->slices[0];
+    if (!parameter->grid)
+        return !is_given ||
+               TP_REJECT(error, "%s is a sampler2D, which has no slices", parameter->name);
+    const float *form = tp_draw_uniform(binding->draw, parameter->form)->floats;
+    vec2s size = tp_vec2(form[0], form[1]);
+    enum tp_sampler_shape shape = (enum tp_sampler_shape)parameter->type.rows;
+    vec2s grid = guess_grid(shape, size);
+    if (is_given)
+        grid = tp_vec2((float)uniform->slices[0], (float)uniform->slices[1]);
+    else if (uniform && uniform->noise.enabled && shape == TP_SAMPLER_VOLUME)
+        grid = tp_vec2(TP_VOLUME_GRID, TP_VOLUME_GRID);
+    bool is_whole = grid.x == floorf(grid.x) && grid.y == floorf(grid.y) &&
+                    fmodf(size.x, grid.x) == 0 && fmodf(size.y, grid.y) == 0;
+    if (!is_whole ||
+        (shape == TP_SAMPLER_CUBE && size.x * size.y > 1 && grid.x * grid.y != CUBE_FACES))
+        return TP_REJECT(
+            error,
+            "%s is a %s, and a picture of %.0fx%.0f does not divide into its slices; give `slices`",
+            parameter->name, tp_type_name(parameter->type), (double)size.x, (double)size.y);
+    TP_FLOATS(binding->draw, parameter->grid, grid.x, grid.y, !(parameter->hints & TP_HINT_CLAMP));
+    return true;
+}
+
 static bool add_sampler(const struct binding *binding, struct tp_error *error)
 {
     const struct tp_parameter *parameter = binding->parameter;
@@ -142,25 +181,30 @@ static bool add_sampler(const struct binding *binding, struct tp_error *error)
         add_solid(binding, parameter->fallback);
     else if (parameter->hints & TP_SCREEN_HINTS)
         return TP_REJECT(error, "%s reads the screen, so it takes no value", parameter->name);
+    else if (uniform->noise.bump > 0 && parameter->type.rows == TP_SAMPLER_VOLUME)
+        return TP_REJECT(error, "%s is a sampler3D, and `bump` is for flat noise", parameter->name);
     else if (uniform->has_from && uniform->from == TP_SURFACE_TEXTURE)
         add_own_texture(binding);
     else if (uniform->noise.enabled || uniform->gradient.count)
-        add_picture(binding, tp_generated_picture(binding->context->loader->cache, uniform),
+        add_picture(binding,
+                    tp_generated_picture(binding->context->loader->cache, uniform,
+                                         parameter->type.rows == TP_SAMPLER_VOLUME),
                     sampling_of(parameter, uniform->noise.enabled));
     else if (!uniform->value.text)
         return TP_REJECT(
             error,
-            "%s is a sampler2D, so it takes a picture's path, a target's name, a colour, "
+            "%s is a sampler, so it takes a picture's path, a target's name, a colour, "
             "`noise`, `gradient` or {\"from\": \"texture\"}",
             parameter->name);
     else if (uniform->value.is_color)
         add_solid(binding, uniform->value.numbers.items);
     else if (!add_named(binding, uniform->value.text, error))
         return false;
-    return binding->context->picture_bytes <= TP_MAX_WORLD_BYTES ||
-           TP_FAIL(error, TP_FAULT_TOO_LARGE,
-                   "this takes the pictures of the scene's uniforms over the limit of %d MiB",
-                   TP_MAX_WORLD_BYTES >> 20);
+    return binding->context->picture_bytes <= TP_MAX_WORLD_BYTES
+               ? add_grid(binding, error)
+               : TP_FAIL(error, TP_FAULT_TOO_LARGE,
+                         "this takes the pictures of the scene's uniforms over the limit of %d MiB",
+                         TP_MAX_WORLD_BYTES >> 20);
 }
 
 /* By way of the track of an object, whose position and rotation carry the numbers. */

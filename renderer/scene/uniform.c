@@ -84,6 +84,10 @@ static bool check_uniform(void *object, struct tp_error *error)
 #define TP_OWNER struct tp_uniform
 static const struct tp_field uniform_fields[] = {
     TP_FIELD(value, NULL, "For a sampler, a picture's path, a target's name or a colour."),
+    TP_FIELD(slices, NULL,
+             "For a `sampler3D`, `sampler2DArray` or `samplerCube`: how many lie across and down "
+             "the picture. By default they are square.",
+             TP_RANGE(1, 1024)),
     TP_LIST(keyframes, keyframe_table, TP_MAX_KEYFRAMES, "Values in order of time."),
     TP_EASING_FIELDS,
     TP_TOGGLE(noise, noise_table, "false", "For a sampler: a generated picture, which tiles."),

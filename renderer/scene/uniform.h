@@ -46,6 +46,7 @@ enum tp_surface_property {
 struct tp_uniform {
     const char *name;
     struct tp_value value;
+    int slices[2];
     TP_ARRAY(struct tp_value_keyframe) keyframes;
     struct tp_track track; /* only its easing and its loop */
     struct tp_noise_recipe noise;

@@ -31,6 +31,7 @@ varying vec3 v_binormal;
 #include "built-ins.glsl"
 #include "es100.glsl"
 #include "functions.glsl"
+#include "slices.glsl"
 #include "guest"
 #include "spatial-vertex.glsl"
 #include "spatial-surface.glsl"

@@ -1,5 +1,6 @@
 """What the translator takes, on every tier, and how it refuses the rest."""
 import json
+import random
 
 import pytest
 
@@ -56,6 +57,32 @@ def test_the_language_gives_the_same_in_both_dialects(daemon, name, tier):
     assert centre(daemon, look, tier=tier) == near(0.5, 0.5, 0.5)
 
 
+def random_sum(dice, depth):
+    """Whole arithmetic that is never negative, and that Python reads alike once / is //."""
+    if not depth:
+        return dice.choice(["N", *"123456789"])
+    a, b = random_sum(dice, depth - 1), random_sum(dice, depth - 1)
+    return dice.choice([f"{a} + {b}", f"({a}) * 2 + {b}", f"{a} % 7 + {b}", f"{a} / 2 * 3",
+                        f"({a} + {b}) % 5", f"max({a}, {b})", f"abs({a} - ({b}))"])
+
+
+@pytest.mark.parametrize("tier", ["low", "high"])
+def test_random_arithmetic_is_the_same_in_the_shader_its_conditions_and_its_constants(daemon, tier):
+    dice = random.Random(1)
+    lines = ["uniform int n = 4;", "#define N n", "bool f() { bool right = true;"]
+    for index in range(60):
+        text = random_sum(dice, 3)
+        value = eval(text.replace("/", "//"), {"N": 4})
+        lines.append(f"right = right && {text} == {value};")
+        if "max" not in text and "abs" not in text:
+            known = text.replace("N", "4")
+            lines += [f"#if {known} != {value}", f"#error {known}", "#endif",
+                      f"float a{index}[{known} + 1];",
+                      f"right = right && a{index}.length() == {value + 1};"]
+    look = showing("vec3(float(f()))", "\n" + "\n".join(lines) + "\nreturn right; }")
+    assert centre(daemon, look, tier=tier) == [255] * 3
+
+
 def test_varyings_pass_from_vertex_to_fragment_and_on_to_light(daemon, tier):
     look = material("""render_mode ambient_light_disabled; varying float a[2]; varying vec3 b;
         void vertex() { a[1] = 1.0; } void fragment() { b = vec3(a[0], a[1], 0.0); }
@@ -81,7 +108,7 @@ def test_low_refuses_what_its_glsl_cannot_express_with_the_reason(daemon, text, 
     ("render_mode depth_test_disable;", ["Godot 3", "depth_test_disabled"]),
     ("uniform vec4 c : hint_color;", ["Godot 3", "source_color"]),
     ("void vertex() { VERTEX = WORLD_MATRIX[3].xyz; }", ["Godot 3", "MODEL_MATRIX"]),
-    ("uniform samplerCube sky;", ["does not have samplerCube"]),
+    ("uniform isampler2D ids;", ["does not have isampler2D"]),
     ("void vertex() { VERTEX += CUSTOM0.xyz; }", ["does not have CUSTOM0"]),
     ("void vertex() { ALBEDO = vec3(1.0); }", ["ALBEDO", "fragment()"]),
     ("void fragment() { UV = vec2(0.0); }", ["UV cannot be changed"]),

@@ -7,7 +7,7 @@ import pytest
 from .spatial import centre, material, near, refusal, showing, square
 from .stage import QUADRANTS, Gltf, at, front, unlit, with_files
 from .suite import Suite
-from .support import tidepool
+from .support import encode, tidepool
 
 
 def test_each_kind_of_value_reaches_its_uniform(daemon, tier):
@@ -32,6 +32,30 @@ def test_hints_choose_a_samplers_edges_and_filter(daemon):
                    a="q.png", b="q.png")
     scene = with_files(daemon, front(square(look)), {"q.png": QUADRANTS})
     assert at(daemon.render(scene), 0, 0) == (255, 0, 255)
+
+
+@pytest.mark.parametrize("tier", ["low", "high"])
+def test_arrays_volumes_and_cubes_are_read_from_a_pictures_slices(daemon, tier):
+    """Red numbers six slices. In each, green is on the right and blue at the bottom."""
+    y, x = np.mgrid[:16, :24]
+    atlas = encode(np.dstack([(y // 8 * 3 + x // 8) * 51, x % 8 // 4 * 255, y % 8 // 4 * 255]))
+    reads = ["texture(a, vec3(0.75, 0.25, 4))", "read(v, vec3(1.25, 0.75, 0.5))",
+             "texture(k, vec3(-1, 0.5, 0.5))", "textureLod(k, vec3(0.5, 1, 0.5), 0)"]
+    look = showing("(" + "".join(f"UV.x < {0.25 * (index + 1)} ? {read} : "
+                                 for index, read in enumerate(reads)) + "vec4(0)).rgb",
+                   "uniform sampler2DArray a; uniform sampler3D v; uniform samplerCube k;"
+                   "vec4 read(sampler3D map, vec3 at) { return texture(map, at); }",
+                   k="s.png", **dict.fromkeys("av", {"value": "s.png", "slices": [3, 2]}))
+    pixels = daemon.render(with_files(daemon, front(square(look)), {"s.png": atlas}), tier=tier)
+    assert [list(at(pixels, x, 0)) for x in (-0.75, -0.25, 0.25, 0.75)] == [
+        near(0.8, 1, 0), near(0.5, 0, 1), near(0.2, 1, 0), near(0.4, 1, 1)]
+
+
+def test_a_volume_of_noise_is_smooth_through_its_depth_and_round_it(daemon):
+    look = showing("texture(map, vec3(UV.y, 0.3, UV.x + 0.5)).rgb", "uniform sampler3D map;",
+                   map={"noise": {"octaves": 1}})
+    noise = daemon.render(front(square(look, scale=4)), tier="low")[..., 0].astype(int)
+    assert 5 < np.abs(np.diff(noise)).max() < 30
 
 
 def test_keyframes_move_a_uniform(daemon):

@@ -184,6 +184,9 @@ static struct tp_expression call_builtin(struct tp_translator *translator,
     struct tp_expression call =
         spell_call(translator, name, function->glsl ? function->glsl : function->name, arguments);
     call.type = result_type(function->result, widest);
+    if (function->result == TP_RESULT_IVEC2 && arguments &&
+        (arguments->type.rows == TP_SAMPLER_LAYERS || arguments->type.rows == TP_SAMPLER_VOLUME))
+        call.type.rows = 3;
     call.is_constant &= !function->glsl && !(es100 && function->support == TP_POLYFILLED);
     if (by_floats && call.type.base != TP_BASE_FLOAT)
         cast(translator, &call, call.type.base);

@@ -34,7 +34,12 @@ static void parse_render_mode(struct tp_translator *translator)
     translator->modes[index] = true;
 }
 
-/* samplers.glsl explains a sampler's form. */
+/* functions.glsl and slices.glsl explain a sampler's form. */
+static const char *form_type(struct tp_type sampler)
+{
+    return TP_NAMES("vec4", "Layers", "Volume", "Cube")[sampler.rows - TP_SAMPLER_FLAT];
+}
+
 static void add_form(struct tp_translator *translator, struct tp_symbol *sampler)
 {
     struct tp_translation *result = translator->result;
@@ -47,6 +52,12 @@ static void add_form(struct tp_translator *translator, struct tp_symbol *sampler
     parameter->form = tp_arena_adopt(&result->arena, tp_format("form_%s", sampler->glsl));
     sampler->form = TP_PHRASE(&translator->reader, "vec4(%s, %s)", parameter->form, holds);
     TP_WRITE(translator, &sampler->text, sampler->name, "uniform vec3 @; ", parameter->form);
+    if (sampler->type.rows == TP_SAMPLER_FLAT)
+        return;
+    parameter->grid = tp_arena_adopt(&result->arena, tp_format("grid_%s", sampler->glsl));
+    sampler->form = TP_PHRASE(&translator->reader, "%s(%s, %s)", form_type(sampler->type),
+                              sampler->form, parameter->grid);
+    TP_WRITE(translator, &sampler->text, sampler->name, "uniform vec3 @; ", parameter->grid);
 }
 
 static void parse_uniform(struct tp_translator *translator, enum tp_scope scope)
@@ -139,7 +150,8 @@ static void parse_parameter(struct tp_translator *translator, struct tp_symbol *
              tp_spell_variable(translator, precision, parameter));
     if (parameter->type.base == TP_BASE_SAMPLER) {
         parameter->form = TP_PHRASE(&translator->reader, "form_%s", parameter->glsl);
-        TP_WRITE(translator, &function->text, parameter->name, ", vec4 @", parameter->form);
+        TP_WRITE(translator, &function->text, parameter->name, ", @ @", form_type(parameter->type),
+                 parameter->form);
     }
 }
 

@@ -43,7 +43,8 @@ static void read_uniform(struct tp_translator *translator)
         return;
     const char *precision = NULL;
     struct tp_type type = tp_parse_type(translator, &precision);
-    add_parameter(translator, translator->token, type);
+    if (type.base != TP_BASE_SAMPLER || type.rows == TP_SAMPLER_FLAT)
+        add_parameter(translator, translator->token, type);
 }
 
 static void read_parameters(struct tp_translator *translator)

@@ -35,13 +35,14 @@ struct tp_parameter {
     const char *name;
     const char *uniform; /* its name in GLSL */
     const char *form;    /* the uniform for a sampler's size and way up, or NULL */
+    const char *grid;    /* the one for how its picture is sliced, or NULL */
     struct tp_type type;
     const char *group; /* or NULL */
     enum tp_scope scope;
     unsigned hints;
     const char *hint_names[8]; /* as written, up to a NULL */
     double range[3];           /* the lowest, the highest and the step */
-    const double *fallback; /* for a sampler, its one colour */
+    const double *fallback;    /* for a sampler, its one colour */
     int range_count;
     bool is_read;
 };

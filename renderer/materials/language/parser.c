@@ -184,10 +184,9 @@ struct tp_type tp_parse_type(struct tp_translator *translator, const char **prec
     struct tp_type type;
     if (symbol && symbol->kind == TP_SYMBOL_STRUCT)
         type = symbol->type;
-    else if (fnmatch("*sampler[23CE]*", name->word->text, 0) == 0 &&
-             !tp_token_is(name, "sampler2D"))
-        tp_refuse(&translator->reader, name, "tidepool does not have %s, but only sampler2D",
-                  name->word->text);
+    else if (fnmatch("[iu]sampler*", name->word->text, 0) == 0 ||
+             tp_token_among(name, TP_NAMES("samplerCubeArray", "samplerExternalOES")) >= 0)
+        tp_refuse(&translator->reader, name, "tidepool does not have %s", name->word->text);
     else if (!tp_type_find(name->word->text, &type))
         tp_refuse_name(translator, name, "type", NULL);
     tp_parse_length(translator, &type);
@@ -199,6 +198,8 @@ const char *tp_spell_type(struct tp_translator *translator, const struct tp_toke
 {
     if (type.base == TP_BASE_UINT)
         tp_need_es300(translator, at, "unsigned integers");
+    if (type.base == TP_BASE_SAMPLER)
+        return "sampler2D";
     if (type.base != TP_BASE_STRUCT)
         return tp_type_name(type);
     tp_use(translator, (struct tp_symbol *)type.structure);

@@ -46,9 +46,9 @@ void tp_rope_print(struct tp_rope rope, struct tp_source *source)
 {
     for (const struct tp_piece *piece = rope.first; piece; piece = piece->next) {
         const struct tp_token *origin = piece->origin;
-        const struct tp_token *next = piece->next ? piece->next->origin : NULL;
+        const struct tp_piece *next = piece->next;
         tp_buffer_append(&source->text, piece->text, piece->length);
-        if (!next || next->line != origin->line || next->file != origin->file)
+        if (!next || next->origin->line != origin->line || next->origin->file != origin->file)
             tp_source_add(source, (struct tp_bytes){"", 0},
                           (struct tp_source_line){origin->file, origin->line, true});
     }

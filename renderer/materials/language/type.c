@@ -17,7 +17,10 @@ static const struct {
     VECTORS("float", "", TP_BASE_FLOAT), VECTORS("int", "i", TP_BASE_INT),
     VECTORS("bool", "b", TP_BASE_BOOL), VECTORS("uint", "u", TP_BASE_UINT),
     {"mat2", TP_BASE_FLOAT, 2, 2}, {"mat3", TP_BASE_FLOAT, 3, 3}, {"mat4", TP_BASE_FLOAT, 4, 4},
-    {"sampler2D", TP_BASE_SAMPLER, 1, 1},
+    {"sampler2D", TP_BASE_SAMPLER, TP_SAMPLER_FLAT, 1},
+    {"sampler2DArray", TP_BASE_SAMPLER, TP_SAMPLER_LAYERS, 1},
+    {"sampler3D", TP_BASE_SAMPLER, TP_SAMPLER_VOLUME, 1},
+    {"samplerCube", TP_BASE_SAMPLER, TP_SAMPLER_CUBE, 1},
 };
 /* clang-format on */
 

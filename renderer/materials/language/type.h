@@ -13,9 +13,16 @@ enum tp_base {
     TP_BASE_STRUCT,
 };
 
+enum tp_sampler_shape {
+    TP_SAMPLER_FLAT = 1,
+    TP_SAMPLER_LAYERS,
+    TP_SAMPLER_VOLUME,
+    TP_SAMPLER_CUBE,
+};
+
 struct tp_type {
     enum tp_base base;
-    int rows;
+    int rows;    /* of a sampler, its tp_sampler_shape */
     int columns; /* above 1 for a matrix */
     int length;  /* of an array; 0 for anything else, and TP_UNSIZED until it is known */
     const struct tp_symbol *structure;

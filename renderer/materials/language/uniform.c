@@ -14,33 +14,33 @@ static const double flow_along_u[] = {1, 0.5, 1, 1};
 struct hint {
     const char *name;
     unsigned meaning;
-    const double *color; /* of a sampler that is given no picture */
     enum tp_support support;
+    const double *color; /* of a sampler that is given no picture */
 };
 
 /* The roughness hints tell Godot's editor how to import a picture, and nothing to its renderer. */
 static const struct hint sampler_hints[] = {
     {"source_color", TP_HINT_COLOR},
-    {"hint_default_white", 0, white},
-    {"hint_default_black", 0, black},
-    {"hint_default_transparent", 0, transparent},
-    {"hint_normal", 0, flat_normal},
-    {"hint_anisotropy", 0, flow_along_u},
+    {"hint_default_white", .color = white},
+    {"hint_default_black", .color = black},
+    {"hint_default_transparent", .color = transparent},
+    {"hint_normal", .color = flat_normal},
+    {"hint_anisotropy", .color = flow_along_u},
     {"hint_roughness_r"},
     {"hint_roughness_g"},
     {"hint_roughness_b"},
     {"hint_roughness_a"},
     {"hint_roughness_gray"},
-    {"hint_roughness_normal", 0, flat_normal},
-    {"hint_screen_texture", TP_HINT_SCREEN, black},
-    {"hint_depth_texture", TP_HINT_DEPTH, white},
-    {"hint_normal_roughness_texture", TP_HINT_NORMALS, flat_normal},
+    {"hint_roughness_normal", .color = flat_normal},
+    {"hint_screen_texture", TP_HINT_SCREEN, .color = black},
+    {"hint_depth_texture", TP_HINT_DEPTH, .color = white},
+    {"hint_normal_roughness_texture", TP_HINT_NORMALS, .color = flat_normal},
     {"filter_nearest", TP_HINT_FILTER | TP_HINT_NEAREST | TP_HINT_NO_MIPMAPS},
     {"filter_linear", TP_HINT_FILTER | TP_HINT_NO_MIPMAPS},
     {"filter_nearest_mipmap", TP_HINT_FILTER | TP_HINT_NEAREST},
     {"filter_linear_mipmap", TP_HINT_FILTER},
-    {"filter_nearest_mipmap_anisotropic", TP_HINT_FILTER | TP_HINT_NEAREST, NULL, TP_WARNED},
-    {"filter_linear_mipmap_anisotropic", TP_HINT_FILTER, NULL, TP_WARNED},
+    {"filter_nearest_mipmap_anisotropic", TP_HINT_FILTER | TP_HINT_NEAREST, TP_WARNED},
+    {"filter_linear_mipmap_anisotropic", TP_HINT_FILTER, TP_WARNED},
     {"repeat_enable", TP_HINT_REPEAT},
     {"repeat_disable", TP_HINT_REPEAT | TP_HINT_CLAMP},
 };
@@ -59,6 +59,8 @@ static void parse_sampler_hint(struct tp_translator *translator, const struct tp
     if (hint->meaning & TP_SCREEN_HINTS && translator->spec->language != TP_LANGUAGE_SPATIAL)
         tp_refuse(&translator->reader, name, "%s is for materials; a pass reads its channels",
                   hint->name);
+    if (hint->meaning & TP_SCREEN_HINTS && parameter->type.rows != TP_SAMPLER_FLAT)
+        tp_refuse(&translator->reader, name, "%s is for a sampler2D", hint->name);
     if (hint->meaning & parameter->hints & (TP_HINT_FILTER | TP_HINT_REPEAT) ||
         (hint->meaning & TP_SCREEN_HINTS && parameter->hints & TP_SCREEN_HINTS))
         tp_refuse(&translator->reader, name, "%s contradicts an earlier hint", hint->name);
