@@ -12,7 +12,7 @@ WARNINGS += -Wno-missing-field-initializers
 PROJECT_FLAGS = -std=gnu11 -D_GNU_SOURCE -I. -pthread -ffp-contract=off -fno-math-errno \
 	-ftree-vectorize
 LIBRARIES = -Wl,--as-needed -lmicrohttpd -lcurl -lassimp -lEGL -lpng -ljpeg -lisal -lz -lcjson \
-	-lnettle -lm -pthread
+	-lwebp -lstb -lmeshoptimizer -ldraco -lstdc++ -lnettle -lm -pthread
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(1)))
 SHADERS = $(sort $(wildcard shaders/*.* shaders/*/*))
@@ -43,6 +43,12 @@ $(BUILD)/obj/%.o: %.c | $(AFTER_SETUP)
 	@echo "cc $<"
 	@$(CC) $(PROJECT_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
+# Draco has only a C++ interface.
+$(BUILD)/obj/%.o: %.cpp | $(AFTER_SETUP)
+	@mkdir -p $(@D)
+	@echo "c++ $<"
+	@$(CC) -std=c++17 -I. -Werror -Wall -Wextra $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+
 # The folders are prerequisites so that removing a shader is noticed too.
 $(BUILD)/obj/shaders.o: $(SHADERS) $(sort $(dir $(SHADERS))) tools/embed | $(AFTER_SETUP)
 	@mkdir -p $(@D)
@@ -51,7 +57,7 @@ $(BUILD)/obj/shaders.o: $(SHADERS) $(sort $(dir $(SHADERS))) tools/embed | $(AFT
 	@$(CC) $(PROJECT_FLAGS) $(CFLAGS) -c $(@:.o=.c) -o $@
 
 $(LIBRARY): $(call objects,common/*.c common/*/*.c renderer/*.c renderer/*/*.c renderer/*/*/*.c \
-		renderer/*/*/*/*.c) $(BUILD)/obj/shaders.o
+		renderer/*/*/*/*.c) $(BUILD)/obj/renderer/assets/gltf/draco.o $(BUILD)/obj/shaders.o
 	@rm -f $@
 	@$(AR) rcs $@ $^
 
@@ -102,7 +108,7 @@ docs: all $(BUILD)/reference ## Write the field reference and render the docs' p
 	tools/render-pictures $(BUILD)/tidepool
 
 format: ## Format the C source
-	find common renderer server harness tests tools -name '*.[ch]' -exec clang-format -i {} +
+	find common renderer server harness tests tools -regex '.*\.\([ch]\|cpp\)' -exec clang-format -i {} +
 
 clean: ## Remove what was built
 	rm -rf $(BUILD)

@@ -338,7 +338,7 @@ static bool parse_object(const struct slot *slot, struct tp_error *error)
 static bool parse_toggle(const struct slot *slot, struct tp_error *error)
 {
     *(bool *)slot->member = !cJSON_IsFalse(slot->json);
-    if (cJSON_IsObject(slot->json))
+    if (cJSON_IsObject(slot->json) || (slot->field->table->shorthand && cJSON_IsString(slot->json)))
         return parse_object(slot, error);
     return cJSON_IsBool(slot->json) || mismatch(slot, error);
 }

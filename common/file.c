@@ -55,10 +55,8 @@ bool tp_file_exists(const char *path)
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
-char *tp_file_find_in_any_case(const char *path)
+static glob_t match_in_any_case(const char *path)
 {
-    if (tp_file_exists(path))
-        return tp_format("%s", path);
     struct tp_buffer pattern = {0};
     for (const uint8_t *at = (const uint8_t *)path; *at; at++) {
         if (isalpha(*at))
@@ -68,9 +66,25 @@ char *tp_file_find_in_any_case(const char *path)
     }
     glob_t found = {0};
     glob(tp_buffer_text(&pattern), 0, NULL, &found);
+    tp_buffer_finish(&pattern);
+    return found;
+}
+
+size_t tp_file_count_in_any_case(const char *path)
+{
+    glob_t found = match_in_any_case(path);
+    size_t count = found.gl_pathc;
+    globfree(&found);
+    return count;
+}
+
+char *tp_file_find_in_any_case(const char *path)
+{
+    if (tp_file_exists(path))
+        return tp_format("%s", path);
+    glob_t found = match_in_any_case(path);
     char *real = tp_format("%s", found.gl_pathc == 1 ? found.gl_pathv[0] : path);
     globfree(&found);
-    tp_buffer_finish(&pattern);
     return real;
 }
 

@@ -23,6 +23,8 @@ bool tp_file_exists(const char *path);
 /* `path` if it exists, or else the one file that differs from it only in the case of ASCII letters,
  * as Windows and macOS would find it; failing that, `path` again. The caller frees it. */
 char *tp_file_find_in_any_case(const char *path);
+/* How many files it could mean. */
+size_t tp_file_count_in_any_case(const char *path);
 bool tp_write_all(int descriptor, struct tp_bytes bytes);
 
 /* A file being written under a hidden name beside its destination. */

@@ -184,6 +184,17 @@ cJSON *tp_json_parse_with_comments(struct tp_bytes text, struct tp_error *error)
     return parse(text, true, error);
 }
 
+/* Each value but the first follows one of these marks. */
+size_t tp_json_count_values(struct tp_bytes text)
+{
+    size_t marks = 0;
+    for (size_t i = 0; i < text.size; i++) {
+        char letter = ((const char *)text.data)[i];
+        marks += letter == ',' || letter == '[' || letter == '{';
+    }
+    return marks + 1;
+}
+
 cJSON *tp_json_read_file(const char *path, struct tp_error *error)
 {
     struct tp_buffer text = {0};
@@ -232,6 +243,16 @@ int tp_json_integer(const cJSON *object, const char *key)
 bool tp_json_flag(const cJSON *object, const char *key)
 {
     return cJSON_IsTrue(tp_json_member(object, key));
+}
+
+bool tp_json_list_has(const cJSON *list, const char *text)
+{
+    const cJSON *item = NULL;
+    cJSON_ArrayForEach (item, list) {
+        if (cJSON_IsString(item) && strcmp(item->valuestring, text) == 0)
+            return true;
+    }
+    return false;
 }
 
 char *tp_json_copy_text(const cJSON *object, const char *key)

@@ -16,6 +16,8 @@ enum {
 cJSON *tp_json_parse(struct tp_bytes text, struct tp_error *error);
 /* For what people type: scenes, suites and tiers. It takes comments and trailing commas too. */
 cJSON *tp_json_parse_with_comments(struct tp_bytes text, struct tp_error *error);
+/* At least as many as parsing would make, each of which takes some 80 bytes. */
+size_t tp_json_count_values(struct tp_bytes text);
 cJSON *tp_json_read_file(const char *path, struct tp_error *error);
 /* Writes indented text, atomically. */
 bool tp_json_write_file(const char *path, const cJSON *json, struct tp_error *error);
@@ -26,6 +28,7 @@ const char *tp_json_text(const cJSON *object, const char *key);
 double tp_json_number(const cJSON *object, const char *key);
 int tp_json_integer(const cJSON *object, const char *key);
 bool tp_json_flag(const cJSON *object, const char *key);
+bool tp_json_list_has(const cJSON *list, const char *text);
 
 /* The same, where the caller frees the text, or must tell a missing number from 0. */
 char *tp_json_copy_text(const cJSON *object, const char *key);

@@ -53,9 +53,23 @@ static inline mat3s tp_normal_matrix(const mat4s *matrix)
     return glms_mat3_scale(result, copysignf(1 / largest, glms_mat3_det(basis)));
 }
 
+/* By how much it scales a length, on average. */
+static inline float tp_mean_scale(const mat4s *matrix)
+{
+    return cbrtf(fabsf(glms_mat3_det(glms_mat4_pick3(*matrix))));
+}
+
 static inline bool tp_is_mirror(const mat4s *matrix)
 {
     return glms_mat3_det(glms_mat4_pick3(*matrix)) < 0;
+}
+
+/* The cubic that has these values and slopes at a `share` of 0 and of 1. */
+static inline float tp_hermite(float from, float from_slope, float to, float to_slope, float share)
+{
+    float rest = 1 - share;
+    return rest * rest * ((1 + 2 * share) * from + share * from_slope) +
+           share * share * ((1 + 2 * rest) * to - rest * to_slope);
 }
 
 /* The fraction of a cycle reached, taken in double so that it is as fine after a day as at 0. */

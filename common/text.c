@@ -1,6 +1,7 @@
 #include "common/text.h"
 
 #include <ctype.h>
+#include <fnmatch.h>
 #include <iconv.h>
 #include <stdarg.h>
 #include <stdint.h>
@@ -89,6 +90,11 @@ int tp_name_index(const char *const *names, const char *name)
             return i;
     }
     return -1;
+}
+
+bool tp_name_matches(const char *pattern, const char *name)
+{
+    return strcmp(pattern, name) == 0 || fnmatch(pattern, name, FNM_NOESCAPE) == 0;
 }
 
 /* Edits between two names, where swapping neighbours is one edit and letter case is none. */

@@ -30,6 +30,8 @@ bool tp_check_not_utf16(struct tp_bytes text, struct tp_error *error);
 
 /* The index of `name` in `names`, in any letter case, or -1. */
 int tp_name_index(const char *const *names, const char *name);
+/* Whether `name` is `pattern`, or matches it as a shell would, with `*`, `?` and `[...]`. */
+bool tp_name_matches(const char *pattern, const char *name);
 /* Rejects `name` as an unknown `noun`, with the nearest name if one is close, and the choices. */
 void tp_reject_name(struct tp_error *error, const char *noun, const char *name,
                     const char *const *names);

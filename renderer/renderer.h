@@ -32,6 +32,11 @@ bool tp_renderer_render(struct tp_renderer *renderer, const struct tp_request *r
 bool tp_renderer_profile(struct tp_renderer *renderer, const struct tp_request *request,
                          cJSON **reply);
 
+/* Sets `reply` to {"models": {path: what it holds}, "assets"}, or to a problem. It draws nothing.
+ */
+bool tp_renderer_inspect(struct tp_renderer *renderer, const struct tp_request *request,
+                         cJSON **reply);
+
 /* {"caches": [{"name", "bytes", "items", "hits", "misses"}], "gl_objects": the items on the GPU} */
 cJSON *tp_renderer_stats(const struct tp_renderer *renderer);
 

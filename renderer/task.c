@@ -18,17 +18,24 @@ static bool choose_size(struct tp_task *task, struct tp_error *error)
                      task->size[1], limit);
 }
 
+bool tp_task_parse(struct tp_task *task, struct tp_renderer *renderer,
+                   const struct tp_request *request, struct tp_error *error)
+{
+    *task = (struct tp_task){
+        .renderer = renderer,
+        .request = request,
+        .loader = {renderer->asset_folder, &task->scene.assets, renderer->cache,
+                   &task->scene.absent},
+    };
+    return tp_query_parse(&task->parser, request->query, &task->query, error) &&
+           tp_scene_parse_text(&task->parser, request->scene, &task->scene, error);
+}
+
 bool tp_task_init(struct tp_task *task, struct tp_renderer *renderer,
                   const struct tp_request *request, struct tp_error *error)
 {
     double start = tp_clock_ms();
-    *task = (struct tp_task){
-        .renderer = renderer,
-        .request = request,
-        .loader = {renderer->asset_folder, &task->scene.assets, renderer->cache},
-    };
-    if (!tp_query_parse(&task->parser, request->query, &task->query, error) ||
-        !tp_scene_parse_text(&task->parser, request->scene, &task->scene, error))
+    if (!tp_task_parse(task, renderer, request, error))
         return false;
     if (!task->query.has_time)
         task->query.time = task->scene.time;
@@ -77,6 +84,7 @@ bool tp_task_build(struct tp_task *task, const struct tp_scene *scene, double ti
         .time = time,
         .shaders = &task->shaders,
         .stepped = stepped ? stepped : none,
+        .camera = task->query.camera,
     };
     return tp_frame_build(&task->frame, error);
 }
@@ -137,6 +145,9 @@ cJSON *tp_task_start_reply(const struct tp_task *task)
     cJSON *warnings = cJSON_AddArrayToObject(reply, "warnings");
     TP_EACH (warning, task->loader.warnings)
         cJSON_AddItemToArray(warnings, tp_json_create_text(*warning));
+    cJSON *lost = cJSON_AddArrayToObject(reply, "missing_files");
+    TP_EACH (name, task->loader.lost)
+        cJSON_AddItemToArray(lost, tp_json_create_text(*name));
     cJSON *lowered = cJSON_AddArrayToObject(reply, "lowered");
     TP_EACH (text, task->frame.lowered)
         cJSON_AddItemToArray(lowered, tp_json_create_text(*text));
@@ -147,7 +158,7 @@ cJSON *tp_task_problem(const struct tp_task *task, const struct tp_error *error)
 {
     cJSON *problem = tp_error_to_problem(error);
     if (error->fault == TP_FAULT_MISSING_FILES)
-        cJSON_AddItemToObject(problem, "missing", tp_loader_missing_to_json(&task->loader));
+        tp_loader_add_missing(&task->loader, problem);
     return problem;
 }
 

@@ -38,6 +38,9 @@ struct tp_task {
 /* Finish the task whatever the result. */
 bool tp_task_init(struct tp_task *task, struct tp_renderer *renderer,
                   const struct tp_request *request, struct tp_error *error);
+/* The same for a task that draws nothing. */
+bool tp_task_parse(struct tp_task *task, struct tp_renderer *renderer,
+                   const struct tp_request *request, struct tp_error *error);
 void tp_task_finish(struct tp_task *task);
 
 /* Draws the frame at `time`, in place of the last. */

@@ -97,9 +97,20 @@ void tp_image_resample(const struct tp_image *source, struct tp_image *result)
     }
 }
 
+const char *const tp_image_extensions[] = {"png", "jpg", "jpeg", "jpe", "webp", "tga", "bmp", NULL};
+
+static bool is_webp(struct tp_bytes file)
+{
+    const size_t type_at = 8;
+    return tp_begins_with(file, "RIFF") && file.size > type_at &&
+           tp_begins_with((struct tp_bytes){(const char *)file.data + type_at, file.size - type_at},
+                          "WEBP");
+}
+
 bool tp_is_image(struct tp_bytes file)
 {
-    return tp_begins_with(file, PNG_START) || tp_begins_with(file, JPEG_START);
+    return tp_begins_with(file, PNG_START) || tp_begins_with(file, JPEG_START) || is_webp(file) ||
+           tp_is_bitmap(file);
 }
 
 bool tp_image_decode(struct tp_bytes file, struct tp_image *image, struct tp_error *error)
@@ -108,5 +119,10 @@ bool tp_image_decode(struct tp_bytes file, struct tp_image *image, struct tp_err
         return tp_png_decode(file, image, error);
     if (tp_begins_with(file, JPEG_START))
         return tp_jpeg_decode(file, image, error);
-    return tp_check_not_lfs_pointer(file, error) && TP_REJECT(error, "not a PNG or JPEG image");
+    if (is_webp(file))
+        return tp_webp_decode(file, image, error);
+    if (tp_is_bitmap(file))
+        return tp_bitmap_decode(file, image, error);
+    return tp_check_not_lfs_pointer(file, error) &&
+           TP_REJECT(error, "not a PNG or JPEG image, nor WebP, TGA or BMP");
 }

@@ -50,12 +50,18 @@ void tp_image_flip(struct tp_image *image);
 /* Fills `result`, whose size is set, from `source`, which is taken to tile. */
 void tp_image_resample(const struct tp_image *source, struct tp_image *result);
 
-/* Whether the file begins as a PNG or a JPEG does. */
+extern const char *const tp_image_extensions[];
+
+/* Whether the file begins as one of the formats below does. */
 bool tp_is_image(struct tp_bytes file);
-/* Reads PNG or JPEG, told apart by content. Samples come as stored, whatever a gamma chunk says. */
+/* Tells the formats apart by content. Samples come as stored, whatever a gamma chunk says. */
 bool tp_image_decode(struct tp_bytes file, struct tp_image *image, struct tp_error *error);
 bool tp_png_decode(struct tp_bytes file, struct tp_image *image, struct tp_error *error);
 bool tp_jpeg_decode(struct tp_bytes file, struct tp_image *image, struct tp_error *error);
+bool tp_webp_decode(struct tp_bytes file, struct tp_image *image, struct tp_error *error);
+/* TGA and BMP. */
+bool tp_is_bitmap(struct tp_bytes file);
+bool tp_bitmap_decode(struct tp_bytes file, struct tp_image *image, struct tp_error *error);
 
 /* Small and slow, for files that are kept. */
 bool tp_png_encode(const struct tp_image *image, struct tp_buffer *file, struct tp_error *error);

@@ -26,6 +26,7 @@ struct render_options {
     int width;
     int height;
     const char *output;
+    const char *camera;
     int warmup;
     const char *graph;
     bool json;
@@ -50,6 +51,8 @@ static const struct tp_option options[] = {
      TP_RANGE(1, TP_MAX_FRAME_SIDE)},
     {"output", "TARGET", "Show a target, such as depth, in place of the frame", TP_OPTION_TEXT,
      AT(output)},
+    {"camera", "NAME", "Look through one of the scene's cameras, or one inside a model",
+     TP_OPTION_TEXT, AT(camera)},
     {"warmup", "N", "Frames to render first, so that timings leave out compiles", TP_OPTION_INTEGER,
      AT(warmup), TP_RANGE(0, 100)},
     {"graph", "FILE", "Also write the frame's graph of passes, as DOT", TP_OPTION_TEXT, AT(graph)},
@@ -107,6 +110,7 @@ static cJSON *create_query(const struct tp_farm *farm, const struct render_optio
 {
     cJSON *query = tp_query_create(farm);
     tp_query_set_text(query, "output", given->output);
+    tp_query_set_text(query, "camera", given->camera);
     tp_query_set_text(query, "format", is_jpeg(given->out) ? "jpeg" : NULL);
     if (!isnan(given->time))
         cJSON_AddNumberToObject(query, "time", given->time);

@@ -192,6 +192,9 @@ static bool upload_missing(struct tp_client *client, struct tp_scene_file *scene
     const cJSON *missing = NULL;
     cJSON_ArrayForEach (missing, tp_json_member(problem, "missing")) {
         repeated = repeated && tp_json_text(missing, "sha256")[0];
+        if (tp_json_list_has(tp_json_member(problem, "optional"), tp_json_text(missing, "path")) &&
+            tp_scene_file_note_absent(scene, tp_json_text(missing, "path")))
+            continue;
         uploaded = uploaded && upload(client, scene, missing, device, error);
     }
     *repeats += repeated;
@@ -263,6 +266,17 @@ cJSON *tp_client_render(struct tp_client *client, struct tp_scene_file *scene, c
     }
     cJSON_DeleteItemFromObjectCaseSensitive(record, "image");
     return record;
+}
+
+cJSON *tp_client_inspect(struct tp_client *client, struct tp_scene_file *scene,
+                         struct tp_error *error)
+{
+    struct tp_buffer reply = {0};
+    cJSON *json = NULL;
+    if (post_with_files(client, scene, (struct tp_api_call){"POST", "/v1/inspect"}, &reply, error))
+        json = expect_object(&reply, error);
+    tp_buffer_finish(&reply);
+    return json;
 }
 
 cJSON *tp_client_profile(struct tp_client *client, struct tp_scene_file *scene, const cJSON *query,

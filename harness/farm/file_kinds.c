@@ -95,10 +95,10 @@ static bool is_effect(struct tp_bytes text)
 const struct tp_file_kind tp_file_kinds[] = {
     {"a Radiance .hdr panorama", .fields = TP_NAMES("/environment/texture"),
      .extensions = TP_NAMES("hdr", "pic"), .recognize = is_radiance},
-    {"a PNG or JPEG image",
+    {"a PNG or JPEG image, nor WebP, TGA or BMP",
      .fields = TP_NAMES("*/texture", "*_texture", "*/uniforms/*", "/globals/*", "*/channels/*"),
-     .side_file_of = TP_NAMES("*/model", "*/effect"),
-     .extensions = TP_NAMES("png", "jpg", "jpeg", "jpe"), .recognize = tp_is_image},
+     .side_file_of = TP_NAMES("*/model", "*/effect"), .extensions = tp_image_extensions,
+     .recognize = tp_is_image},
     {"a glTF, GLB, OBJ or FBX model", .fields = MODEL_FIELDS,
      .extensions = TP_NAMES("gltf", "glb", "obj", "fbx"), .is_text = true, .needs_extension = true,
      .recognize = is_model},

@@ -49,6 +49,7 @@ struct tp_scene_file *tp_scene_file_load(const struct tp_revision *revision, con
     /* The files on disk decide what is drawn, never hashes that were saved with the scene. */
     if (cJSON_IsObject(tp_json_member(json, "assets")))
         cJSON_DeleteItemFromObjectCaseSensitive(json, "assets");
+    cJSON_DeleteItemFromObjectCaseSensitive(json, "absent");
     if (!revision)
         add_named_inputs(path, json);
     struct tp_scene_file *scene = tp_scene_file_create(revision, path, json);
@@ -133,6 +134,31 @@ void tp_scene_file_offer(struct tp_scene_file *scene, const char *path)
         supply_asset(scene, path, &contents, &met_again_if_it_is_needed);
     pthread_mutex_unlock(&scene->lock);
     tp_buffer_finish(&contents);
+}
+
+bool tp_scene_file_note_absent(struct tp_scene_file *scene, const char *path)
+{
+    char *normal = tp_path_normalize(path);
+    char *on_disk = tp_upload_locate(scene->revision, scene->path, normal);
+    pthread_mutex_lock(&scene->lock);
+    /* The server learns nothing of a file that it may not have. */
+    bool is_allowed = tp_upload_is_allowed(scene->json, normal);
+    /* Two files that differ only in letter case are a fault, which reading will name. */
+    bool found = scene->revision ? tp_revision_has(scene->revision, on_disk)
+                                 : tp_file_count_in_any_case(on_disk);
+    bool is_absent = !is_allowed || !found;
+    cJSON *list = tp_json_member(scene->json, "absent");
+    if (is_absent && !tp_json_list_has(list, normal)) {
+        cJSON_AddItemToArray(list ? list : cJSON_AddArrayToObject(scene->json, "absent"),
+                             tp_json_create_text(normal));
+        tp_strings_add(&scene->files, "%s", on_disk);
+        if (found)
+            tp_warn("%s is not sent: it is no texture or MTL file near its model", on_disk);
+    }
+    pthread_mutex_unlock(&scene->lock);
+    free(on_disk);
+    free(normal);
+    return is_absent;
 }
 
 bool tp_scene_file_supply(struct tp_scene_file *scene, const cJSON *missing,

@@ -39,6 +39,9 @@ char *tp_scene_file_print(struct tp_scene_file *scene);
 /* Records the hash of a file that the daemon is likely to need, to spare it the question. One that
  * it could not be given is passed over. `path` is normalized. */
 void tp_scene_file_offer(struct tp_scene_file *scene, const char *path);
+/* For a path that a 409 calls `optional`. If there is no such file to send, it goes in the scene's
+ * `absent`, and the result is true. */
+bool tp_scene_file_note_absent(struct tp_scene_file *scene, const char *path);
 /* Reads what one entry of a 409's `missing` asks for, and records its hash in the scene. A server
  * gets only the shaders, and what harness/farm/uploads.h allows. */
 bool tp_scene_file_supply(struct tp_scene_file *scene, const cJSON *missing,

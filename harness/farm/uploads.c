@@ -115,21 +115,40 @@ static bool read_for(const struct search *search, const char *on_disk, struct tp
     return false;
 }
 
-bool tp_upload_read(const struct tp_revision *revision, const cJSON *scene, const char *path,
-                    const char *on_disk, struct tp_buffer *contents, struct tp_error *error)
+static struct search start_search(const struct tp_revision *revision, const cJSON *scene,
+                                  const char *path)
 {
     struct search search = {revision, path};
     struct tp_buffer pointer = {0};
     find_uses(&search, scene, &pointer);
+    tp_buffer_finish(&pointer);
+    return search;
+}
+
+static void finish_search(struct search *search)
+{
+    TP_EACH (use, search->uses)
+        free(use->pointer);
+    free(search->uses.items);
+}
+
+bool tp_upload_is_allowed(const cJSON *scene, const char *path)
+{
+    struct search search = start_search(NULL, scene, path);
+    finish_search(&search);
+    return search.uses.count;
+}
+
+bool tp_upload_read(const struct tp_revision *revision, const cJSON *scene, const char *path,
+                    const char *on_disk, struct tp_buffer *contents, struct tp_error *error)
+{
+    struct search search = start_search(revision, scene, path);
     bool allowed = search.uses.count ? read_for(&search, on_disk, contents, error)
                                      : TP_REJECT(error,
                                                  "the daemon asks for %s, which is neither named "
                                                  "in the scene by a field that takes files, "
                                                  "nor a side file near one that is",
                                                  path);
-    TP_EACH (use, search.uses)
-        free(use->pointer);
-    free(search.uses.items);
-    tp_buffer_finish(&pointer);
+    finish_search(&search);
     return allowed;
 }

@@ -173,8 +173,8 @@ static void add_uniforms(struct tp_provenance *provenance, const cJSON *json,
 
 void tp_provenance_add_scene(struct tp_provenance *provenance, const cJSON *scene)
 {
-    const char *const *left_out =
-        TP_NAMES("$schema", "version", "description", "check", "assets", "shaders", "post");
+    const char *const *left_out = TP_NAMES("$schema", "version", "description", "check", "assets",
+                                           "absent", "shaders", "post");
     struct members fields = sorted_members(scene);
     TP_EACH (field, fields) {
         char *pointer = tp_format("/%s", (*field)->string);

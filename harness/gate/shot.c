@@ -47,6 +47,24 @@ static void share_files(struct tp_scene_file *scene, const struct tp_scene_file 
     pthread_mutex_unlock(&scene->lock);
 }
 
+/* A frame that lacks a texture must never become a golden by oversight. */
+static bool check_complete(const cJSON *record, const char *scene, struct tp_error *error)
+{
+    struct tp_buffer names = {0};
+    const cJSON *name = NULL;
+    cJSON_ArrayForEach (name, tp_json_member(record, "missing_files")) {
+        if (cJSON_IsString(name))
+            tp_buffer_list(&names, name->valuestring);
+    }
+    bool complete =
+        !names.size || TP_REJECT(error,
+                                 "%s: a model names files that are missing: %.1000s. Add them, or "
+                                 "list them in the object's `known_missing`",
+                                 scene, tp_buffer_text(&names));
+    tp_buffer_finish(&names);
+    return complete;
+}
+
 /* `flag` is the query's last parameter. `image` may be NULL. */
 static cJSON *post(const struct tp_shot_request *request, struct tp_scene_file *scene,
                    const char *flag, struct tp_buffer *image, struct tp_error *error)
@@ -59,7 +77,10 @@ static cJSON *post(const struct tp_shot_request *request, struct tp_scene_file *
     cJSON *record = tp_client_render(request->client, scene, query, image, error);
     share_files(request->frame->scene->file, scene);
     cJSON_Delete(query);
-    return record;
+    if (check_complete(record, scene->path, error))
+        return record;
+    cJSON_Delete(record);
+    return NULL;
 }
 
 cJSON *tp_shot_rehearse(const struct tp_shot_request *request, struct tp_strings *files,

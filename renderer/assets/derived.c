@@ -16,7 +16,7 @@ static const struct tp_mesh *derive(struct tp_cache *cache, const struct tp_mesh
     if (mesh)
         return mesh;
     mesh = TP_NEW(struct tp_mesh);
-    *mesh = (struct tp_mesh){key, source->primitive, .bounds = source->bounds};
+    *mesh = (struct tp_mesh){key, source->primitive, .bounds = source->bounds, source->moves};
     TP_EACH (vertex, source->vertices)
         TP_PUSH(mesh->vertices, *vertex);
     fill(mesh, source);
@@ -54,11 +54,8 @@ static void set_tangent(struct tp_vertex *vertex, const struct flow *flow)
     if (!isnormal(glms_vec3_norm(tangent)))
         tangent =
             glms_vec3_cross(fabsf(normal.y) < 0.9F ? tp_vec3(0, 1, 0) : tp_vec3(0, 0, -1), normal);
-    tangent = glms_vec3_divs(tangent, fmaxf(glms_vec3_norm(tangent), FLT_MIN));
-    for (int i = 0; i < 3; i++)
-        vertex->tangent[i] = (uint8_t)lrintf(128 + 127 * tangent.raw[i]);
-    vertex->tangent[3] =
-        glms_vec3_dot(glms_vec3_cross(normal, tangent), flow->up) < 0 ? 1 : UINT8_MAX;
+    tp_vertex_set_tangent(vertex, tangent,
+                          glms_vec3_dot(glms_vec3_cross(normal, tangent), flow->up));
 }
 
 static void fill_tangents(struct tp_mesh *mesh, const struct tp_mesh *source)

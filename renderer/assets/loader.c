@@ -16,6 +16,7 @@ void tp_loader_finish(struct tp_loader *loader)
         free(file->path);
     free(loader->missing.items);
     free(loader->used);
+    tp_strings_finish(&loader->lost);
     tp_strings_finish(&loader->warnings);
     *loader = (struct tp_loader){0};
 }
@@ -75,6 +76,18 @@ const struct tp_digest *tp_loader_find(struct tp_loader *loader, const char *pat
     return loader->used[index] ? digest : NULL;
 }
 
+bool tp_loader_is_absent(const struct tp_loader *loader, const char *path)
+{
+    return loader->absent && TP_MAP_FIND(*loader->absent, path) &&
+           !tp_digest_map_find(loader->assets, path);
+}
+
+void tp_loader_note_optional(struct tp_loader *loader, const char *path)
+{
+    TP_EACH (file, loader->missing)
+        file->optional |= !file->sha256.hex[0] && strcmp(file->path, path) == 0;
+}
+
 bool tp_loader_read_digest(struct tp_loader *loader, const struct tp_named_digest *file,
                            struct tp_buffer *contents, struct tp_error *error)
 {
@@ -101,9 +114,10 @@ bool tp_loader_read(struct tp_loader *loader, const char *path, struct tp_buffer
            tp_loader_read_digest(loader, &(struct tp_named_digest){path, *digest}, contents, error);
 }
 
-cJSON *tp_loader_missing_to_json(const struct tp_loader *loader)
+void tp_loader_add_missing(const struct tp_loader *loader, cJSON *problem)
 {
-    cJSON *list = cJSON_CreateArray();
+    cJSON *list = cJSON_AddArrayToObject(problem, "missing");
+    cJSON *optional = cJSON_AddArrayToObject(problem, "optional");
     TP_EACH (file, loader->missing) {
         cJSON *item = cJSON_CreateObject();
         tp_json_add_text(item, "path", file->path);
@@ -112,8 +126,9 @@ cJSON *tp_loader_missing_to_json(const struct tp_loader *loader)
         else
             cJSON_AddNullToObject(item, "sha256");
         cJSON_AddItemToArray(list, item);
+        if (file->optional)
+            cJSON_AddItemToArray(optional, tp_json_create_text(file->path));
     }
-    return list;
 }
 
 cJSON *tp_loader_used_to_json(const struct tp_loader *loader)

@@ -39,7 +39,8 @@ static vec3s polygon_normal(const vec3s *corners, size_t count)
         area = glms_vec3_add(area, glms_vec3_cross(glms_vec3_sub(corners[i - 1], corners[0]),
                                                    glms_vec3_sub(corners[i], corners[0])));
     }
-    return glms_vec3_normalize(area);
+    float length = glms_vec3_norm(area);
+    return isnormal(length) ? glms_vec3_scale(area, 1 / length) : tp_vec3(0, 1, 0);
 }
 
 /* Pictures stand upright on the sides, and on the top as they are seen from the front. */
@@ -64,9 +65,8 @@ void tp_mesh_add_face(struct tp_mesh *mesh, const vec3s *corners, size_t count)
     }
 }
 
-void tp_mesh_facet(struct tp_mesh *mesh)
+void tp_mesh_write_facets(const struct tp_mesh *mesh, struct tp_vertex *vertices)
 {
-    struct tp_vertex *vertices = tp_alloc(mesh->indices.count, sizeof(*vertices));
     for (size_t first = 0; first < mesh->indices.count; first += 3) {
         vec3s corners[3];
         for (size_t i = 0; i < 3; i++) {
@@ -74,11 +74,17 @@ void tp_mesh_facet(struct tp_mesh *mesh)
             corners[i] = vertices[first + i].position;
         }
         vec3s normal = polygon_normal(corners, 3);
-        for (size_t i = first; i < first + 3; i++) {
+        for (size_t i = first; i < first + 3; i++)
             vertices[i].normal = normal;
-            mesh->indices.items[i] = (uint32_t)i;
-        }
     }
+}
+
+void tp_mesh_facet(struct tp_mesh *mesh)
+{
+    struct tp_vertex *vertices = tp_alloc(mesh->indices.count, sizeof(*vertices));
+    tp_mesh_write_facets(mesh, vertices);
+    for (uint32_t i = 0; i < mesh->indices.count; i++)
+        mesh->indices.items[i] = i;
     free(mesh->vertices.items);
     mesh->vertices.items = vertices;
     mesh->vertices.count = mesh->vertices.room = mesh->indices.count;

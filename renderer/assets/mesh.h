@@ -15,6 +15,23 @@ struct tp_vertex {
     vec2s uv2;
 };
 
+/* `side` is negative where the texture is mirrored. */
+static inline void tp_vertex_set_tangent(struct tp_vertex *vertex, vec3s tangent, float side)
+{
+    float length = glms_vec3_norm(tangent);
+    tangent = isnormal(length) ? glms_vec3_divs(tangent, length) : tp_vec3(1, 0, 0);
+    for (int i = 0; i < 3; i++)
+        vertex->tangent[i] = (uint8_t)lrintf(128 + 127 * tangent.raw[i]);
+    vertex->tangent[3] = side < 0 ? 1 : UINT8_MAX;
+}
+
+static inline vec4s tp_vertex_tangent(const struct tp_vertex *vertex)
+{
+    vec4s bytes = {
+        {vertex->tangent[0], vertex->tangent[1], vertex->tangent[2], vertex->tangent[3]}};
+    return glms_vec4_divs(glms_vec4_subs(bytes, 128), 127);
+}
+
 enum tp_primitive {
     TP_PRIMITIVE_TRIANGLES,
     TP_PRIMITIVE_LINES,
@@ -28,6 +45,7 @@ struct tp_mesh {
     TP_ARRAY(struct tp_vertex) vertices;
     TP_ARRAY(uint32_t) indices;
     struct tp_box bounds;
+    bool moves; /* it will be another at another time, so it is not worth keeping on a device */
 };
 
 void tp_mesh_finish(struct tp_mesh *mesh);
@@ -42,6 +60,8 @@ void tp_mesh_add_quad(struct tp_mesh *mesh, uint32_t a, uint32_t b, uint32_t c, 
 void tp_mesh_add_face(struct tp_mesh *mesh, const vec3s *corners, size_t count);
 /* Gives each triangle vertices of its own, with its own normal. */
 void tp_mesh_facet(struct tp_mesh *mesh);
+/* The same vertices, one for each index, with the mesh left as it is. */
+void tp_mesh_write_facets(const struct tp_mesh *mesh, struct tp_vertex *vertices);
 void tp_mesh_measure(struct tp_mesh *mesh);
 size_t tp_mesh_bytes(const struct tp_mesh *mesh);
 

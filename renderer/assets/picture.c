@@ -9,7 +9,7 @@ static void destroy_picture(void *value)
     free(picture);
 }
 
-struct tp_digest tp_picture_key(const struct tp_digest *file)
+static struct tp_digest key_of(const struct tp_digest *file)
 {
     return tp_digest_derive("picture", file, sizeof(*file));
 }
@@ -23,13 +23,23 @@ const struct tp_picture *tp_picture_keep(struct tp_cache *cache, const struct tp
                         (struct tp_cache_item){picture, tp_image_bytes(&image), destroy_picture});
 }
 
+const struct tp_picture *tp_picture_decode(struct tp_cache *cache, struct tp_bytes file,
+                                           const struct tp_digest *digest, struct tp_error *error)
+{
+    struct tp_digest key = key_of(digest);
+    const struct tp_picture *picture = tp_cache_find(cache, &key);
+    struct tp_image image = {0};
+    return picture || !tp_image_decode(file, &image, error) ? picture
+                                                            : tp_picture_keep(cache, &key, image);
+}
+
 const struct tp_picture *tp_picture_load(struct tp_loader *loader, const char *path,
                                          struct tp_error *error)
 {
     const struct tp_digest *digest = tp_loader_find(loader, path, error);
     if (!digest)
         return NULL;
-    struct tp_digest key = tp_picture_key(digest);
+    struct tp_digest key = key_of(digest);
     const struct tp_picture *picture = tp_cache_find(loader->cache, &key);
     struct tp_buffer file = {0};
     if (picture || !tp_loader_read(loader, path, &file, error))

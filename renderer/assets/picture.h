@@ -19,8 +19,9 @@ static inline bool tp_is_cube_path(const char *path)
 /* An image of the request, or a .cube table as its strip. */
 const struct tp_picture *tp_picture_load(struct tp_loader *loader, const char *path,
                                          struct tp_error *error);
-/* The key of the picture in the file that has this hash. */
-struct tp_digest tp_picture_key(const struct tp_digest *file);
+/* The picture in a file that is at hand, and has this hash. */
+const struct tp_picture *tp_picture_decode(struct tp_cache *cache, struct tp_bytes file,
+                                           const struct tp_digest *digest, struct tp_error *error);
 /* Takes over `image`, and keeps it under `key`, which must be new to the cache. */
 const struct tp_picture *tp_picture_keep(struct tp_cache *cache, const struct tp_digest *key,
                                          struct tp_image image);

@@ -24,6 +24,8 @@ struct tp_geometry tp_geometry_of(const struct tp_mesh *mesh)
         .indices = mesh->indices.items,
         .index_count = mesh->indices.count,
         .key = &mesh->key,
+        .moves = mesh->moves,
+        .streamed = mesh->moves,
     };
 }
 
@@ -75,7 +77,7 @@ static void destroy_buffers(void *buffers)
 
 void tp_geometry_bind(struct tp_gpu *gpu, const struct tp_geometry *geometry)
 {
-    if (!geometry->key) {
+    if (!geometry->key || geometry->streamed) {
         upload(geometry, gpu->stream_buffers, GL_STREAM_DRAW);
         return;
     }

@@ -30,12 +30,13 @@ struct tp_geometry {
     size_t vertex_count;
     const uint32_t *indices; /* or NULL, to take the vertices in order */
     size_t index_count;
-    /* If not NULL, the data is uploaded once and kept under this key. */
+    /* If not NULL, the data is uploaded once and kept under this key, unless it is `streamed`. */
     const struct tp_digest *key;
     /* If not NULL, it makes the triangles from `vertices` as they are drawn, so that a pass that is
      * cached never pays for them. `key` then only tells which they are. */
     void (*generate)(const void *source, struct tp_batch *batch);
-    bool moves; /* it will be another at another time */
+    bool moves;    /* it will be another at another time */
+    bool streamed; /* `key` only tells which data it is */
 };
 
 struct tp_geometry tp_geometry_of(const struct tp_mesh *mesh);

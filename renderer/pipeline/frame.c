@@ -4,6 +4,7 @@
 
 #include "renderer/pipeline/effect.h"
 #include "renderer/pipeline/passes.h"
+#include "renderer/world/camera.h"
 
 static bool populate(struct tp_frame *frame, struct tp_error *error)
 {
@@ -64,8 +65,11 @@ bool tp_frame_build(struct tp_frame *frame, struct tp_error *error)
         TP_PUSH(frame->states, tp_arena_alloc(&frame->arena, 1, tp_effects[i]->state_size));
     struct tp_view view;
     float aspect = (float)frame->size[0] / (float)frame->size[1];
-    if (!populate(frame, error) ||
-        !tp_view_init(&view, &frame->scene->camera, &frame->world, aspect, &frame->extras, error))
+    if (!populate(frame, error))
+        return false;
+    const struct tp_camera *camera =
+        frame->camera ? tp_camera_find(&frame->world, frame->camera, error) : &frame->scene->camera;
+    if (!camera || !tp_view_init(&view, camera, &frame->world, aspect, &frame->extras, error))
         return false;
 
     tp_aim_items(&frame->items, &view);

@@ -37,6 +37,7 @@ struct tp_frame {
     const struct tp_shaders *shaders;
     /* In a frame that only takes a step of feedback: the targets that take it. Ends with NULL. */
     const char *const *stepped;
+    const char *camera; /* its name, or NULL for the scene's own */
 
     /* Filled by tp_frame_build. */
     struct tp_arena arena;

@@ -4,6 +4,7 @@
 #include "renderer/scene/track.h"
 
 struct tp_camera {
+    const char *name; /* among the scene's `cameras`, or NULL */
     vec3s position;
     bool has_position;
     vec3s target;

@@ -40,6 +40,11 @@ static bool check_object(void *value, struct tp_error *error)
     struct tp_object *object = value;
     if (object->has_shape && object->model.text)
         return TP_REJECT_AT(error, "/model", "give a shape or a model, not both");
+    if (object->animation.enabled && !object->model.text)
+        return TP_REJECT_AT(error, "/animation",
+                            "only a model has clips; `keyframes` move a shape");
+    if (object->hide.count > TP_MAX_PATTERNS)
+        return TP_REJECT_AT(error, "/hide", "it is over the limit of %d names", TP_MAX_PATTERNS);
     object->has_shape |= !object->model.text && !object->has_children && !object->lights.count;
     return tp_track_check(&object->track, error);
 }
@@ -53,7 +58,18 @@ static struct tp_field object_fields[TP_MAX_FIELDS] = {
              TP_CHOICES("box", "sphere", "plane", "cylinder", "cone", "capsule", "torus", "rock",
                         "terrain"),
              TP_GIVEN(has_shape)),
-    TP_FIELD(model, NULL, "A glTF, GLB, OBJ or FBX file, in its rest pose."),
+    TP_FIELD(model, NULL, "A glTF, GLB, OBJ or FBX file."),
+    TP_TOGGLE(animation, tp_animation_table, "false",
+              "Plays one of the model's clips. With none, it is at rest."),
+    TP_FIELD(hide, NULL, "The model's nodes to leave out, with all below them. `*` and `?` match."),
+    TP_FIELD(variant, NULL, "One of the model's variants of its materials."),
+    TP_FIELD(scene, NULL, "One of the model's scenes, in place of its default one."),
+    TP_FIELD(model_lights, NULL,
+             "Whether the model's own lights shine. By default, with `pbr` shading.",
+             TP_GIVEN(has_model_lights)),
+    TP_FIELD(known_missing, NULL,
+             "Names of the model's textures and MTL files that may be missing with no warning, and "
+             "with no failure in `check`. `*` and `?` match."),
     TP_LIST(children, tp_object_table, TP_MAX_OBJECTS, "Objects that move with this one.",
             TP_GIVEN(has_children), .nests = true),
     TP_FIELD(position, "[0, 0, 0]", "Metres.", TP_METRES),

@@ -1,12 +1,14 @@
 /* The things in a scene: shapes, models and groups. The tables in object.c explain each field. */
 #pragma once
 
+#include "renderer/scene/animation.h"
 #include "renderer/scene/extension.h"
 #include "renderer/scene/light.h"
 #include "renderer/scene/material.h"
 
 enum {
-    TP_MAX_OBJECTS = 50000
+    TP_MAX_OBJECTS = 50000,
+    TP_MAX_PATTERNS = 1000, /* in a list of names */
 };
 
 enum tp_shape {
@@ -57,6 +59,13 @@ struct tp_object {
     enum tp_shape shape;
     bool has_shape; /* false for a model, and for a group with no body of its own */
     struct tp_path model;
+    struct tp_playback animation;
+    struct tp_names hide;
+    const char *variant;
+    const char *scene;
+    bool model_lights;
+    bool has_model_lights;
+    struct tp_names known_missing;
     struct tp_objects children;
     bool has_children;
     vec3s position;
@@ -81,3 +90,9 @@ struct tp_object {
 };
 
 extern const struct tp_table tp_object_table;
+
+static inline bool tp_object_uses_model_lights(const struct tp_object *object)
+{
+    return object->has_model_lights ? object->model_lights
+                                    : object->material.shading == TP_SHADING_PBR;
+}

@@ -29,6 +29,7 @@ static const struct tp_field query_fields[] = {
     TP_FIELD(format, "\"png\"", "The image's format.", TP_CHOICES("png", "jpeg")),
     TP_FIELD(quality, "90", "For `jpeg`.", TP_RANGE(1, 100)),
     TP_FIELD(output, "\"color\"", "The frame, or a named target as a picture."),
+    TP_FIELD(camera, NULL, "One of the scene's `cameras`, or one inside a model."),
     TP_FIELD(warmup, NULL,
              "Frames to render first, so that timings leave out shader compiles. By default 0, or "
              "2 for a profile.",

@@ -1,5 +1,7 @@
 #include "renderer/scene/scene.h"
 
+#include <string.h>
+
 #include "common/json.h"
 
 #define TP_OWNER struct tp_scene
@@ -19,6 +21,7 @@ static struct tp_field scene_fields[TP_MAX_FIELDS] = {
     TP_FIELD(background, "\"#bfe6ff\"", "What lies behind everything. `#00000000` is transparent."),
     TP_TOGGLE(sky, tp_sky_table, "false", "A gradient in place of the background."),
     TP_OBJECT(camera, tp_camera_table, "The view."),
+    TP_MAP(cameras, tp_camera_table, TP_MAX_CAMERAS, "Other views, which `camera=NAME` chooses."),
     TP_OBJECT(sun, tp_sun_table, "The one directional light."),
     TP_OBJECT(ambient, tp_ambient_table, "The light in shade."),
     TP_TOGGLE(environment, tp_environment_table, "false",
@@ -38,6 +41,8 @@ static struct tp_field scene_fields[TP_MAX_FIELDS] = {
     TP_LIST(post, tp_post_table, TP_MAX_POSTS, "Full-screen passes in Shadertoy's convention."),
     TP_OBJECT(check, tp_check_table, "Which frames `tidepool check` renders."),
     TP_FIELD(assets, NULL, "The hash of each file that the scene needs. The CLI fills it in."),
+    TP_FIELD(absent, NULL,
+             "The places where a model's side files were sought in vain. The CLI fills it in."),
     TP_FIELD(shaders, NULL, "Files that replace built-in shaders. `--shaders` fills it in."),
     TP_LIST(tiers, tp_tier_table, TP_MAX_TIERS, "A studio's own tiers. `--tiers` fills it in."),
     {0},
@@ -52,20 +57,9 @@ __attribute__((constructor)) static void add_effect_fields(void)
         tp_extend(scene_fields, &(*effect)->scene, &offset, end);
 }
 
-/* At least as many as there are: each value but the first follows one of these marks. */
-static size_t count_values(struct tp_bytes text)
-{
-    size_t marks = 0;
-    for (size_t i = 0; i < text.size; i++) {
-        char letter = ((const char *)text.data)[i];
-        marks += letter == ',' || letter == '[' || letter == '{';
-    }
-    return marks + 1;
-}
-
 cJSON *tp_scene_read_json(struct tp_bytes text, struct tp_error *error)
 {
-    if (count_values(text) <= TP_MAX_SCENE_VALUES)
+    if (tp_json_count_values(text) <= TP_MAX_SCENE_VALUES)
         return tp_json_parse_with_comments(text, error);
     tp_error_set(error, TP_FAULT_TOO_LARGE, "the scene is over the limit of %d JSON values",
                  TP_MAX_SCENE_VALUES);
@@ -79,6 +73,11 @@ bool tp_scene_parse_text(struct tp_parser *parser, struct tp_bytes text, struct 
     bool parsed = json && tp_scene_parse(parser, json, scene, error);
     cJSON_Delete(json);
     return parsed;
+}
+
+static int by_text(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
 bool tp_scene_parse(struct tp_parser *parser, const cJSON *json, struct tp_scene *scene,
@@ -95,6 +94,9 @@ bool tp_scene_parse(struct tp_parser *parser, const cJSON *json, struct tp_scene
                             "only the tidepool command reads the scene that this one extends");
     if (!tp_parse(parser, &tp_scene_table, json, scene, error))
         return false;
+    TP_EACH (path, scene->absent)
+        *path = tp_arena_adopt(&parser->arena, tp_path_normalize(*path));
+    TP_SORT(scene->absent, by_text);
     return tp_materials_resolve(parser, scene, error) &&
            tp_view_materials_resolve(parser, scene, &scene->targets, error) &&
            tp_tiers_resolve(parser, tp_json_member(json, "tiers"), &scene->tiers, error);

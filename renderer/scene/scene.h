@@ -10,6 +10,7 @@
 enum {
     TP_SCENE_VERSION = 1,
     TP_MAX_SCENE_VALUES = 2000000, /* since "0," takes forty times its size once parsed */
+    TP_MAX_CAMERAS = 256,
 };
 
 struct tp_scene {
@@ -23,6 +24,7 @@ struct tp_scene {
     struct tp_color background;
     struct tp_sky sky;
     struct tp_camera camera;
+    TP_ARRAY(struct tp_camera) cameras;
     struct tp_sun sun;
     struct tp_ambient ambient;
     struct tp_environment environment;
@@ -38,6 +40,7 @@ struct tp_scene {
     struct tp_posts post;
     struct tp_check check;
     struct tp_digest_map assets;
+    struct tp_names absent; /* sorted, and in one spelling */
     struct tp_digest_map shaders;
     struct tp_tiers tiers; /* resolved: the built-in ones too */
     _Alignas(max_align_t) char extensions[TP_SCENE_EXTENSION_BYTES];

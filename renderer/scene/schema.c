@@ -73,6 +73,15 @@ static cJSON *object(const struct tp_table *table, cJSON *definitions)
     return table->shorthand ? either(schema, value_schema(table->shorthand, definitions)) : schema;
 }
 
+static cJSON *toggle(const struct tp_table *table, cJSON *definitions)
+{
+    cJSON *schema = either(reference(table, definitions), typed("boolean"));
+    if (table->shorthand)
+        cJSON_AddItemToArray(tp_json_member(schema, "anyOf"),
+                             value_schema(table->shorthand, definitions));
+    return schema;
+}
+
 static cJSON *value_schema(const struct tp_field *field, cJSON *definitions)
 {
     switch (field->type) {
@@ -118,7 +127,7 @@ static cJSON *value_schema(const struct tp_field *field, cJSON *definitions)
             with(typed("object"), "additionalProperties", object(field->table, definitions)),
             "maxProperties", cJSON_CreateNumber(field->max));
     case TP_FIELD_TOGGLE:
-        return either(reference(field->table, definitions), typed("boolean"));
+        return toggle(field->table, definitions);
     case TP_FIELD_LIST:
         return with(with(typed("array"), "items", object(field->table, definitions)), "maxItems",
                     cJSON_CreateNumber(field->max));

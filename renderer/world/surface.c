@@ -3,7 +3,7 @@
 
 #include "common/color.h"
 #include "renderer/assets/pattern.h"
-#include "renderer/world/world.h"
+#include "renderer/world/figure.h"
 
 static void set_picture(struct tp_surface *surface, const struct tp_picture *picture,
                         enum tp_wrap wrap)
@@ -95,10 +95,8 @@ static bool check_replaced_names(const struct tp_body *body, struct tp_error *er
     if (!body->object->materials.count)
         return true;
     struct tp_strings names = {0};
-    for (size_t i = 0; i < body->part_count; i++) {
-        if (body->parts[i].surface.name)
-            tp_strings_add(&names, "%s", body->parts[i].surface.name);
-    }
+    for (size_t i = 0; body->figure && i < body->figure->model->materials.count; i++)
+        tp_strings_add(&names, "%s", body->figure->model->materials.items[i].name);
     TP_PUSH(names, NULL);
     bool found = true;
     for (size_t i = 0; found && i < body->object->materials.count; i++) {

@@ -1,6 +1,7 @@
 #include "renderer/world/view.h"
 
 #include "common/transform.h"
+#include "renderer/world/figure.h"
 #include "renderer/world/motion.h"
 
 static const float default_fov = 40;
@@ -40,9 +41,10 @@ static struct boxes find_subject(const struct tp_world *world, const struct tp_e
 {
     const struct tp_box unit_cube = {glms_vec3_broadcast(-0.5F), glms_vec3_broadcast(0.5F)};
     struct boxes subject = {0};
-    TP_EACH (body, world->bodies)
-        TP_PUSH(subject,
-                body->moves ? tp_node_sweep(body->node, &body->local_bounds) : body->bounds);
+    TP_EACH (body, world->bodies) {
+        struct tp_box poses = body->figure ? tp_figure_sweep(body->figure) : body->local_bounds;
+        TP_PUSH(subject, body->moves ? tp_node_sweep(body->node, &poses) : body->bounds);
+    }
     for (size_t i = 0; !world->bodies.count && i < extras->scenery.count; i++)
         TP_PUSH(subject, extras->scenery.items[i].bounds);
     if (!subject.count)
@@ -94,11 +96,11 @@ static bool orient(struct tp_view *view, struct tp_error *error)
 {
     vec3s back = glms_vec3_sub(view->position, view->target);
     if (!(glms_vec3_norm(back) > 1e-6F && isfinite(glms_vec3_norm(back))))
-        return TP_REJECT_AT(error, "/camera/position", "the camera stands on its own target");
+        return TP_REJECT_AT(error, "/position", "the camera stands on its own target");
     back = glms_vec3_normalize(back);
     if (glms_vec3_norm(glms_vec3_cross(glms_vec3_normalize(view->up), back)) < least_sine) {
         if (!glms_vec3_eqv(view->up, tp_vec3(0, 1, 0)))
-            return TP_REJECT_AT(error, "/camera/up", "`up` lies along the line of sight");
+            return TP_REJECT_AT(error, "/up", "`up` lies along the line of sight");
         view->up = tp_vec3(0, 0, -copysignf(1, back.y));
     }
     view->to_view = glms_lookat(view->position, view->target, view->up);
@@ -169,8 +171,12 @@ bool tp_view_init(struct tp_view *view, const struct tp_camera *camera,
     if (camera->ortho_height == 0)
         view->fov = camera->has_fov ? camera->fov : default_fov;
     place(view, world, aspect, extras);
-    if (!orient(view, error))
+    if (!orient(view, error)) {
+        if (camera->name)
+            tp_error_locate_key(error, camera->name);
+        tp_error_locate(error, camera->name ? "/cameras" : "/camera");
         return false;
+    }
     project(view, world, aspect, extras);
     return true;
 }

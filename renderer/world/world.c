@@ -1,10 +1,9 @@
 #include "renderer/world/world.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
-#include "renderer/assets/model.h"
 #include "renderer/assets/shape.h"
+#include "renderer/world/figure.h"
 #include "renderer/world/motion.h"
 
 /* Metres from the origin. Only scales that multiply through groups can pass it. */
@@ -61,39 +60,27 @@ static void take_shape(struct builder *builder, struct tp_body *body)
     body->local_bounds = recent->mesh->bounds;
 }
 
-static bool take_model(struct builder *builder, struct tp_body *body, struct tp_error *error)
-{
-    const struct tp_material *material = &body->object->material;
-    bool textured = !material->texture.text && !material->pattern.enabled;
-    const struct tp_model *model =
-        tp_model_load(builder->loader, body->object->model.text, textured, error);
-    if (!model) {
-        tp_error_locate(error, "/model");
-        return false;
-    }
-    body->part_count = model->parts.count;
-    body->parts = tp_arena_alloc(&builder->world->arena, body->part_count, sizeof(*body->parts));
-    memcpy(body->parts, model->parts.items, body->part_count * sizeof(*body->parts));
-    body->key = model->key;
-    body->local_bounds = model->bounds;
-    return true;
-}
-
 static void count_once(struct builder *builder, const void *item, size_t bytes)
 {
     if (tp_tree_add_address(&builder->counted, item))
         builder->bytes += bytes;
 }
 
+static void count_picture(struct builder *builder, const struct tp_picture *picture)
+{
+    if (picture)
+        count_once(builder, picture, tp_image_bytes(&picture->image));
+}
+
 static bool is_within_limits(struct builder *builder, const struct tp_body *body,
                              struct tp_error *error)
 {
     for (const struct tp_part *part = body->parts; part < body->parts + body->part_count; part++) {
-        const struct tp_picture *picture = part->surface.picture;
         builder->triangles += tp_mesh_primitive_count(part->mesh);
         count_once(builder, part->mesh, tp_mesh_bytes(part->mesh));
-        if (picture)
-            count_once(builder, picture, tp_image_bytes(&picture->image));
+        count_picture(builder, part->surface.picture);
+        for (int kind = 0; part->surface.maps && kind < TP_MAP_KINDS; kind++)
+            count_picture(builder, part->surface.maps[kind].picture);
     }
     builder->bytes += body->part_count * sizeof(*body->parts);
     if (builder->bytes > TP_MAX_WORLD_BYTES) {
@@ -127,8 +114,10 @@ static bool add_body(struct builder *builder, const struct group *place, struct 
                            .moves = place->moves};
     if (body.object->has_shape)
         take_shape(builder, &body);
-    else if (!take_model(builder, &body, error))
+    else if (!tp_figure_add(builder->world, &body, builder->loader, error))
         return false;
+    if (!body.part_count)
+        return true;
     body.bounds = tp_box_transform(&body.local_bounds, &body.matrix);
     if (!tp_surface_apply_material(&body, builder->loader, error) ||
         !is_within_limits(builder, &body, error))
@@ -241,6 +230,9 @@ bool tp_world_init(struct tp_world *world, const struct tp_scene *scene, double 
 
 void tp_world_finish(struct tp_world *world)
 {
+    TP_EACH (figure, world->figures)
+        tp_figure_finish(*figure);
+    free(world->figures.items);
     free(world->bodies.items);
     free(world->lamps.items);
     tp_arena_finish(&world->arena);
@@ -256,7 +248,7 @@ bool tp_body_matches(const struct tp_body *body, const char *pattern)
 {
     for (const struct tp_node *node = body->node; node; node = node->parent) {
         const char *name = node->object->name ? node->object->name : "";
-        if (strcmp(pattern, name) == 0 || fnmatch(pattern, name, FNM_NOESCAPE) == 0)
+        if (tp_name_matches(pattern, name))
             return true;
     }
     return false;

@@ -12,8 +12,9 @@ enum {
 /* A visible object that has a shape or a model. */
 struct tp_body {
     const struct tp_object *object;
-    const struct tp_node *node; /* its place among the groups */
-    const char *pointer;        /* the object's JSON Pointer */
+    const struct tp_node *node;     /* its place among the groups */
+    const char *pointer;            /* the object's JSON Pointer */
+    const struct tp_figure *figure; /* or NULL for a shape */
     struct tp_part *parts;
     size_t part_count;
     struct tp_digest key; /* of its parts' meshes */
@@ -21,7 +22,7 @@ struct tp_body {
     mat4s matrix;         /* at the world's time */
     struct tp_box bounds; /* likewise */
     float margin;         /* how far its shaders may move it past those */
-    bool moves;           /* its pose, or that of a group above it, can change */
+    bool moves;           /* its place, that of a group above it, or its model's pose can change */
     bool see_through;     /* all of its parts are blended */
 };
 
@@ -31,6 +32,7 @@ struct tp_world {
     TP_ARRAY(struct tp_body) bodies; /* in the scene's order */
     struct tp_box bounds;            /* of the bodies */
     struct tp_digest still_key;      /* of the geometry and places of the bodies that never move */
+    TP_ARRAY(struct tp_figure *) figures; /* those of which nothing shows too */
     struct tp_lamps lamps;
     struct tp_arena arena;
 };

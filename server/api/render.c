@@ -1,4 +1,5 @@
-/* Renders and profiles. The daemon reads only the query; the scene goes to a worker unopened. */
+/* Renders, profiles and inspections. The daemon reads only the query; the scene goes to a worker
+ * unopened. */
 #include <ctype.h>
 #include <fcntl.h>
 #include <string.h>
@@ -181,7 +182,7 @@ static bool pass_on_answer(struct tp_exchange *exchange, struct outcome *outcome
     complete_record(exchange->service, outcome);
     if (job->request.kind == TP_MESSAGE_PROFILE)
         reply_with_profile(exchange, outcome);
-    else if (outcome->query.dry)
+    else if (outcome->query.dry || job->request.kind == TP_MESSAGE_INSPECT)
         tp_reply_json(exchange, MHD_HTTP_OK, cJSON_Duplicate(outcome->record, true));
     else
         reply_with_frame(exchange, outcome);
@@ -224,6 +225,11 @@ static bool run(struct tp_exchange *exchange, enum tp_message_kind kind, struct 
 bool tp_api_render(struct tp_exchange *exchange, struct tp_error *error)
 {
     return run(exchange, TP_MESSAGE_RENDER, error);
+}
+
+bool tp_api_inspect(struct tp_exchange *exchange, struct tp_error *error)
+{
+    return run(exchange, TP_MESSAGE_INSPECT, error);
 }
 
 bool tp_api_profile(struct tp_exchange *exchange, struct tp_error *error)

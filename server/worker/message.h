@@ -14,6 +14,7 @@ enum tp_message_kind {
     TP_MESSAGE_RENDER,  /* JSON: the query; payload: the scene */
     TP_MESSAGE_PROFILE, /* likewise */
     TP_MESSAGE_ANSWER,  /* JSON: {"result" or "problem", "stats", "usable"}; payload: the image */
+    TP_MESSAGE_INSPECT, /* as a render */
     TP_MESSAGE_KIND_COUNT,
 };
 

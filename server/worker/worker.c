@@ -94,6 +94,8 @@ static bool serve_one(struct tp_renderer *renderer, struct tp_buffer *image)
         succeeded = tp_renderer_render(renderer, &request, image, &reply);
     else if (message.kind == TP_MESSAGE_PROFILE)
         succeeded = tp_renderer_profile(renderer, &request, &reply);
+    else if (message.kind == TP_MESSAGE_INSPECT)
+        succeeded = tp_renderer_inspect(renderer, &request, &reply);
     else
         reply = cJSON_CreateObject();
     tp_message_finish(&message);

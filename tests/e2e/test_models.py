@@ -192,10 +192,11 @@ def test_points_and_lines_are_drawn(daemon, tier, mode, least, most):
 
 def test_what_is_ignored_is_warned_of_each_time(daemon):
     gltf = Gltf(normalTexture={"index": 0}).texture()
-    gltf.json["extensionsUsed"] = ["KHR_materials_sheen"]
+    gltf.json["extensionsUsed"] = ["KHR_materials_iridescence"]
     for _ in range(2):
         warnings = daemon.record(showing(daemon, {"a.glb": gltf.binary()}))["warnings"]
-        assert warnings == ["a.glb: ignored KHR_materials_sheen, normal maps"]
+        assert warnings == ["a.glb: ignored KHR_materials_iridescence, normal maps "
+                            "(`pbr` shading draws more)"]
 
 
 def changed(**members):
@@ -217,12 +218,11 @@ def for_print():
 
 
 REFUSALS = {
-    "KHR_mesh_quantization": changed(extensionsRequired=["KHR_mesh_quantization"]),
+    "ACME_voxels": changed(extensionsRequired=["ACME_voxels"]),
     "version 1.0": changed(asset={"version": "1.0"}),
     "nodes loop": changed(nodes=[{"children": [1]}, {"children": [0]}]),
     "shared": changed(nodes=[{"children": [1, 1]}, {"mesh": 0}]),
     "nothing to draw": changed(nodes=[{}]),
-    "as integers": claiming(componentType=5123),
     "cannot be read": claiming(count=4000),
     "cut short": Gltf().binary()[:-9],
     "Git LFS": b"version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 9\n",
@@ -264,7 +264,7 @@ def test_a_side_file_is_found_in_any_letter_case_unless_two_match(daemon, tmp_pa
         (tmp_path / "art [1]" / name).write_bytes(QUADRANTS)
         result = render_file(daemon, tmp_path / "a.gltf", tmp_path)
         assert result.returncode == code, result.stderr
-    assert "a model names a file" in result.stderr and "Art [1]/Wood.PNG" in result.stderr
+    assert "names a file" in result.stderr and "Art [1]/Wood.PNG" in result.stderr
 
 
 def coverage(folder):
@@ -279,16 +279,13 @@ def test_the_gallery_models_render_without_warnings(daemon):
         assert record["warnings"] == [] and area(record["pixels"]) > 0.1
 
 
-def test_the_corpus_renders_but_for_the_quantised_model(daemon, corpus, tmp_path):
+def test_the_corpus_renders(daemon, corpus, tmp_path):
     models = sorted(corpus.glob("**/*.gl[bt]*"))
     assert len(models) > 30
     for model in models:
         result = render_file(daemon, model, tmp_path)
-        if "Quantized" in str(model):
-            assert result.returncode == 2 and "KHR_mesh_quantization" in result.stderr
-        else:
-            assert result.returncode == 0, result.stderr
-            assert coverage(tmp_path) > 0.02, model
+        assert result.returncode == 0, result.stderr
+        assert coverage(tmp_path) > 0.02, model
 
 
 def test_draco_gives_the_same_picture_as_plain_buffers(daemon, corpus, tmp_path):

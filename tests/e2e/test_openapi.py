@@ -26,6 +26,8 @@ CALLS = [
     ("post", "/v1/render", json.dumps(LACKING), 409),
     ("post", "/v1/render?device=voodoo", "{}", 422),
     ("post", "/v1/profile?tier=low&frames=2", EVERYTHING, 200),
+    ("post", "/v1/inspect", EVERYTHING, 200),
+    ("post", "/v1/inspect", json.dumps(LACKING), 409),
     ("put", f"/v1/assets/{FILE}", "file", 201),
     ("put", f"/v1/assets/{FILE}", "file", 200),
     ("put", f"/v1/assets/{ABSENT}", "file", 400),

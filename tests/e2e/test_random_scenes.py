@@ -90,6 +90,8 @@ class Dice:
         """Fields that are nearly always refused come seldom, so that most scenes get drawn."""
         if key == "extend":  # only the CLI reads it
             return 0
+        if key in ("animation", "variant", "scene"):
+            return 0.01
         if key in ("post", "tiers", "check", "model", "texture", "near", "fov", "end",
                    "shader", "source"):
             return 0.06

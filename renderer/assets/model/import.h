@@ -1,58 +1,70 @@
-/* The steps that turn one file into a model. Assimp is known only to this folder. */
+/* What the readers of each format share, as they turn one file into a model. */
 #pragma once
 
-#include <assimp/scene.h>
-
+#include "common/name_table.h"
 #include "renderer/assets/model.h"
 
-struct tp_side_file {
-    char *path;
-    struct tp_digest digest;
-    struct tp_buffer contents;
+/* A side file that the model was read with, or without. */
+struct tp_dependency {
+    const char *name;
+    bool optional;
+    struct tp_digest digest; /* zero if it is absent */
 };
 
+/* Set the first three members, and zero the rest. */
 struct tp_import {
     struct tp_loader *loader;
     const char *path;
     struct tp_bytes file;
-    const char *format; /* the extension that its content calls for */
-    bool is_gltf;
-    bool textured;
-    TP_ARRAY(struct tp_side_file) side_files; /* in the order in which they were first needed */
-    const struct aiScene *scene;
     struct tp_model *model;
-    size_t picture_bytes;
+    TP_ARRAY(struct tp_dependency) dependencies; /* in the order in which they were needed */
+    struct tp_arena scratch;                     /* lasts as long as the import */
+    struct tp_name_table side_images;
+    double bytes; /* charged so far */
 };
 
-/* Refuses what Assimp would misread or choke on, notes what is ignored, and asks for buffers. */
-bool tp_gltf_check(struct tp_import *import, struct tp_error *error);
+/* Reads the file into `model`, by the format that its path ends in. Finish the import whatever the
+ * result: that destroys the model, unless the caller has taken it and left NULL. */
+bool tp_import_run(struct tp_import *import, struct tp_error *error);
+void tp_import_finish(struct tp_import *import);
+void tp_model_destroy(struct tp_model *model);
 
-/* Assimp skips a vertex with a number such as `.5`, and misnumbers the rest. `mended` gets the text
- * with `0.5` for those, and stays empty if there are none. */
-void tp_obj_add_zeros(struct tp_bytes text, struct tp_buffer *mended);
-/* Refuses an OBJ that is past the limits, before Assimp spends gigabytes on reading it. */
-bool tp_obj_check(const struct tp_import *import, struct tp_error *error);
+bool tp_import_gltf(struct tp_import *import, struct tp_error *error);
+bool tp_import_obj(struct tp_import *import, struct tp_error *error);
+bool tp_import_fbx(struct tp_import *import, struct tp_error *error);
+
 /* A line or a point counts as a triangle. */
 bool tp_import_is_within_limits(double triangles, double vertices, struct tp_error *error);
+/* Counts memory before it is taken, wherever a few bytes of a file can ask for a lot. */
+bool tp_import_charge(struct tp_import *import, double bytes, struct tp_error *error);
 
-/* A file that the model names, in any of the spellings that exporters use. The bytes last as long
- * as the import. */
-bool tp_import_side_file(struct tp_import *import, const char *name, struct tp_bytes *contents,
-                         struct tp_error *error);
-/* Assimp keeps the spaces at the end of an OBJ's or an MTL's line in the name that it gives. */
-void tp_import_trim(char *name);
-/* Runs Assimp, which sees the model and its side files and nothing else. */
-bool tp_import_scene(struct tp_import *import, struct tp_error *error);
+/* Reads a file that the model names. An optional one that is absent leaves `contents->data` NULL.
+ */
+bool tp_import_side_file(struct tp_import *import, const char *name, bool optional,
+                         struct tp_bytes *contents, struct tp_error *error);
 
-struct tp_import_material {
-    struct tp_surface surface;
-    unsigned uv_set;
+/* `name`, or "NOUN-INDEX" if that is empty, in the model's memory. */
+const char *tp_import_name(struct tp_import *import, const char *name, const char *noun,
+                           size_t index);
+/* Notes something that is not drawn, for a warning. */
+#define TP_IGNORE(import, ...)                                    \
+    ((import)->model->ignored.count < TP_MOST_IGNORED_NAMED       \
+         ? tp_strings_add(&(import)->model->ignored, __VA_ARGS__) \
+         : (void)0)
+
+enum {
+    TP_MOST_IGNORED_NAMED = 32
 };
 
-bool tp_import_material(struct tp_import *import, const struct aiMaterial *source,
-                        struct tp_import_material *material, struct tp_error *error);
-/* Fills the model's parts from the scene. */
-bool tp_import_parts(struct tp_import *import, struct tp_error *error);
-
-/* One channel of a colour, as sRGB. Only glTF's are linear. */
-float tp_import_channel(const struct tp_import *import, float value);
+/* White, opaque and with no maps. */
+struct tp_model_material tp_import_plain_material(const char *name);
+/* These return the picture's index. A side file is listed once, however often it is named. */
+int tp_import_add_side_image(struct tp_import *import, const char *name);
+int tp_import_add_image(struct tp_import *import, const char *name, struct tp_bytes embedded);
+/* A node with this transform at rest. */
+struct tp_model_node tp_import_node(const char *name, int parent, mat4s matrix);
+/* Gives a node `count` morph weights at zero, and returns them. */
+float *tp_import_add_weights(struct tp_import *import, struct tp_model_node *node, size_t count);
+/* Checks a geometry's vertices, and takes it over whatever the result. */
+bool tp_import_add_geometry(struct tp_import *import, struct tp_model_geometry *geometry,
+                            struct tp_error *error);

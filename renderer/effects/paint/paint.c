@@ -141,6 +141,8 @@ static void dress(void *own, const struct tp_frame *frame, struct tp_item *item)
         .indices = mesh->indices.items,
         .index_count = mesh->indices.count,
         .key = &mesh->key,
+        .moves = item->part->mesh->moves,
+        .streamed = item->part->mesh->moves,
     };
     const struct tp_paint *paint = &state->scene.paint;
     tp_draw_layer(draw, "paint");
