@@ -5,6 +5,10 @@
 #include "common/color.h"
 #include "renderer/pipeline/passes.h"
 
+enum {
+    MOST_WARNINGS = 3
+};
+
 /* The sine of the sun's height below which it sets, for the purposes of `daylight`. */
 static const float dusk = 0.1F;
 
@@ -147,6 +151,7 @@ void tp_add_light(struct tp_viewport *viewport)
     tp_draw_define(&draw, "HDR", viewport->target.color != TP_COLOR_RGBA8);
     if (tp_viewport_tonemaps(viewport))
         tp_draw_tonemap(&draw, frame);
+    tp_draw_define(&draw, "TONEMAPPED_LATER", viewport->name && has_tonemap(scene));
     viewport->lit = draw.inputs;
     add_shadows(&draw, frame);
     viewport->shadowed = draw.inputs;
@@ -205,8 +210,8 @@ void tp_draw_lamps(struct tp_draw *draw, struct tp_frame *frame, const struct tp
         count += reaching[count].strength > 0;
     }
     size_t room = MIN((size_t)frame->tier->lights, frame->world.lamps.count);
-    if (count > room && !frame->lighting.warned) {
-        frame->lighting.warned = true;
+    if (count > room && frame->lighting.warnings < MOST_WARNINGS) {
+        frame->lighting.warnings++;
         tp_strings_add(&frame->loader->warnings,
                        "%s: %zu lights reach it, and the tier %s has room for %zu, so the faintest "
                        "are left out",

@@ -36,7 +36,7 @@ struct tp_lighting {
     bool hdr; /* the scene asks for it, and the tier has it */
     struct tp_shadow shadow;
     struct tp_spot_shadows spot_shadows;
-    bool warned; /* that something has too many lamps */
+    int warnings; /* that something has too many lamps */
 };
 
 /* Runs before the effects are prepared, and leaves the shadows for later. */

@@ -60,6 +60,8 @@ vec3 displayed(vec3 color, HIGHP vec3 position)
 #endif
 #ifdef HDR
     color = clamp(color, 0.0, BRIGHTEST);
+#elif defined(TONEMAPPED_LATER)
+    color /= larger(larger(color.r, color.g), larger(color.b, 1.0)); // clipping would turn its hue
 #endif
     return tonemapped(color);
 }

@@ -14,7 +14,8 @@ uniform vec4 u_shallow_color;
 uniform vec4 u_deep_color;
 uniform float u_max_depth;
 uniform vec3 u_foam_reach; // from a waterline, over flat ground, and against a wall
-uniform vec3 u_shade; // u_daylight, in a shadow
+uniform vec3 u_shade; // the share of u_daylight that reaches a shadow
+uniform float u_shadow_strength;
 uniform vec4 u_glint_color;
 uniform sampler2D u_mirrored;
 uniform vec2 u_reflection; // its strength, and the metres that ripples shift it
@@ -106,12 +107,12 @@ vec4 mirror_image(Noise noise, vec2 slope)
 // where foam hides what the surface mirrors.
 vec4 lit(vec4 color, Noise noise, vec2 slope, float sun, float clear)
 {
-#if defined(SHADOWS)
-    vec3 light = mix(u_shade, u_daylight, sun);
-#elif defined(TINTED)
-    vec3 light = u_daylight;
-#else
     vec3 light = vec3(1.0);
+#ifdef SHADOWS
+    light = mix(light, u_shade, u_shadow_strength * (1.0 - sun));
+#endif
+#ifdef TINTED
+    light *= u_daylight;
 #endif
 #ifdef LAMPS
     const float STREAK_SPREAD = 0.16; // the tilt within which a lamp is mirrored

@@ -148,10 +148,11 @@ static void add_reflection(struct tp_draw *draw, const struct tp_viewport *viewp
 static void add_light(struct tp_draw *draw, const struct tp_lighting *lighting,
                       const struct tp_water *water)
 {
-    vec3s shade = glms_vec3_lerp(
-        lighting->daylight, glms_vec3_minv(lighting->above, lighting->daylight), water->shadow);
-    vec4s glint = glms_vec4(glms_vec3_div(lighting->sun, glms_vec3_adds(lighting->daylight, 1e-6F)),
+    vec3s daylight = glms_vec3_maxv(lighting->daylight, glms_vec3_broadcast(1e-6F));
+    vec3s shade = glms_vec3_clamp(glms_vec3_div(lighting->above, daylight), 0, 1);
+    vec4s glint = glms_vec4(glms_vec3_div(lighting->sun, daylight),
                             water->waves.glint * glm_clamp_zo(4 * glms_vec3_max(lighting->sun)));
+    TP_FLOATS(draw, "u_shadow_strength", water->shadow);
     tp_draw_define(draw, "TINTED", !glms_vec3_eq_eps(lighting->daylight, 1));
     TP_UNIFORM(draw, "u_shade", shade);
     TP_UNIFORM(draw, "u_glint_color", glint);
