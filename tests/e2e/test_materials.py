@@ -263,3 +263,30 @@ def test_paint_lies_over_a_shaders_surface(daemon):
                   strokes=[{"position": [0, 0, 0], "radius": 0.4, "color": "#ff0000"}], time=5)
     pixels = daemon.render(scene)
     assert at(pixels, 0, 0)[0] > 150 and at(pixels, 0.9, 0.9)[0] < 60
+
+
+def test_a_pick_sees_the_screen_uv_of_its_own_pixel(daemon):
+    look = material("void fragment() { if (SCREEN_UV.x < 0.5 || SCREEN_UV.y > 0.5) discard; }")
+    picks = daemon.record(front(square(look)), pick="0.6,0.4,0.4,0.4,0.6,0.6")["picks"]
+    assert [pick is not None for pick in picks] == [True, False, False]
+
+
+def test_point_size_draws_the_vertices_as_points(daemon):
+    look = showing("vec3(1.0)", "void vertex() { POINT_SIZE = 8.0; }")
+    assert area(daemon.render(front(square(look)), tier="low")) == 4 * 0.5 ** 2
+
+
+def test_shadow_to_opacity_shows_only_what_is_shaded(daemon):
+    catcher = square(material("render_mode shadow_to_opacity, ambient_light_disabled;"), scale=4)
+    scene = front(catcher, square({}, position=[0, 3, 3]), sun={"direction": [0, -1, -1]},
+                  background="#00ff00")
+    pixels = daemon.render(scene)
+    assert [at(pixels, x, 0) for x in (0, 1.5)] == [(0, 0, 0), (0, 255, 0)]
+
+
+def test_a_shadow_is_drawn_with_the_main_cameras_matrix_at_hand(daemon):
+    shift = material("void vertex() { VERTEX.x += MAIN_CAM_INV_VIEW_MATRIX[3].z * 0.04; }")
+    scene = front(square({}, scale=4), square(shift, position=[0, 3, 3]),
+                  sun={"direction": [0, -1, -1]}, ambient={"intensity": 0})
+    pixels = daemon.render(scene)
+    assert at(pixels, -0.5, 0)[0] > 200 and at(pixels, 1.5, 0)[0] == 0
