@@ -33,8 +33,8 @@ struct tp_viewport {
     const char *name; /* of all its passes; NULL for the scene's own, which becomes the picture */
     const struct tp_items *items;
     bool without_effects;              /* leave out what effects draw besides their items */
-    const struct tp_color *background; /* in place of the scene's, and of its sky; or NULL */
     vec4s clip;                        /* a plane that cuts away what lies behind it, or zero */
+    const struct tp_color *background; /* in place of the scene's, and of its sky; or NULL */
 
     /* For a draw's `shared`: the inputs of camera.glsl; with those of light.glsl; with shadows. */
     const struct tp_input *camera;

@@ -81,7 +81,7 @@ bool tp_add_view(struct tp_frame *frame, struct tp_named_target *target, struct 
                                 items,
                                 .without_effects =
                                     view->has_objects || view->material || view->mirror.enabled,
-                                view->has_background ? &view->background : NULL};
+                                .background = view->has_background ? &view->background : NULL};
     if (!aim(&given, target, error))
         return false;
     if (frame->targets.only_checking)

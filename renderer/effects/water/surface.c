@@ -133,10 +133,13 @@ static void add_reflection(struct tp_draw *draw, const struct tp_viewport *viewp
                            const struct tp_water *water)
 {
     const struct tp_reflection *reflection = &water->reflection;
-    struct tp_viewport image = {viewport->frame,     viewport->view,
-                                viewport->target,    tp_viewport_pass_name(viewport, "reflection"),
-                                viewport->items,     .without_effects = true,
-                                viewport->background};
+    struct tp_viewport image = {viewport->frame,
+                                viewport->view,
+                                viewport->target,
+                                tp_viewport_pass_name(viewport, "reflection"),
+                                viewport->items,
+                                .without_effects = true,
+                                .background = viewport->background};
     image.target.width = (int)ceilf((float)image.target.width * reflection->scale);
     image.target.height = (int)ceilf((float)image.target.height * reflection->scale);
     tp_viewport_mirror(&image, water->position, tp_vec3(0, 1, 0));
