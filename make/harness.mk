@@ -28,8 +28,8 @@ $(BUILD)/tidepool: $(call objects,harness/*.c harness/*/*.c) $(BUILD)/obj/comman
 
 .PHONY: mutants drivers
 
-mutants: all ## Apply small changes one at a time, and count those that the goldens catch
-	TIDEPOOL_BUILD=$(BUILD) $(PYTHON) -m tests.gate.mutate $(ONLY)
+mutants: all ## Apply small changes one at a time, and count those that --base catches; GOLDENS=1 uses goldens
+	TIDEPOOL_BUILD=$(BUILD) $(PYTHON) -m tests.gate.mutate $(ONLY) $(if $(GOLDENS),--goldens)
 
 drivers: all ## Check the unchanged suite on other drivers; MESA=PREFIX adds another Mesa
 	TIDEPOOL_BUILD=$(BUILD) $(PYTHON) -m tests.gate.drivers $(ONLY) $(if $(MESA),--mesa $(MESA))

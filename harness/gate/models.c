@@ -57,7 +57,8 @@ static bool find_models(const struct tp_suite_settings *settings,
     bool found = tp_revision_list(revision, folder, model_extensions(), &files, error);
     TP_EACH (file, files) {
         char *relative = tp_format("%s%s", start, *file);
-        if (tp_glob_matches(glob + strlen(start), *file) && !tp_suite_excludes(settings, relative))
+        if (tp_path_fits_glob(glob + strlen(start), *file) &&
+            !tp_suite_excludes(settings, relative))
             TP_PUSH(
                 *models,
                 (struct model){relative, tp_path_without_extension(skip_steps_up(relative)), set});

@@ -102,19 +102,19 @@ char *tp_path_between(const char *file, const char *target)
     return way.data;
 }
 
-bool tp_glob_matches(const char *glob, const char *path)
+bool tp_path_fits_glob(const char *glob, const char *path)
 {
     const char *slash = strchr(path, '/');
     if (strcmp(glob, "**") == 0)
         return true;
     if (tp_starts_with(glob, "**/"))
-        return tp_glob_matches(glob + strlen("**/"), path) ||
-               (slash && tp_glob_matches(glob, slash + 1));
+        return tp_path_fits_glob(glob + strlen("**/"), path) ||
+               (slash && tp_path_fits_glob(glob, slash + 1));
     const char *rest = strchr(glob, '/');
     char *pattern = tp_format("%.*s", (int)strcspn(glob, "/"), glob);
     char *name = tp_format("%.*s", (int)strcspn(path, "/"), path);
     bool matches = fnmatch(pattern, name, FNM_CASEFOLD) == 0 &&
-                   (rest && slash ? tp_glob_matches(rest + 1, slash + 1) : !rest && !slash);
+                   (rest && slash ? tp_path_fits_glob(rest + 1, slash + 1) : !rest && !slash);
     free(name);
     free(pattern);
     return matches;

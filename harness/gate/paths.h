@@ -27,4 +27,4 @@ char *tp_path_without_extension(const char *path);
 char *tp_path_between(const char *file, const char *target);
 
 /* As in a shell, but in any letter case, and a `**` stands for any number of folders. */
-bool tp_glob_matches(const char *glob, const char *path);
+bool tp_path_fits_glob(const char *glob, const char *path);

@@ -22,7 +22,8 @@ static bool layer_settings(struct tp_suite *suite, struct tp_suite_scene *scene,
 {
     bool valid = true;
     TP_EACH (set, suite->settings->screenshots) {
-        if (!valid || !(tp_glob_matches(set->glob, id) || tp_glob_matches(set->glob, scene->name)))
+        if (!valid ||
+            !(tp_path_fits_glob(set->glob, id) || tp_path_fits_glob(set->glob, scene->name)))
             continue;
         cJSON *check = set->check ? cJSON_Parse(set->check) : NULL;
         valid = tp_suite_layer_settings(suite, scene, check, error);

@@ -58,7 +58,8 @@ def test_a_base_needs_no_goldens_and_only_reached_frames_are_rendered(suite, dae
     (suite.scenes / "dropped.json").unlink()
     index = (suite.folder / ".git/index").read_bytes()
     with Proxy(daemon, lambda request: None) as proxy:
-        printed = suite.run("check", "--server", proxy.url, "--base", "HEAD", "--retries", 0, code=1)
+        printed = suite.run("check", "--server", proxy.url, "--base", "HEAD", "--retries", 0,
+                            code=1)
     assert suite.statuses == {"low/a": "same", "low/b": "changed", "low/added": "new",
                               "low/dropped": "missing"}
     assert not suite.frames["low/a"]["rendered"] and len(proxy.requests) == 3
@@ -196,12 +197,18 @@ def settings(suite, **check):
 EDITS = {
     "texture": lambda s: s.put("scenes/art/shared.png", solid(BLUE)),
     "lost texture": lambda s: (s.scenes / "art/crate.png").unlink(),
-    "library": lambda s: s.put("scenes/art/barrel.mtl", "newmtl paint\nKd 0 1 0\n"),
+    "MTL": lambda s: s.put("scenes/art/barrel.mtl", "newmtl paint\nKd 0 1 0\n"),
     "model": lambda s: s.put("scenes/art/crate.obj", prop(3, "crate.mtl")),
     "include": lambda s: s.put("scenes/fx/.deep/level.gdshaderinc", "const float LEVEL = 0.2;\n"),
     "rig": lambda s: s.put("rigs/dusk.json", json.dumps({**GREY, "background": "#102030"})),
     "variant": lambda s: replace(s.scenes / "lit.json", "#000000", "#00ff00"),
     "shader": lambda s: edit_water(s, "frag_color.g = 0.0;"),
+    "library material": lambda s: replace(s.folder / "shaders/library/outline.gdshader",
+                                          "ALBEDO = color", "ALBEDO = 1.0 - color"),
+    "effect": lambda s: replace(s.folder / "shaders/library/vignette.effect", "vignette-fade",
+                                "pixelate-dither"),
+    "effect's pass": lambda s: replace(s.folder / "shaders/library/vignette-fade.glsl", r"}\s*$",
+                                       "discard; }"),
     "tier": lambda s: replace(s.folder / "tiers.json", '"low"', '"high"'),
     "width": lambda s: settings(s, width=40),
     "tolerance": lambda s: settings(s, tolerance={"same_driver": {"rounding": 0, "local": 0}}),
@@ -229,7 +236,8 @@ def studio_project(tmp_path_factory, daemon):
               "void fragment() { ALBEDO = vec3(LEVEL); }\n")
     suite.put("scenes/fx/a.gdshaderinc", '#include ".deep/level.gdshaderinc"\n')
     suite.put("scenes/fx/.deep/level.gdshaderinc", "const float LEVEL = 0.9;\n")
-    suite.start(pond=POND, faint=GREY,
+    suite.start(pond=POND, faint=GREY, framed={**GREY, "post": [{"effect": "vignette"}]},
+                hull={**GREY, "objects": [{"material": {"shader": "tidepool:outline"}}]},
                 glow={**GREY, "objects": [{"material": {"shader": "fx/glow.gdshader"}}]},
                 lit={"extend": "../rigs/dusk.json",
                      "check": {"variants": {"night": {"/background": "#000000"}}}})

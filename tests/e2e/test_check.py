@@ -5,13 +5,12 @@ import os
 import platform
 import re
 import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
 
 from .suite import GREY, POND, Proxy, Suite, problem, solid, tinted
-from .support import BUILD, ROOT, decode, encode, tidepool
+from .support import ROOT, decode, encode, tidepool
 
 LIGHTER = {**GREY, "background": "#949494"}
 

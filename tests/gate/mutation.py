@@ -1,9 +1,11 @@
-"""The kinds of mutant: edits of a shader, and new values for a scene's field."""
+"""The kinds of mutant: edits of a shader or a model, and new values for a scene's field."""
+import contextlib
 import json
 import re
 from dataclasses import dataclass
 
-from .support import GOLDEN, Broken
+from ..e2e.rig import Document
+from .support import Broken
 
 
 @dataclass
@@ -20,9 +22,7 @@ class ShaderMutant:
         path.write_text(text)
 
     def may_affect(self, frame):
-        """A golden's metadata lists the shaders that went into it."""
-        metadata = (GOLDEN / frame["golden"]["path"]).with_suffix(".txt").read_text()
-        return re.search(rf"^shader \w+ {re.escape(self.file)}$", metadata, re.MULTILINE)
+        return re.search(rf"(?m)^shader \w+ {re.escape(self.file)}$", frame["provenance"])
 
 
 @dataclass
@@ -73,6 +73,46 @@ class Field:
 
     def may_affect(self, frame):
         return frame["name"].partition("@")[0] == self.scene
+
+
+@dataclass
+class Model:
+    """Changes each glTF model that has what `change` looks for."""
+    name: str
+    tier: str
+    change: object
+
+    def edit(self, document):
+        self.change(document)
+
+    def apply(self, scenes, shaders):
+        self.files = []
+        for path in sorted([*scenes.rglob("*.glb"), *scenes.rglob("*.gltf")]):
+            document = Document.read(path)
+            with contextlib.suppress(LookupError, StopIteration):
+                self.edit(document)
+                path.write_text(document.text())
+                self.files.append(path.name)
+        if not self.files:
+            raise Broken("no model has what it changes")
+
+    def may_affect(self, frame):
+        return any(re.search(rf"(?m)^asset .*[ /]{re.escape(name)}$", frame["provenance"])
+                   for name in self.files)
+
+
+class Track(Model):
+    """Changes the `input` or `output` rows of the first track of a node's `path`."""
+
+    def __init__(self, name, tier, path, side, change):
+        super().__init__(name, tier, change)
+        self.path = path
+        self.side = side
+
+    def edit(self, document):
+        sampler = next(clip["samplers"][channel["sampler"]] for clip in document.gltf["animations"]
+                       for channel in clip["channels"] if channel["target"]["path"] == self.path)
+        self.change(document.floats(sampler[self.side]))
 
 
 def times(factor, default=None):

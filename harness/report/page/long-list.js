@@ -1,4 +1,4 @@
-/* A list or a grid that holds only the items near the view, so that thousands cost what a few do. */
+/* A list or a grid that holds only the items near the view, so thousands cost what a few do. */
 /* exported LongList */
 "use strict";
 
