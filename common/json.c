@@ -74,6 +74,7 @@ static const char *scan_string(const char **cursor)
 /* Finds what cJSON would let through, and the slips that it would report without a cause. */
 static bool check_tokens(const char *text, bool allows_extras, struct tp_error *error)
 {
+    const char *comment_advice = allows_extras ? "a comment starts with // or /*" : "JSON has no comments";
     int depth = 0;
     for (const char *at = text; *at; at++) {
         const char *cause = NULL;
@@ -87,7 +88,7 @@ static bool check_tokens(const char *text, bool allows_extras, struct tp_error *
             char next = at[1 + strspn(at + 1, " \t\r\n")];
             cause = next == '}' || next == ']' ? "remove this trailing comma" : NULL;
         } else if (*at == '/' || *at == '#') {
-            cause = allows_extras ? "a comment starts with // or /*" : "JSON has no comments";
+            cause = comment_advice;
         } else if (*at == '\'' || tp_starts_with(at, "\u201c")) {
             cause = "strings need straight double quotes";
         } else if (tp_starts_with(at, "NaN") || tp_starts_with(at, "Infinity")) {

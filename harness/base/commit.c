@@ -169,34 +169,43 @@ const struct tp_commit_file *tp_commit_find(const struct tp_commit *commit, cons
     return any_case && end == first + 1 ? &files[first] : NULL;
 }
 
+/* Takes one step from `done`. Returns what must be followed in its place, if anything: a link's
+ * target, or the way out of the repository. The caller frees it. */
+static char *take_step(const struct tp_commit *commit, struct tp_buffer *done, const char *step,
+                       int *links_left)
+{
+    size_t before = done->size;
+    if (strcmp(step, "..") == 0) {
+        const char *slash = strrchr(tp_buffer_text(done), '/');
+        tp_buffer_truncate(done, slash ? (size_t)(slash - done->data) : 0);
+        return before ? NULL : tp_format("%s/..", commit->root);
+    }
+    if (!step[0] || strcmp(step, ".") == 0)
+        return NULL;
+    tp_buffer_printf(done, "%s%s", before ? "/" : "", step);
+    const struct tp_commit_file *file = tp_commit_find(commit, done->data, false);
+    if (!file || !file->link || (*links_left)-- <= 0)
+        return NULL;
+    tp_buffer_truncate(done, before);
+    return tp_format("%s", file->link);
+}
+
 char *tp_commit_resolve(const struct tp_commit *commit, const char *path)
 {
     struct tp_buffer done = {0};
+    tp_buffer_extend(&done, 0);
     char *text = tp_format("%s", path);
-    char *rest = text;
-    for (int links = 0; rest && text[0] != '/';) {
-        const char *step = strsep(&rest, "/");
-        char *replacement = NULL;
-        size_t before = done.size;
-        if (strcmp(step, "..") == 0 && !before) {
-            replacement = tp_format("%s/../%s", commit->root, rest ? rest : "");
-        } else if (strcmp(step, "..") == 0) {
-            const char *slash = strrchr(done.data, '/');
-            tp_buffer_truncate(&done, slash ? (size_t)(slash - done.data) : 0);
-        } else if (step[0] && strcmp(step, ".") != 0) {
-            tp_buffer_printf(&done, "%s%s", before ? "/" : "", step);
-            const struct tp_commit_file *file = tp_commit_find(commit, done.data, false);
-            if (file && file->link && links++ < MAX_LINKS) {
-                tp_buffer_truncate(&done, before);
-                replacement = tp_format("%s%s%s", file->link, rest ? "/" : "", rest ? rest : "");
-            }
-        }
-        if (replacement) {
-            free(text);
-            rest = text = replacement;
-        }
+    int links_left = MAX_LINKS;
+    for (char *rest = text; text[0] != '/' && rest;) {
+        char *detour = take_step(commit, &done, strsep(&rest, "/"), &links_left);
+        if (!detour)
+            continue;
+        rest = rest ? tp_format("%s/%s", detour, rest) : tp_format("%s", detour);
+        free(detour);
+        free(text);
+        text = rest;
     }
-    char *resolved = tp_format("%s", text[0] == '/' ? text : tp_buffer_text(&done));
+    char *resolved = tp_format("%s", text[0] == '/' ? text : done.data);
     tp_buffer_finish(&done);
     free(text);
     return resolved;

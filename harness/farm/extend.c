@@ -97,7 +97,7 @@ static cJSON *read_scene(const struct tp_revision *revision, const char *path,
         return NULL;
     }
     cJSON *name = cJSON_DetachItemFromObjectCaseSensitive(scene, "extend");
-    if (!name)
+    if (!scene || !name)
         return scene;
     char *normal = tp_path_normalize(path);
     struct chain chain = {normal, outer, outer ? outer->depth + 1 : 1};
