@@ -74,7 +74,8 @@ static const char *scan_string(const char **cursor)
 /* Finds what cJSON would let through, and the slips that it would report without a cause. */
 static bool check_tokens(const char *text, bool allows_extras, struct tp_error *error)
 {
-    const char *comment_advice = allows_extras ? "a comment starts with // or /*" : "JSON has no comments";
+    const char *comment_advice =
+        allows_extras ? "a comment starts with // or /*" : "JSON has no comments";
     int depth = 0;
     for (const char *at = text; *at; at++) {
         const char *cause = NULL;

@@ -31,10 +31,6 @@ static const struct tp_option shared_options[] = {
     {0},
 };
 
-enum {
-    DEFAULT_REQUEST_TIMEOUT = 300
-};
-
 /* What one command line sets. */
 struct values {
     struct tp_farm_options shared;
@@ -115,7 +111,7 @@ static enum tp_exit run(const struct tp_command *command, int count, char **word
 {
     struct tp_option *options = join_options(command);
     struct values *values = tp_alloc(1, sizeof(*values) + command->options_size);
-    values->shared.request_timeout = DEFAULT_REQUEST_TIMEOUT;
+    values->shared.request_timeout = TP_DEFAULT_REQUEST_TIMEOUT;
     if (command->defaults)
         memcpy(values->own, command->defaults, command->options_size);
 

@@ -34,6 +34,7 @@ struct check {
     struct tp_suite_settings settings;
     struct tp_farm_options farm_options;
     struct tp_farm *farm;
+    struct tp_clip_finder *clips;
     struct tp_suite suite;
     struct tp_selection selection;
     struct tp_baseline baseline; /* zero with neither --base nor --changed-since */
@@ -157,13 +158,15 @@ static bool load_suite(struct check *check, struct tp_error *error)
         return false;
     check->farm_options.shaders = given->frames ? NULL : check->settings.paths.shaders;
     check->farm_options.tiers_file = given->frames ? NULL : check->settings.paths.tiers;
-    check->farm_options.offline = given->list || given->frames;
+    check->farm_options.offline = given->frames || (given->list && !check->settings.models.count);
     check->farm_options.daemon_use = TP_DAEMON_FOR_ONE_PASS;
     check->farm = tp_farm_open(&check->farm_options, error);
-    return check->farm && (given->frames ? tp_screenshots_load(&check->suite, &check->settings,
-                                                               given->frames, given->out, error)
-                                         : tp_suite_load(&check->suite, &check->settings,
-                                                         check->farm, given->out, error));
+    check->clips = tp_clip_finder_create(check->farm);
+    return check->farm &&
+           (given->frames ? tp_screenshots_load(&check->suite, &check->settings, given->frames,
+                                                given->out, error)
+                          : tp_suite_load(&check->suite, &check->settings, check->farm,
+                                          check->clips, given->out, error));
 }
 
 static bool open_baseline(struct check *check, struct tp_error *error)
@@ -174,6 +177,7 @@ static bool open_baseline(struct check *check, struct tp_error *error)
                                           &check->given_paths,
                                           &check->suite,
                                           check->farm,
+                                          check->clips,
                                           given->out};
     return !request.name || given->list || tp_baseline_open(&check->baseline, &request, error);
 }
@@ -218,6 +222,7 @@ static enum tp_exit run(const struct tp_invocation *call)
     tp_baseline_finish(&check.baseline);
     tp_selection_finish(&check.selection);
     tp_suite_finish(&check.suite);
+    tp_clip_finder_destroy(check.clips);
     tp_farm_close(check.farm);
     tp_suite_settings_finish(&check.settings);
     return code;

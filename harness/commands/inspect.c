@@ -76,11 +76,7 @@ static enum tp_exit run(const struct tp_invocation *call)
     const struct inspect_options *given = call->options;
     const char *path = call->operands.items[0];
     struct tp_error error;
-    cJSON *json = cJSON_CreateObject();
-    cJSON *object = cJSON_CreateObject();
-    tp_json_add_text(object, "model", tp_path_name(path));
-    cJSON_AddItemToArray(cJSON_AddArrayToObject(json, "objects"), object);
-    struct tp_scene_file *scene = tp_scene_file_create(NULL, path, json);
+    struct tp_scene_file *scene = tp_scene_file_of_model(NULL, path);
     struct tp_client *client = tp_client_create(call->farm);
     cJSON *reply = tp_client_inspect(client, scene, &error);
     tp_client_destroy(client);

@@ -5,6 +5,10 @@
 #include "harness/farm/private_daemon.h"
 #include "harness/farm/scene_file.h"
 
+enum {
+    TP_DEFAULT_REQUEST_TIMEOUT = 300
+};
+
 /* The options that commands share. NULL or empty where not given. */
 struct tp_farm_options {
     const char *server;

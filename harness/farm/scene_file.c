@@ -57,6 +57,15 @@ struct tp_scene_file *tp_scene_file_load(const struct tp_revision *revision, con
     return scene;
 }
 
+struct tp_scene_file *tp_scene_file_of_model(const struct tp_revision *revision, const char *path)
+{
+    cJSON *json = cJSON_CreateObject();
+    cJSON *object = cJSON_CreateObject();
+    tp_json_add_text(object, "model", tp_path_name(path));
+    cJSON_AddItemToArray(cJSON_AddArrayToObject(json, "objects"), object);
+    return tp_scene_file_create(revision, path, json);
+}
+
 struct tp_scene_file *tp_scene_file_copy(struct tp_scene_file *scene)
 {
     pthread_mutex_lock(&scene->lock);

@@ -24,6 +24,8 @@ struct tp_scene_file *tp_scene_file_load(const struct tp_revision *revision, con
 /* A scene that is taken to lie at `path`. Takes over `json`. */
 struct tp_scene_file *tp_scene_file_create(const struct tp_revision *revision, const char *path,
                                            cJSON *json);
+/* A scene beside the model, of that alone. */
+struct tp_scene_file *tp_scene_file_of_model(const struct tp_revision *revision, const char *path);
 /* A scene to edit apart from the original. */
 struct tp_scene_file *tp_scene_file_copy(struct tp_scene_file *scene);
 void tp_scene_file_destroy(struct tp_scene_file *scene);

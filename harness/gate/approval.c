@@ -261,11 +261,16 @@ static bool stage_pruning(struct approval *approval, struct tp_error *error)
     struct tp_suite_settings settings;
     struct tp_suite suite = {0};
     bool staged = tp_suite_settings_load(&settings, &paths, error);
-    struct tp_farm_options options = {.tiers_file = settings.paths.tiers, .offline = true};
+    /* Only a daemon can list a model's clips. */
+    struct tp_farm_options options = {.request_timeout = TP_DEFAULT_REQUEST_TIMEOUT,
+                                      .tiers_file = settings.paths.tiers,
+                                      .offline = !settings.models.count};
     struct tp_farm *farm = staged ? tp_farm_open(&options, error) : NULL;
-    staged = farm && tp_suite_load(&suite, &settings, farm, approval->request->out, error) &&
+    struct tp_clip_finder *clips = tp_clip_finder_create(farm);
+    staged = farm && tp_suite_load(&suite, &settings, farm, clips, approval->request->out, error) &&
              stage_removals(approval, &suite, error);
     tp_suite_finish(&suite);
+    tp_clip_finder_destroy(clips);
     tp_farm_close(farm);
     tp_suite_settings_finish(&settings);
     return staged;

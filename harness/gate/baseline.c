@@ -13,7 +13,7 @@ static bool load_suite(struct tp_baseline *baseline, const struct tp_baseline_re
     baseline->farm =
         tp_farm_open_base(request->farm, baseline->revision, paths->shaders, paths->tiers, error);
     return baseline->farm && tp_suite_load(&baseline->suite, &baseline->settings, baseline->farm,
-                                           request->out, error);
+                                           request->clips, request->out, error);
 }
 
 bool tp_baseline_open(struct tp_baseline *baseline, const struct tp_baseline_request *request,

@@ -24,6 +24,7 @@ struct tp_baseline_request {
     const struct tp_suite_paths *given; /* on the command line */
     const struct tp_suite *current;
     const struct tp_farm *farm;
+    struct tp_clip_finder *clips;
     const char *out;
 };
 

@@ -82,18 +82,23 @@ static bool resolve_tiers(struct tp_suite *suite, const struct tp_suite_scene *s
     return true;
 }
 
+/* Those of its settings go before any that it has already. */
 static bool read_variants(struct tp_suite_scene *scene, struct tp_error *error)
 {
     const struct tp_check *settings = &scene->settings;
-    scene->variants = settings->variants ? cJSON_Parse(settings->variants) : NULL;
-    const cJSON *edits = NULL;
-    cJSON_ArrayForEach (edits, scene->variants) {
+    cJSON *own = settings->variants ? cJSON_Parse(settings->variants) : cJSON_CreateObject();
+    bool valid = true;
+    for (const cJSON *edits = own->child; valid && edits; edits = edits->next) {
         struct tp_scene_file *trial = tp_scene_with_edits(scene->file, edits, error);
-        if (!trial)
-            return false;
+        valid = trial;
         tp_scene_file_destroy(trial);
     }
-    return true;
+    const cJSON *given = NULL;
+    cJSON_ArrayForEach (given, scene->variants)
+        cJSON_AddItemToObject(own, given->string, cJSON_Duplicate(given, true));
+    cJSON_Delete(scene->variants);
+    scene->variants = own;
+    return valid;
 }
 
 static void add_variant(struct tp_suite *suite, const struct tp_suite_scene *scene,

@@ -1,17 +1,25 @@
 #include "harness/gate/models.h"
 
+#include <stdatomic.h>
 #include <string.h>
 
 #include "common/embedded.h"
 #include "common/json.h"
+#include "common/parallel.h"
+#include "harness/command.h"
 #include "harness/farm/extend.h"
 #include "harness/farm/file_kinds.h"
 #include "harness/farm/named_files.h"
+#include "harness/gate/frame_id.h"
 #include "harness/gate/frame_plan.h"
 #include "harness/gate/paths.h"
 
 #define SUBJECT "subject"
 #define MODEL_POINTER "/objects/0/model"
+#define ANIMATION_POINTER "/objects/0/animation" /* in the built-in stage */
+
+/* Of a clip's length. Its ends are left out, as they are often the pose at rest. */
+static const double clip_fractions[] = {0.2, 0.5, 0.8};
 
 extern const struct tp_embedded_file tp_built_in_stage[];
 
@@ -19,6 +27,9 @@ struct model {
     char *relative; /* from the suite's folder */
     char *name;
     const struct tp_model_set *set;
+    char *path;
+    cJSON *clips;             /* NULL where they are not wanted, or could not be found */
+    struct tp_error *problem; /* in that case */
 };
 
 struct models {
@@ -129,15 +140,51 @@ static cJSON *read_stage(const struct tp_suite_settings *settings,
     return stage;
 }
 
+static bool has_variant(const cJSON *variants, const char *name)
+{
+    char *key = tp_format("%s@%g", name, clip_fractions[0]);
+    bool found = cJSON_GetObjectItem(variants, key); /* in any letter case, as some disks go */
+    free(key);
+    return found;
+}
+
+/* A variant for each fraction. A clip whose name is taken goes by its index, as a scene may call
+ * it. */
+static void add_clip_variants(cJSON *variants, const cJSON *clip, int index)
+{
+    struct tp_buffer label = {0};
+    tp_frame_id_append(&label, tp_json_text(clip, "name"));
+    bool is_taken = has_variant(variants, label.data + strlen("+"));
+    char *by_index = tp_format("clip-%d", index);
+    for (size_t i = 0; i < TP_COUNT(clip_fractions); i++) {
+        char *key =
+            tp_format("%s@%g", is_taken ? by_index : label.data + strlen("+"), clip_fractions[i]);
+        cJSON *edits = cJSON_AddObjectToObject(variants, key);
+        tp_json_add_text(edits, ANIMATION_POINTER,
+                         is_taken ? by_index : tp_json_text(clip, "name"));
+        cJSON_AddNumberToObject(edits, "/time",
+                                clip_fractions[i] * tp_json_number(clip, "duration"));
+        free(key);
+    }
+    free(by_index);
+    tp_buffer_finish(&label);
+}
+
 /* The scene is taken to lie where the model does, so that errors name the model. */
 static void add_model(struct tp_suite *suite, const struct tp_farm *farm, const struct model *model,
                       const char *name)
 {
-    char *joined = tp_path_below(suite->settings->paths.scenes, model->relative);
-    char *path = tp_path_normalize(joined);
+    const char *path = model->path;
     struct tp_suite_scene *scene = tp_suite_add_scene(suite, name, path);
+    scene->variants = cJSON_CreateObject();
+    int index = 0;
+    const cJSON *clip = NULL;
+    cJSON_ArrayForEach (clip, model->clips)
+        add_clip_variants(scene->variants, clip, index++);
     struct tp_error problem;
-    cJSON *stage = read_stage(suite->settings, farm->revision, model->set, path, &problem);
+    cJSON *stage = model->problem
+                       ? NULL
+                       : read_stage(suite->settings, farm->revision, model->set, path, &problem);
     if (stage) {
         cJSON *subject = find_subject(tp_json_member(stage, "objects"));
         cJSON_DeleteItemFromObjectCaseSensitive(subject, "shape");
@@ -148,9 +195,52 @@ static void add_model(struct tp_suite *suite, const struct tp_farm *farm, const 
     /* The suite's are meant for its scenes. */
     if (!model->set->scene)
         scene->settings.times.count = scene->settings.cameras.count = 0;
-    tp_plan_frames(suite, scene, &problem);
-    free(path);
-    free(joined);
+    tp_plan_frames(suite, scene, model->problem ? model->problem : &problem);
+}
+
+struct clip_search {
+    struct model *models;
+    const struct tp_revision *revision;
+    struct tp_clip_finder *finder;
+    atomic_bool has_stopped;
+};
+
+/* Whether the farm or git has failed, which must not pass for a broken model. */
+static bool stops_the_run(const struct tp_error *error)
+{
+    return error->fault == TP_FAULT_STORAGE ||
+           (tp_exit_for(error) == TP_EXIT_FARM && error->fault != TP_FAULT_CRASH &&
+            error->fault != TP_FAULT_DEADLINE);
+}
+
+static void find_clips(void *context, int index)
+{
+    struct clip_search *search = context;
+    struct model *model = &search->models[index];
+    if (model->set->scene || search->has_stopped)
+        return;
+    struct tp_error error;
+    model->clips = tp_clips_find(search->finder, search->revision, model->path, &error);
+    if (model->clips)
+        return;
+    model->problem = TP_NEW(struct tp_error);
+    *model->problem = error;
+    if (stops_the_run(&error))
+        search->has_stopped = true;
+}
+
+static bool find_all_clips(struct models *models, const struct tp_revision *revision,
+                           struct tp_clip_finder *finder, struct tp_error *error)
+{
+    struct clip_search search = {models->items, revision, finder};
+    tp_parallel_for((int)models->count, 0, find_clips, &search);
+    TP_EACH (model, *models) {
+        if (model->problem && stops_the_run(model->problem)) {
+            *error = *model->problem;
+            return false;
+        }
+    }
+    return true;
 }
 
 static bool shares_name(const struct models *models, const struct model *model)
@@ -164,13 +254,20 @@ static bool shares_name(const struct models *models, const struct model *model)
     return strcmp(first->relative, last->relative) != 0;
 }
 
-bool tp_suite_add_models(struct tp_suite *suite, const struct tp_farm *farm, struct tp_error *error)
+bool tp_suite_add_models(struct tp_suite *suite, const struct tp_farm *farm,
+                         struct tp_clip_finder *clips, struct tp_error *error)
 {
     struct models models = {0};
     bool found = true;
     TP_EACH (set, suite->settings->models)
         found = found && find_models(suite->settings, farm->revision, set, &models, error);
     TP_SORT(models, by_name_then_file);
+    TP_EACH (model, models) {
+        char *joined = tp_path_below(suite->settings->paths.scenes, model->relative);
+        model->path = tp_path_normalize(joined);
+        free(joined);
+    }
+    found = found && find_all_clips(&models, farm->revision, clips, error);
     /* The first glob that matches a model has it. */
     for (size_t i = 0; found && i < models.count; i++) {
         const struct model *model = &models.items[i];
@@ -181,6 +278,9 @@ bool tp_suite_add_models(struct tp_suite *suite, const struct tp_farm *farm, str
     TP_EACH (model, models) {
         free(model->relative);
         free(model->name);
+        free(model->path);
+        free(model->problem);
+        cJSON_Delete(model->clips);
     }
     free(models.items);
     return found;

@@ -5,4 +5,4 @@
 #include "harness/gate/suite.h"
 
 bool tp_suite_add_models(struct tp_suite *suite, const struct tp_farm *farm,
-                         struct tp_error *error);
+                         struct tp_clip_finder *clips, struct tp_error *error);

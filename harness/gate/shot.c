@@ -38,10 +38,11 @@ static void offer_files(struct tp_scene_file *scene, const struct tp_provenance 
 /* Passes on what a copy has learnt of its files, for the scene's next frame. */
 static void share_files(struct tp_scene_file *scene, const struct tp_scene_file *copy)
 {
-    const cJSON *assets = tp_json_member(copy->json, "assets");
     pthread_mutex_lock(&scene->lock);
-    if (assets)
-        tp_json_set(scene->json, "assets", cJSON_Duplicate(assets, true));
+    for (const char *const *key = TP_NAMES("assets", "absent"); *key; key++) {
+        if (tp_json_member(copy->json, *key))
+            tp_json_set(scene->json, *key, cJSON_Duplicate(tp_json_member(copy->json, *key), true));
+    }
     TP_EACH (file, copy->files)
         tp_strings_add(&scene->files, "%s", *file);
     pthread_mutex_unlock(&scene->lock);

@@ -106,11 +106,12 @@ static bool add_scenes(struct tp_suite *suite, const struct tp_farm *farm, const
 }
 
 bool tp_suite_load(struct tp_suite *suite, const struct tp_suite_settings *settings,
-                   const struct tp_farm *farm, const char *out, struct tp_error *error)
+                   const struct tp_farm *farm, struct tp_clip_finder *clips, const char *out,
+                   struct tp_error *error)
 {
     *suite = (struct tp_suite){.settings = settings};
     tp_farm_list_tiers(farm, &suite->tiers);
-    return add_scenes(suite, farm, out, error) && tp_suite_add_models(suite, farm, error) &&
+    return add_scenes(suite, farm, out, error) && tp_suite_add_models(suite, farm, clips, error) &&
            (suite->frames.count || farm->revision ||
             TP_REJECT(error, "no scenes to check in %s; `tidepool init` starts a suite",
                       settings->paths.scenes)) &&

@@ -1,7 +1,7 @@
 /* A folder of scenes, and the frames that they call for. */
 #pragma once
 
-#include "harness/farm/farm.h"
+#include "harness/gate/clips.h"
 #include "harness/gate/suite_settings.h"
 
 /* Starts the id of the one frame that stands for a scene with a problem. */
@@ -46,7 +46,8 @@ struct tp_suite {
  * revision. A broken scene is not an error here: it has a `problem`, and the others can still be
  * checked. Finish the suite whether or not this succeeds. */
 bool tp_suite_load(struct tp_suite *suite, const struct tp_suite_settings *settings,
-                   const struct tp_farm *farm, const char *out, struct tp_error *error);
+                   const struct tp_farm *farm, struct tp_clip_finder *clips, const char *out,
+                   struct tp_error *error);
 void tp_suite_finish(struct tp_suite *suite);
 
 /* NULL if there is none. */

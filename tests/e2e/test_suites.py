@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from .fleet import Fleet
+from .rig import rig
 from .suite import GREY, Proxy, Suite, prop, solid
 from .support import Daemon, encode
 
@@ -86,6 +87,46 @@ def test_models_are_checked_from_several_sides_with_no_scene(suite):
     for mode in ("--base", "--changed-since"):
         suite.check(mode, "HEAD", code=1)
         assert suite.rendered == {f"low/art/a{side}" for side in sides}
+
+
+def test_a_broken_clip_fails_its_own_frames_and_a_lost_one_leaves_orphans(suite):
+    suite.write("suite", {"models": [{"glob": "*.gltf"}], "check": {"tiers": ["low"], "width": 64}})
+    model = rig()
+    suite.put("scenes/post.gltf", model.text())
+    suite.start()
+    suite.commit()
+    assert listed(suite, "post+Hop_1") == [f"low/post+Hop_1@{share}" for share in (0.2, 0.5, 0.8)]
+    model.floats(model.gltf["animations"][0]["samplers"][0]["output"])[:] = (0, 0, 0, 1)
+    model.gltf["animations"].pop()
+    suite.put("scenes/post.gltf", model.text())
+    for words in (["--base", "HEAD"], []):
+        suite.check(*words, code=1)
+        assert {name.partition("@")[0] for name, status in suite.statuses.items()
+                if status == "changed"} == {"low/post+Bend"}
+    suite.run("approve", "--prune")
+    assert not list(suite.golden.rglob("*Swell*")) and list(suite.golden.rglob("*Grow*"))
+
+
+def test_two_clips_of_one_name_are_both_played(suite):
+    suite.write("suite", {"models": [{"glob": "*.gltf"}], "check": {"tiers": ["low"], "width": 64}})
+    model = rig()
+    suite.put("scenes/a.gltf", model.text())
+    model.gltf["animations"][3]["name"] = "Bend"
+    suite.put("scenes/b.gltf", model.text())
+    suite.start()
+    assert np.array_equal(suite.pixels("low/a+Swell@0.5.png"), suite.pixels("low/b+clip-3@0.5.png"))
+
+
+def test_cameras_multiply_frames_and_a_new_one_renames_none(suite):
+    scene = {**GREY, "objects": [{}], "cameras": {"near": {"position": [0, 0, 2]},
+                                                  "far": {"position": [0, 0, 9]}}}
+    suite.start(a={**scene, "check": {"cameras": ["near"]}})
+    suite.start(a={**scene, "check": {"cameras": ["near", "far"], "variants": {"b": {}}}})
+    assert suite.statuses == {"low/a+near": "same", "low/a+far": "new", "low/a+b+near": "new",
+                              "low/a+b+far": "new"}
+    near, far = ((suite.pixels(f"low/a+{name}.png")[..., :3] != 128).any(-1).sum()
+                 for name in ("near", "far"))
+    assert near > 10 * far > 0
 
 
 def test_a_model_exported_in_the_wrong_unit_fails(suite):
