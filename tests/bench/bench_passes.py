@@ -35,7 +35,8 @@ def run(options):
 
         unread = {"t": busy, "v": {"view": True}}
         more, less = map(statistics.median, zip(*(
-            [statistics.median(profile(daemon, targets, [])["frame_ms"]) for targets in (unread, {})]
+            [statistics.median(profile(daemon, targets, [])["frame_ms"])
+             for targets in (unread, {})]
             for _ in range(ROUNDS))))
         yield Result("a frame with two targets that nothing reads, over one without", more / less,
                      1.05, f"{more:.1f} ms against {less:.1f} ms")

@@ -24,7 +24,8 @@ def test_maps_come_before_the_picture_and_a_copy_before_what_draws_over_it(daemo
     assert all(read < index for index, each in enumerate(passes) for read in each["reads"])
     water = passes[names.index("water")]
     assert (names[water["over"]], water["start"]) == ("opaque", "loaded")
-    assert {names[read] for read in water["reads"]} == {"depth", "backdrop", "floor", "ripple-field"}
+    reads = {names[read] for read in water["reads"]}
+    assert reads == {"depth", "backdrop", "floor", "ripple-field"}
 
 
 def test_a_chain_of_passes_takes_turns_on_two_targets(daemon):

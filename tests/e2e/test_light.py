@@ -9,7 +9,9 @@ from .stage import at, front, unlit, with_files
 from .support import tidepool
 
 DARK = {"sun": {"intensity": 0, "shadows": False}, "ambient": {"intensity": 0}}
-QUARTER = "void mainImage(out vec4 c, in vec2 p) { c = texture(iChannel0, p / iResolution.xy) / 4.0; }"
+QUARTER = """void mainImage(out vec4 c, in vec2 p) {
+    c = texture(iChannel0, p / iResolution.xy) / 4.0;
+}"""
 
 
 def srgb(light):
@@ -26,7 +28,8 @@ def ball(**material):
 
 def radiance(light, runs=False, header=b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n"):
     fraction, power = np.frexp(light.max(axis=2, keepdims=True))
-    rows = np.concatenate([light * 256 / 2.0 ** power, (power + 128) * (fraction > 0)], 2).astype("u1")
+    exponent = (power + 128) * (fraction > 0)
+    rows = np.concatenate([light * 256 / 2.0 ** power, exponent], 2).astype("u1")
     height, width, _ = rows.shape
     packed = (bytes([2, 2, 0, width]) + b"".join(
         bytes([128 + width, each[0]]) if np.ptp(each) == 0 else bytes([width]) + each.tobytes()
@@ -35,7 +38,8 @@ def radiance(light, runs=False, header=b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n"
 
 
 def in_environment(daemon, light, *objects, runs=False, **environment):
-    return with_files(daemon, front(*objects, **DARK, environment={"texture": "a.hdr", **environment}),
+    return with_files(daemon,
+                      front(*objects, **DARK, environment={"texture": "a.hdr", **environment}),
                       {"a.hdr": radiance(light, runs)})
 
 
@@ -90,7 +94,8 @@ def test_spots_cast_shadows_on_high_each_from_its_own_place(daemon, tier):
 def test_fog_grows_evenly_from_its_start_to_its_end(daemon, tier):
     boxes = [{"position": [x, 0, z - 0.5], "material": unlit("#000000")}
              for x, z in [(-1.5, 5), (0, 0), (1.5, -9)]]
-    pixels = daemon.render(front(*boxes, fog={"color": "#ff0000", "start": 8, "end": 16}), tier=tier)
+    fog = {"color": "#ff0000", "start": 8, "end": 16}
+    pixels = daemon.render(front(*boxes, fog=fog), tier=tier)
     assert [at(pixels, x, 0)[0] for x in (-1.5, 0, 1.5)] == pytest.approx([0, 64, 255], abs=1)
 
 
@@ -169,7 +174,8 @@ def test_in_the_dark_water_foam_paint_and_slime_show_only_by_a_lamp(daemon, tier
     unlit_scene = effects(**DARK)
     unlit_scene["slimes"][0]["eyes"] = False
     assert daemon.render(unlit_scene, tier=tier)[..., :3].max() <= 1
-    lit = daemon.render(effects(**DARK, lights=[{"position": [0, 4, 0], "intensity": 4}]), tier=tier)
+    lamp = {"position": [0, 4, 0], "intensity": 4}
+    lit = daemon.render(effects(**DARK, lights=[lamp]), tier=tier)
     assert all(spot(lit, *place)[:3].max() > 120 for place in places)
 
 

@@ -62,7 +62,8 @@ def test_pictures_and_targets_are_upright_in_passes_and_in_materials(daemon, tie
         assert corners(daemon.render({**scene, **more}, tier=tier)) == [RED, GREEN, BLUE, WHITE]
 
 
-@pytest.mark.parametrize("form, kept", [("8bit", []), ("half", ["mid", "high"]), ("float", ["high"])])
+@pytest.mark.parametrize("form, kept",
+                         [("8bit", []), ("half", ["mid", "high"]), ("float", ["high"])])
 def test_a_format_keeps_what_it_can_hold_and_the_reply_lists_what_was_lowered(daemon, tier, form,
                                                                               kept):
     value = 3001.0 if form == "float" else 3.0
@@ -159,7 +160,8 @@ WAVES = {"size": [32, 32], "format": "float", "channels": ["waves"], "source": "
 float at(vec2 p) { return texture(iChannel0, p / iResolution.xy).r - 0.5; }
 void mainImage(out vec4 c, in vec2 p) {
     vec2 was = iFrame == 0 ? vec2(0) : texture(iChannel0, p / iResolution.xy).rg - 0.5;
-    float round = iFrame == 0 ? 0.0 : at(p + vec2(1, 0)) + at(p - vec2(1, 0)) + at(p + vec2(0, 1)) + at(p - vec2(0, 1));
+    float round = iFrame == 0 ? 0.0 :
+        at(p + vec2(1, 0)) + at(p - vec2(1, 0)) + at(p + vec2(0, 1)) + at(p - vec2(0, 1));
     float next = distance(p, vec2(9)) < 2.0 ? 0.3 * sin(9.0 * iTime) : 0.99 * (0.5 * round - was.y);
     c = vec4(next + 0.5, was.x + 0.5, 0, 1);
 }"""}
@@ -189,7 +191,8 @@ def test_playing_forward_costs_only_the_new_steps_wherever_the_camera_goes(daemo
                       camera={"position": [x, 0, 9]})
         return daemon.record(scene, time=time, **query)["passes"][0]["draws"]
 
-    assert [steps(1), steps(1), steps(1.5, x=1), steps(1.5, warmup=1), steps(0.5)] == [61, 0, 30, 1, 31]
+    taken = [steps(1), steps(1), steps(1.5, x=1), steps(1.5, warmup=1), steps(0.5)]
+    assert taken == [61, 0, 30, 1, 31]
 
 
 @pytest.mark.parametrize("source", ["color", "seen"])
@@ -221,7 +224,8 @@ def test_a_trail_holds_the_scene_as_it_was_at_each_step(daemon, tier, source):
     ({"targets": {"a": {"view": {"material": "whtie"}}}, "materials": {"white": {}}},
      "/targets/a/view/material", '"white"'),
     ({"post": [image("vec4(0)", *["color"] * 5)]}, "/post/0/channels", "limit of 4"),
-    ({"targets": {"count": COUNTER}, "post": [copy("count")], "time": 601}, "/time", "600 seconds")])
+    ({"targets": {"count": COUNTER}, "post": [copy("count")], "time": 601},
+     "/time", "600 seconds")])
 def test_bad_input_is_a_400_that_points_at_the_field(daemon, scene, pointer, cause):
     reply = daemon.post({"size": [8, 8], **scene})
     assert (reply.status, reply.json["pointer"]) == (400, pointer)
@@ -249,5 +253,6 @@ def test_the_tutorial_s_rings_follow_the_rocks_waterlines(tmp_path, tier):
     metres = np.linalg.norm(rings[:, None] - inside, axis=2).min(axis=1) / 32
     assert len(rings) > 1000 and metres.max() < 0.8
     for rock in (inside[inside[:, 1] < 128], inside[inside[:, 1] > 150]):
-        around = rings[np.linalg.norm(rings[:, None] - rock, axis=2).min(axis=1) < 16] - rock.mean(0)
+        near = np.linalg.norm(rings[:, None] - rock, axis=2).min(axis=1) < 16
+        around = rings[near] - rock.mean(0)
         assert len(set(np.floor(np.arctan2(*around.T) / np.pi * 8))) >= 16

@@ -46,7 +46,8 @@ def strip(size):
 
 
 @pytest.mark.parametrize("path, data", [
-    ("a.cube", SWAP), ("a.CUBE", "\ufeff" + SWAP.lower().replace(" 2\n", "\t2.0\n").replace("\n", "\r\n")),
+    ("a.cube", SWAP),
+    ("a.CUBE", "\ufeff" + SWAP.lower().replace(" 2\n", "\t2.0\n").replace("\n", "\r\n")),
     ("a.png", strip(16)), ("a.png", strip(5))])
 def test_a_table_grades_colours(daemon, tier, path, data):
     scene = with_files(daemon, front(background="#c86414", post=effect("lut", "color", path)),
@@ -62,7 +63,8 @@ def test_a_curve_over_a_wider_domain_grades_colours_too(daemon):
 
 @pytest.mark.parametrize("post, data, pointer, cause", [
     (effect("lut", "color", "a.cube"), SWAP[:-6], "/post/0/channels/1", "7 rows"),
-    (effect("lut", "color", "a.cube"), SWAP.replace("1 1 0", "1,0 1 0"), "/post/0/channels/1", "line 10"),
+    (effect("lut", "color", "a.cube"), SWAP.replace("1 1 0", "1,0 1 0"),
+     "/post/0/channels/1", "line 10"),
     (effect("lut", "color", "a.png"), encode(np.zeros((8, 8, 3))), "/post/0/channels/1", "strip"),
     (effect("lut"), "", "/post/0/channels", "grade.cube"),
     (effect("blom"), "", "/post/0/effect", '"bloom"'),
@@ -87,13 +89,15 @@ def test_depth_of_field_keeps_the_focus_sharp(daemon, tier):
 
 
 def test_ambient_occlusion_darkens_the_foot_of_a_wall_and_not_open_ground(daemon, tier):
-    scene = {**pool(bed(0, material=unlit()), solid(scale=[2, 1, 2], material=unlit())), "water": []}
+    scene = {**pool(bed(0, material=unlit()), solid(scale=[2, 1, 2], material=unlit())),
+             "water": []}
     row = daemon.render({**scene, "post": effect("ambient-occlusion")}, tier=tier)[128, :, 0]
     assert row[164] < 215 and row[128] == row[240] == 255
 
 
 def test_a_vignette_leaves_the_middle_and_fades_the_corners(daemon, tier):
-    pixels = daemon.render(front(background="#ffffff", post=effect("vignette", strength=1)), tier=tier)
+    scene = front(background="#ffffff", post=effect("vignette", strength=1))
+    pixels = daemon.render(scene, tier=tier)
     assert at(pixels, 0, 0) == WHITE and pixels[0, 0, 0] < 3
 
 

@@ -115,7 +115,10 @@ def test_a_random_scene_renders_or_is_refused_with_its_place(daemon, start):
     assert rendered > len(SEEDS) / 3
 
 
-DISCARDING = "void mainImage(out vec4 c, in vec2 p) { if (p.x > 9.0) discard; c = vec4(p.y / 24.0); }"
+DISCARDING = """void mainImage(out vec4 c, in vec2 p) {
+    if (p.x > 9.0) discard;
+    c = vec4(p.y / 24.0);
+}"""
 
 
 def discarding(daemon, name):
@@ -142,7 +145,8 @@ def test_random_scenes_in_random_order_equal_each_from_a_fresh_worker(tmp_path):
             scene = {**with_files(daemon, EVERY_EFFECT, files), "tiers": SMALL_MAPS}
             part = ("objects", "water", "strokes", "slimes", "guns")[seed % 5]
             scene[part] = Dice(schema, seed).vary(schema["properties"][part], scene[part])
-            scene.update([{"post": [{"source": DISCARDING}] * 2}, {"shaders": shaders}, {}][seed % 3])
+            discarding = [{"post": [{"source": DISCARDING}] * 2}, {"shaders": shaders}, {}]
+            scene.update(discarding[seed % 3])
             requests.append((scene, {"tier": TIERS[seed // 3 % 3], "time": 1.5 + seed % 4 / 2}))
     fresh = [pictures([request])[0] for request in requests]
     assert sum(body.startswith(b"\x89PNG") for body in fresh) > len(fresh) / 2
