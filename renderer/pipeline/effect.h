@@ -8,10 +8,13 @@ struct tp_effect {
     size_t state_size;
     const char *const *pass_names;   /* which a scene's own passes may not take */
     const char *const *output_names; /* nor its targets, alone or before a colon */
+    /* Adds its liquids, before the world is built. */
+    void (*pour)(void *state, const struct tp_scene *scene, struct tp_liquids *liquids);
     /* Runs once the world is built. It may add items and passes, and widen `extras`. */
     bool (*prepare)(void *state, struct tp_frame *frame, struct tp_error *error);
-    /* Adds its layer to an item's colour draw. */
-    void (*dress)(void *state, const struct tp_frame *frame, struct tp_item *item);
+    /* Adds its layer to a copy of an item's colour draw. */
+    void (*dress)(void *state, const struct tp_viewport *viewport, const struct tp_item *item,
+                  struct tp_draw *draw);
     /* Runs once the opaque items and the sky are drawn. It may draw, and add dividers. */
     void (*draw)(void *state, struct tp_viewport *viewport);
     /* Offers its targets as pictures: see tp_frame_offers. */

@@ -8,7 +8,9 @@
 
 static bool populate(struct tp_frame *frame, struct tp_error *error)
 {
-    if (!tp_world_init(&frame->world, frame->scene, frame->time, frame->loader, error) ||
+    struct tp_liquids liquids = {0};
+    TP_CALL_EFFECTS(frame, pour, frame->scene, &liquids)
+    if (!tp_world_init(&frame->world, frame->scene, frame->time, liquids, frame->loader, error) ||
         !tp_lighting_init(frame, error) ||
         !tp_targets_declare(frame, &frame->targets.own, &frame->scene->targets, error) ||
         !tp_add_items(frame, error))
@@ -96,6 +98,7 @@ void tp_frame_finish(struct tp_frame *frame)
     free(frame->states.items);
     free(frame->extras.scenery.items);
     free(frame->items.items);
+    free(frame->plunges.items);
     tp_code_context_finish(&frame->code);
     tp_world_finish(&frame->world);
     tp_arena_finish(&frame->arena);

@@ -16,7 +16,6 @@ struct tp_item {
     const char *pointer;        /* what a pick calls it; NULL lets picks through */
     struct tp_box bounds;
     bool casts_shadow;
-    bool dressed;
     const struct tp_spatial *spatial; /* NULL unless its material has a shader */
 };
 
@@ -45,6 +44,8 @@ struct tp_frame {
     struct tp_code_context code;
     struct tp_items items;
     struct tp_extras extras;
+    struct tp_plunges
+        plunges;             /* of the last TP_PLUNGE_SECONDS, which effects add as they prepare */
     TP_ARRAY(void *) states; /* of the effects */
     struct tp_graph graph;
     struct tp_parser parser; /* of effects' files */

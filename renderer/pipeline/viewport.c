@@ -42,13 +42,10 @@ struct tp_pass *tp_viewport_backdrop(struct tp_viewport *viewport)
 
 struct tp_draw tp_viewport_shade(struct tp_viewport *viewport, struct tp_item *item)
 {
-    if (!item->dressed) {
-        item->dressed = true;
-        TP_CALL_EFFECTS(viewport->frame, dress, viewport->frame, item)
-        tp_draw_end_layers(&item->draws.color);
-        tp_draw_lamps(&item->draws.color, viewport->frame, &item->bounds, item->pointer);
-    }
     struct tp_draw draw = item->draws.color;
+    TP_CALL_EFFECTS(viewport->frame, dress, viewport, item, &draw)
+    tp_draw_end_layers(&draw);
+    tp_draw_lamps(&draw, viewport->frame, &item->bounds, item->pointer);
     draw.shared =
         item->spatial && item->spatial->traits->unshadowed ? viewport->lit : viewport->shadowed;
     if (item->spatial)

@@ -35,6 +35,15 @@ static const struct tp_field bob_fields[] = {
 static const struct tp_table bob_table = TP_TABLE("bob", bob_fields, NULL);
 #undef TP_OWNER
 
+#define TP_OWNER struct tp_floating
+static const struct tp_field floating_fields[] = {
+    TP_FIELD(tilt, "1", "The share of the waves' slope that it takes. A long hull wants less.",
+             TP_FRACTION),
+    {0},
+};
+static const struct tp_table floating_table = TP_TABLE("float", floating_fields, NULL);
+#undef TP_OWNER
+
 static bool check_object(void *value, struct tp_error *error)
 {
     struct tp_object *object = value;
@@ -78,7 +87,13 @@ static struct tp_field object_fields[TP_MAX_FIELDS] = {
     TP_FIELD(scale, "[1, 1, 1]", "Along each axis; a shape's size in metres. Negative mirrors.",
              TP_METRES, .uniform = true),
     TP_TRACK_FIELDS(tp_transform_keyframe_table),
-    TP_TOGGLE(bob, bob_table, "false", "Rise, sink and rock, as things afloat do."),
+    TP_TOGGLE(bob, bob_table, "false", "Rise, sink and rock by itself, as things afloat do."),
+    {.name = "float",
+     .type = TP_FIELD_TOGGLE,
+     .offset = offsetof(TP_OWNER, floating),
+     .fallback = "false",
+     .help = "Ride the waves under it, in height and tilt, from where it would be in a calm.",
+     .table = &floating_table},
     TP_OBJECT(material, tp_material_table, "The look of its own shape or model."),
     TP_MAP(materials, tp_material_table, TP_MAX_MATERIALS,
            "Materials that replace a model's own, by the names that those have in its file."),

@@ -49,6 +49,11 @@ struct tp_bob {
     double period;
 };
 
+struct tp_floating {
+    bool enabled;
+    float tilt;
+};
+
 struct tp_objects {
     struct tp_object *items;
     size_t count, room;
@@ -74,6 +79,7 @@ struct tp_object {
     struct tp_track track;
     struct tp_lights lights;
     struct tp_bob bob;
+    struct tp_floating floating;
     struct tp_material material;
     struct tp_materials materials;
     struct tp_uniforms uniforms;

@@ -152,9 +152,21 @@ static bool bobs(const struct tp_object *object)
     return object->bob.enabled && (object->bob.height > 0 || object->bob.tilt > 0);
 }
 
+/* What a floating group carries rides with that. */
+static bool floats(const struct tp_node *node)
+{
+    if (!node->object->floating.enabled)
+        return false;
+    for (const struct tp_node *group = node->parent; group; group = group->parent) {
+        if (group->object->floating.enabled)
+            return false;
+    }
+    return tp_liquids_move(node->liquids);
+}
+
 bool tp_node_moves(const struct tp_node *node)
 {
-    return bobs(node->object) || tp_track_varies(&node->object->track);
+    return bobs(node->object) || floats(node) || tp_track_varies(&node->object->track);
 }
 
 /* Z first, then X, then Y. */
@@ -173,7 +185,8 @@ static float bob_wave(const struct tp_node *node, double time, double lead)
     return sinf(TP_TAU_F * tp_phase(cycles));
 }
 
-mat4s tp_node_pose(const struct tp_node *node, double time)
+/* From the node's space to its group's, in a calm. */
+static mat4s pose_of(const struct tp_node *node, double time)
 {
     const struct tp_object *object = node->object;
     const struct tp_track *track = &object->track;
@@ -191,17 +204,41 @@ mat4s tp_node_pose(const struct tp_node *node, double time)
     return pose;
 }
 
+static mat4s ride(const struct tp_node *node, mat4s matrix, double time)
+{
+    vec3s origin = glms_vec3(matrix.col[3]);
+    const struct tp_liquid *liquid = tp_liquid_nearest(node->liquids, origin);
+    if (!liquid)
+        return matrix;
+    vec3s swell = tp_liquid_swell(liquid, tp_plan(origin), time);
+    vec2s slope = glms_vec2_scale(tp_plan(swell), node->object->floating.tilt);
+    float steepness = glms_vec2_norm(slope);
+    if (steepness > FLT_EPSILON)
+        matrix = glms_mat4_mul(glms_rotate_make(atanf(steepness), tp_vec3(-slope.y, 0, slope.x)),
+                               matrix);
+    matrix.col[3] = glms_vec4(tp_vec3(origin.x, origin.y + swell.y, origin.z), 1);
+    return matrix;
+}
+
+mat4s tp_node_place(const struct tp_node *node, const mat4s *group, double time)
+{
+    mat4s matrix = group ? glms_mat4_mul(*group, pose_of(node, time)) : pose_of(node, time);
+    return floats(node) ? ride(node, matrix, time) : matrix;
+}
+
 mat4s tp_node_matrix(const struct tp_node *node, double time)
 {
-    mat4s pose = tp_node_pose(node, time);
-    return node->parent ? glms_mat4_mul(tp_node_matrix(node->parent, time), pose) : pose;
+    if (!node->parent)
+        return tp_node_place(node, NULL, time);
+    mat4s group = tp_node_matrix(node->parent, time);
+    return tp_node_place(node, &group, time);
 }
 
 void tp_node_hash(const struct tp_node *node, struct tp_hasher *hasher)
 {
     for (; node; node = node->parent) {
         const struct tp_object *object = node->object;
-        bool flags[] = {bobs(object), node->parent != NULL};
+        bool flags[] = {bobs(object), floats(node), node->parent != NULL};
         TP_HASH(hasher, flags);
         TP_HASH(hasher, object->position);
         TP_HASH(hasher, object->rotation);
@@ -213,13 +250,17 @@ void tp_node_hash(const struct tp_node *node, struct tp_hasher *hasher)
             TP_HASH(hasher, object->bob.tilt);
             TP_HASH(hasher, object->bob.period);
         }
+        if (floats(node)) {
+            TP_HASH(hasher, object->floating.tilt);
+            tp_liquids_hash(node->liquids, hasher);
+        }
     }
 }
 
 static void sweep_at(const struct tp_node *node, const struct tp_box *box, double time,
                      struct tp_box *swept)
 {
-    mat4s pose = tp_node_pose(node, time);
+    mat4s pose = pose_of(node, time);
     struct tp_box placed = tp_box_transform(box, &pose);
     tp_box_merge(swept, &placed);
 }

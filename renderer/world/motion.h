@@ -2,6 +2,7 @@
 #pragma once
 
 #include "renderer/scene/object.h"
+#include "renderer/world/liquid.h"
 
 /* A channel's value at `time`; `plain` if no keyframe sets it. */
 vec3s tp_track_sample(const struct tp_track *track, enum tp_channel channel, double time,
@@ -17,13 +18,14 @@ struct tp_node {
     const struct tp_node *parent; /* NULL at the top */
     const struct tp_object *object;
     uint32_t seed;
+    const struct tp_liquids *liquids;
 };
 
 /* Whether the node's pose within its group can change. */
 bool tp_node_moves(const struct tp_node *node);
-/* From the node's space to its group's. */
-mat4s tp_node_pose(const struct tp_node *node, double time);
-/* From the node's space to the world. */
+/* From the node's space to the world, given its group's matrix, or NULL at the top. */
+mat4s tp_node_place(const struct tp_node *node, const mat4s *group, double time);
+/* The same, from the top. */
 mat4s tp_node_matrix(const struct tp_node *node, double time);
 /* Adds all that tp_node_matrix depends on. */
 void tp_node_hash(const struct tp_node *node, struct tp_hasher *hasher);

@@ -135,14 +135,14 @@ static struct group enter(struct builder *builder, const struct group *group,
 {
     struct tp_world *world = builder->world;
     struct tp_node *node = tp_arena_alloc(&world->arena, 1, sizeof(*node));
-    *node = (struct tp_node){group->node, object, seed_for(builder, group, object, index)};
-    mat4s pose = tp_node_pose(node, world->time);
+    *node = (struct tp_node){group->node, object, seed_for(builder, group, object, index),
+                             &world->liquids};
     char *pointer =
         tp_format("%s/%s/%zu", group->pointer, group->node ? "children" : "objects", index);
     return (struct group){
         .node = node,
         .pointer = tp_arena_adopt(&world->arena, pointer),
-        .matrix = group->node ? glms_mat4_mul(group->matrix, pose) : pose,
+        .matrix = tp_node_place(node, group->node ? &group->matrix : NULL, world->time),
         .seed = node->seed,
         .moves = group->moves || tp_node_moves(node),
     };
@@ -208,9 +208,10 @@ static struct tp_digest still_key(const struct tp_world *world)
 }
 
 bool tp_world_init(struct tp_world *world, const struct tp_scene *scene, double time,
-                   struct tp_loader *loader, struct tp_error *error)
+                   struct tp_liquids liquids, struct tp_loader *loader, struct tp_error *error)
 {
-    *world = (struct tp_world){.scene = scene, .time = time, .bounds = tp_box_empty()};
+    *world = (struct tp_world){
+        .scene = scene, .time = time, .bounds = tp_box_empty(), .liquids = liquids};
     struct builder builder = {.world = world, .loader = loader};
     const struct group top = {
         .pointer = "", .matrix = glms_mat4_identity(), .seed = (uint32_t)scene->seed};
@@ -235,6 +236,7 @@ void tp_world_finish(struct tp_world *world)
     free(world->figures.items);
     free(world->bodies.items);
     free(world->lamps.items);
+    free(world->liquids.items);
     tp_arena_finish(&world->arena);
     *world = (struct tp_world){0};
 }

@@ -4,6 +4,7 @@
 #include "renderer/assets/surface.h"
 #include "renderer/scene/scene.h"
 #include "renderer/world/lamp.h"
+#include "renderer/world/liquid.h"
 
 enum {
     TP_MAX_TRIANGLES = 20000000, /* of all bodies together; a line or a point counts as one */
@@ -34,12 +35,14 @@ struct tp_world {
     struct tp_digest still_key;      /* of the geometry and places of the bodies that never move */
     TP_ARRAY(struct tp_figure *) figures; /* those of which nothing shows too */
     struct tp_lamps lamps;
+    struct tp_liquids liquids;
     struct tp_arena arena;
 };
 
-/* Reports all the missing files that it can in one go. Finish the world whatever the result. */
+/* Reports all the missing files that it can in one go. The world takes over `liquids`. Finish it
+ * whatever the result. */
 bool tp_world_init(struct tp_world *world, const struct tp_scene *scene, double time,
-                   struct tp_loader *loader, struct tp_error *error);
+                   struct tp_liquids liquids, struct tp_loader *loader, struct tp_error *error);
 void tp_world_finish(struct tp_world *world);
 
 /* Changes the surfaces of `body`, which start as its model's own or plain. */

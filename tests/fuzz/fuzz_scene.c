@@ -9,8 +9,9 @@ static bool build(const struct tp_scene *scene, struct tp_error *error)
     struct tp_world world;
     struct tp_view view;
     struct tp_extras nothing = {tp_box_empty()};
-    bool built = tp_world_init(&world, scene, scene->time, &loader, error) &&
-                 tp_view_init(&view, &scene->camera, &world, 1, &nothing, error);
+    bool built =
+        tp_world_init(&world, scene, scene->time, (struct tp_liquids){0}, &loader, error) &&
+        tp_view_init(&view, &scene->camera, &world, 1, &nothing, error);
     for (int i = 0; built && i < 4; i++) {
         if (!glms_vec4_isvalid(view.to_view.col[i]) || !glms_vec4_isvalid(view.projection.col[i]))
             abort();

@@ -47,7 +47,8 @@ bool tp_test_world_init(struct tp_test_world *test, const char *json, double tim
     *test = (struct tp_test_world){0};
     test->loader = (struct tp_loader){"", &test->scene.assets, tp_cache_create(0)};
     return tp_scene_parse_text(&test->parser, tp_test_bytes(json), &test->scene, &test->error) &&
-           tp_world_init(&test->world, &test->scene, time, &test->loader, &test->error);
+           tp_world_init(&test->world, &test->scene, time, (struct tp_liquids){0}, &test->loader,
+                         &test->error);
 }
 
 void tp_test_world_finish(struct tp_test_world *test)

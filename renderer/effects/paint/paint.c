@@ -122,13 +122,14 @@ void tp_draw_slime_material(struct tp_draw *draw, const struct tp_paint_state *s
     TP_FLOATS(draw, "u_slime_look", paint->gloss, paint->bump, paint->marbling);
 }
 
-static void dress(void *own, const struct tp_frame *frame, struct tp_item *item)
+static void dress(void *own, const struct tp_viewport *viewport, const struct tp_item *item,
+                  struct tp_draw *draw)
 {
+    const struct tp_frame *frame = viewport->frame;
     const struct tp_paint_state *state = own;
     if (!state->frame || !item->body || !tp_mesh_triangle_count(item->part->mesh))
         return;
     const struct tp_paint_map *map = map_of(state, item->body);
-    struct tp_draw *draw = &item->draws.color;
     if (!tp_draw_read(draw, "u_paint_map", map->pass, TP_BILINEAR))
         return;
     const struct tp_paint_atlas *atlas = map->canvas->atlas;

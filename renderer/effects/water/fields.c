@@ -155,6 +155,14 @@ static const struct tp_field caustics_fields[] = {
 static const struct tp_table caustics_table = TP_TABLE("caustics", caustics_fields, NULL);
 #undef TP_OWNER
 
+#define TP_OWNER struct tp_wash
+static const struct tp_field wash_fields[] = {
+    TP_FIELD(duration, "2", "Seconds under water in which paint goes.", TP_RANGE(0.05, 600)),
+    {0},
+};
+static const struct tp_table wash_table = TP_TABLE("wash", wash_fields, NULL);
+#undef TP_OWNER
+
 #define TP_OWNER struct tp_water
 static const struct tp_field water_fields[] = {
     TP_FIELD(name, NULL, "A label for people."),
@@ -183,6 +191,7 @@ static const struct tp_field water_fields[] = {
     TP_TOGGLE(refraction, refraction_table, "false", "Bends what is seen through the water."),
     TP_TOGGLE(reflection, reflection_table, "false", "Mirrors the scene, which draws it again."),
     TP_TOGGLE(caustics, caustics_table, "false", "A net of sunlight on what lies under water."),
+    TP_TOGGLE(wash, wash_table, "false", "Takes paint off what it covers."),
     {0},
 };
 static const struct tp_table water_table = TP_TABLE("water", water_fields, NULL);

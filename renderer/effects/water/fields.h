@@ -109,6 +109,11 @@ struct tp_caustics {
     struct tp_path texture;
 };
 
+struct tp_wash {
+    bool enabled;
+    float duration;
+};
+
 struct tp_water {
     const char *name;
     vec3s position;
@@ -129,6 +134,7 @@ struct tp_water {
     struct tp_refraction refraction;
     struct tp_reflection reflection;
     struct tp_caustics caustics;
+    struct tp_wash wash;
 };
 
 /* What a scene gains. */

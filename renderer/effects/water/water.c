@@ -14,6 +14,36 @@ static struct tp_scenery scenery_of(const struct tp_water *water)
     return scenery;
 }
 
+/* Three sines whose lengths share no measure. Each has the period that deep water would give it. */
+static struct tp_liquid liquid_of(const struct tp_water *water)
+{
+    static const struct {
+        float length;
+        float turn;
+        float share;
+    } parts[TP_SWELL_SINES] = {{1, 0, 0.5F}, {0.61F, 38, 0.3F}, {0.37F, -52, 0.2F}};
+    const struct tp_waves *waves = &water->waves;
+    struct tp_liquid liquid = {water->position, glms_vec2_scale(water->size, 0.5F),
+                               waves->enabled ? waves->height : 0,
+                               .washing = water->wash.enabled ? water->wash.duration : 0};
+    for (int i = 0; i < TP_SWELL_SINES; i++) {
+        float angle = glm_rad(waves->direction + parts[i].turn);
+        float cycles = 1 / (waves->length * parts[i].length);
+        liquid.swell[i] = (struct tp_sine){tp_vec2(sinf(angle) * cycles, cosf(angle) * cycles),
+                                           waves->period * sqrtf(parts[i].length), parts[i].share};
+    }
+    return liquid;
+}
+
+static void pour(void *state, const struct tp_scene *scene, struct tp_liquids *liquids)
+{
+    struct tp_water_bodies *bodies = state;
+    const struct tp_waters *waters = tp_extension_of(scene, &tp_water_fields.scene);
+    bodies->first_liquid = liquids->count;
+    TP_EACH (water, waters->water)
+        TP_PUSH(*liquids, liquid_of(water));
+}
+
 static bool prepare(void *state, struct tp_frame *frame, struct tp_error *error)
 {
     struct tp_water_bodies *bodies = state;
@@ -73,12 +103,13 @@ static void add_caustics(struct tp_draw *draw, const struct tp_basin *basin,
     TP_FLOATS(draw, "u_caustic_scales", 1 / caustics->scale, 1 / caustics->depth);
 }
 
-static void dress(void *state, const struct tp_frame *frame, struct tp_item *item)
+static void dress(void *state, const struct tp_viewport *viewport, const struct tp_item *item,
+                  struct tp_draw *draw)
 {
+    const struct tp_frame *frame = viewport->frame;
     const float flush_tolerance = 1e-4F;
     const struct tp_water_bodies *bodies = state;
     const struct tp_box *bounds = item->body ? &item->body->bounds : &item->bounds;
-    struct tp_draw *draw = &item->draws.color;
     /* A top that lies in a water's plane would fight it for each pixel, so it is made to win. */
     for (size_t i = 0; i < bodies->count; i++) {
         if (fabsf(bounds->max.y - bodies->items[i].basin.water->position.y) < flush_tolerance)
@@ -151,6 +182,7 @@ const struct tp_effect tp_water_effect = {
     .pass_names = TP_NAMES("slice", "ripple-field", "slice-moving", "ripple-field-moving", "wake",
                            "floor", "abyss", "reflection", "water"),
     .output_names = tp_water_outputs,
+    .pour = pour,
     .prepare = prepare,
     .dress = dress,
     .draw = draw,

@@ -26,6 +26,7 @@ struct tp_water_body {
 struct tp_water_bodies {
     struct tp_water_body items[TP_MAX_WATERS];
     size_t count;
+    size_t first_liquid; /* among the world's */
 };
 
 struct tp_shore_maps tp_add_shore(struct tp_frame *frame, const struct tp_basin *basin,
