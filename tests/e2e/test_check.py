@@ -238,7 +238,7 @@ def test_a_changed_asset_or_scene_field_is_named(suite):
 
 
 def test_a_removed_pass_takes_the_blame(suite):
-    suite.start(a={**GREY, "post": [tinted("vec4(1.0)")]})
+    suite.start(a={**GREY, "post": [tinted("texture(iChannel0, p) + 0.2")]})
     suite.write("a", GREY)
     suite.check(code=1)
     assert suite.frames["low/a"]["blame"]["pass"] == "tint"
