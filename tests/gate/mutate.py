@@ -86,10 +86,12 @@ class GoldenTrial(Trial):
                 sys.exit(f"{path.name} has no `arithmetic` line to alter")
             path.write_text(text)
         # A suite that fails as it stands would seem to catch everything. A frame that passes
-        # strictly here passes under the driver's own name too, and is outdated, so has provenance.
+        # strictly here passes under the driver's own name too.
         frames = self.check("unchanged", "--tier", tiers, project=self.base, golden=self.renamed)
-        if not all(frame["status"] == "same" for frame in frames):
+        if not all(frame["pass"] and not frame["loose"] for frame in frames):
             sys.exit("The unchanged suite must equal its goldens: see `make check`.")
+        for frame in frames:
+            frame["provenance"] = (GOLDEN / frame["golden"]["path"]).with_suffix(".txt").read_text()
         return frames
 
     def judge(self, mutant, frame):
