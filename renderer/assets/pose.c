@@ -59,7 +59,8 @@ static void plan_piece(struct poser *poser, const struct tp_model_piece *piece)
                 (struct tp_pose_part){{.primitive = mesh->primitive, .bounds = tp_box_empty()},
                                       TP_NONE,
                                       material_of(poser, piece),
-                                      geometry->has_normals});
+                                      geometry->has_normals,
+                                      tp_mean_scale(&poser->pose->skeleton.matrices[piece->node])});
         plan->part = poser->pose->parts.count;
     }
     size_t copies = MAX(poser->model->nodes.items[piece->node].instance_count, 1);

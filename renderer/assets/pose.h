@@ -16,6 +16,7 @@ struct tp_pose_part {
     int geometry; /* whose own mesh serves as it is, in place of `mesh`; or TP_NONE */
     int material;
     bool has_normals;
+    float scale; /* of its first node */
 };
 
 /* It holds no pointer into its model, so either may outlive the other in a cache. */

@@ -53,7 +53,7 @@ struct tp_physical {
     vec3s sheen_color;
     float sheen_roughness;
     float transmission;
-    float thickness;            /* in its node's space; 0 for a thin wall */
+    float thickness;            /* 0 for a thin wall */
     vec3s attenuation_color;    /* what is left of white light... */
     float attenuation_distance; /* ...after this far inside; 0 if none is lost */
 };

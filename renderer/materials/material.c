@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "renderer/materials/physical.h"
+
 static const char layer_slot[] = "layers";
 
 uint8_t tp_edge_of(enum tp_wrap wrap)
@@ -14,18 +16,20 @@ uint8_t tp_edge_of(enum tp_wrap wrap)
     return edges[wrap];
 }
 
-struct tp_sampling tp_surface_sampling(const struct tp_surface *surface)
+struct tp_sampling tp_sampling_of(const enum tp_wrap wrap[2], enum tp_filter filter)
 {
     return (struct tp_sampling){
-        .edges = {tp_edge_of(surface->wrap[0]), tp_edge_of(surface->wrap[1])},
-        .nearest = surface->filter == TP_FILTER_NEAREST,
+        .edges = {tp_edge_of(wrap[0]), tp_edge_of(wrap[1])},
+        .nearest = filter == TP_FILTER_NEAREST,
         .mipmaps = true,
     };
 }
 
 static void add_picture(struct tp_draw *draw, const struct tp_surface *surface)
 {
-    tp_draw_picture(draw, "u_texture", surface->picture, tp_surface_sampling(surface));
+    tp_draw_picture(draw, "u_texture", surface->picture,
+                    tp_sampling_of(surface->wrap, surface->filter));
+    tp_draw_define(draw, "SECOND_UV", surface->second_uv);
     TP_UNIFORM(draw, "u_uv_transform", surface->uv_transform);
 }
 
@@ -66,13 +70,16 @@ struct tp_material_draws tp_material_draws(struct tp_arena *arena, const struct 
     tp_draw_include(&color, "material", shading ? shading : shadings[surface->shading]);
     if (tp_draw_define(&color, "EMISSIVE", emission->r + emission->g + emission->b > 0))
         TP_UNIFORM(&color, "u_emission", *emission);
+    tp_draw_maps(&color, surface, placement.matrix);
     if (surface->shading == TP_SHADING_PBR)
-        TP_FLOATS(&color, "u_finish", surface->metallic, surface->roughness);
-    if (tp_draw_define(&color, "BLENDED", surface->alpha_mode == TP_ALPHA_BLEND)) {
+        tp_draw_physical(&color, surface, placement.matrix);
+    bool has_alpha = surface->alpha_mode == TP_ALPHA_BLEND;
+    if (tp_draw_define(&color, "BLENDED", has_alpha || tp_surface_transmits(surface))) {
+        tp_draw_define(&color, "SOLID", !has_alpha);
         color.state.blend = TP_BLEND_OVER;
-        color.state.depth = TP_DEPTH_TEST;
+        color.state.depth = has_alpha ? TP_DEPTH_TEST : TP_DEPTH_WRITE;
     }
-    return (struct tp_material_draws){shape, color};
+    return (struct tp_material_draws){shape, color, tp_surface_transmits(surface)};
 }
 
 void tp_draw_layer(struct tp_draw *draw, const char *name)

@@ -9,6 +9,7 @@
 struct tp_material_draws {
     struct tp_draw shape; /* for shadows, depth, normals and picking: give it a `fragment` */
     struct tp_draw color;
+    bool transmits; /* `color` needs the picture behind it, as `u_behind` */
 };
 
 struct tp_placement {
@@ -18,7 +19,7 @@ struct tp_placement {
 };
 
 uint8_t tp_edge_of(enum tp_wrap wrap);
-struct tp_sampling tp_surface_sampling(const struct tp_surface *surface);
+struct tp_sampling tp_sampling_of(const enum tp_wrap wrap[2], enum tp_filter filter);
 /* Gives a draw of object.vert its place. */
 void tp_draw_place(struct tp_draw *draw, struct tp_placement placement);
 

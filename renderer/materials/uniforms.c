@@ -128,7 +128,7 @@ static void add_own_texture(const struct binding *binding)
         return;
     }
     struct tp_sampling sampling = sampling_of(binding->parameter, true);
-    struct tp_sampling own = tp_surface_sampling(surface);
+    struct tp_sampling own = tp_sampling_of(surface->wrap, surface->filter);
     if (!(binding->parameter->hints & TP_HINT_FILTER))
         sampling.nearest = own.nearest;
     for (int i = 0; i < 2 && !(binding->parameter->hints & TP_HINT_REPEAT); i++)

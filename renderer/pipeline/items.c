@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "renderer/assets/derived.h"
+#include "renderer/materials/physical.h"
 #include "renderer/pipeline/passes.h"
 
 /* Of a body's size: how far a shader is taken to move its vertices, unless its material says. */
@@ -38,7 +39,7 @@ static const struct tp_spatial *spatial_of(struct dresser *dresser,
 static bool provide(struct dresser *dresser, struct tp_body *body, struct tp_part *part,
                     struct tp_strings *instance_names)
 {
-    bool needs_tangents = false;
+    bool needs_tangents = tp_surface_needs_tangents(&part->surface);
     for (const struct tp_material *material = part->surface.material; material;
          material = material->next) {
         if (!tp_material_has_shader(material))

@@ -34,6 +34,8 @@ struct tp_draw tp_viewport_shade(struct tp_viewport *viewport, struct tp_item *i
 /* Adds the screen's textures that the shader reads. */
 void tp_draw_screen(struct tp_draw *draw, struct tp_viewport *viewport,
                     const struct tp_spatial *spatial);
+/* Adds the picture that shows through a surface which transmits light. */
+void tp_draw_behind(struct tp_draw *draw, struct tp_viewport *viewport);
 /* A pass that draws the shapes of the opaque bodies. */
 struct tp_pass *tp_viewport_shapes(struct tp_viewport *viewport, const char *name,
                                    const char *fragment, struct tp_pass_spec spec);

@@ -47,6 +47,12 @@ static struct tp_pass *color_of(struct tp_viewport *viewport, unsigned hints)
     return viewport->screen.stretched;
 }
 
+void tp_draw_behind(struct tp_draw *draw, struct tp_viewport *viewport)
+{
+    tp_draw_read(draw, "u_behind", color_of(viewport, TP_HINT_FILTER),
+                 (struct tp_sampling){.mipmaps = true});
+}
+
 void tp_draw_screen(struct tp_draw *draw, struct tp_viewport *viewport,
                     const struct tp_spatial *spatial)
 {

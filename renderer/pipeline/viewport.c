@@ -50,6 +50,8 @@ struct tp_draw tp_viewport_shade(struct tp_viewport *viewport, struct tp_item *i
         item->spatial && item->spatial->traits->unshadowed ? viewport->lit : viewport->shadowed;
     if (item->spatial)
         tp_draw_screen(&draw, viewport, item->spatial);
+    if (item->draws.transmits)
+        tp_draw_behind(&draw, viewport);
     draw.state.mirrored ^= tp_is_mirror(&viewport->view.to_view);
     if (tp_draw_define(&draw, "CLIPPED", glms_vec3_norm2(glms_vec3(viewport->clip)) > 0))
         TP_UNIFORM(&draw, "u_clip_plane", viewport->clip);

@@ -90,6 +90,14 @@ static inline bool tp_material_has_shader(const struct tp_material *material)
     return material->shader.text || material->source;
 }
 
+/* What its `repeat` and `offset` do to UVs. */
+static inline mat3s tp_material_tiling(const struct tp_material *material)
+{
+    return (mat3s){{{material->repeat.x, 0, 0},
+                    {0, material->repeat.y, 0},
+                    {material->offset.x, material->offset.y, 1}}};
+}
+
 struct tp_scene;
 
 /* Puts the scene's own materials in place of their names, and gives each its `pointer`. */

@@ -191,6 +191,7 @@ bool tp_figure_dress(const struct tp_figure *figure, struct tp_body *body, struc
         const struct tp_pose_part *part = &figure->pose->parts.items[i];
         struct tp_surface *surface = &body->parts[i].surface;
         dressed = dress(&dresser, &model->materials.items[part->material], surface);
+        surface->physical.thickness *= part->scale;
         if (part->mesh.primitive != TP_PRIMITIVE_TRIANGLES && !part->has_normals)
             surface->shading = TP_SHADING_UNLIT;
     }

@@ -18,10 +18,7 @@ static void set_picture(struct tp_surface *surface, const struct tp_picture *pic
 
 static void place_picture(struct tp_surface *surface, const struct tp_material *material)
 {
-    mat3s tiling = {{{material->repeat.x, 0, 0},
-                     {0, material->repeat.y, 0},
-                     {material->offset.x, material->offset.y, 1}}};
-    surface->uv_transform = glms_mat3_mul(tiling, surface->uv_transform);
+    surface->uv_transform = glms_mat3_mul(tp_material_tiling(material), surface->uv_transform);
     if (material->filter == TP_FILTER_NEAREST)
         surface->filter = TP_FILTER_NEAREST;
 }

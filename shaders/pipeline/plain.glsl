@@ -1,5 +1,6 @@
 // A rigid surface with a colour, a texture and its vertices' colours.
 #include "camera.glsl"
+#include "material-maps.glsl"
 
 #if defined(TEXTURED) || defined(MESH_UV)
 varying HIGHP vec2 v_uv;
@@ -13,7 +14,10 @@ uniform mat3 u_uv_transform;
 
 Vertex material_vertex()
 {
-#if defined(TEXTURED)
+    place_maps();
+#if defined(TEXTURED) && defined(SECOND_UV)
+    v_uv = (u_uv_transform * vec3(a_uv2, 1.0)).xy;
+#elif defined(TEXTURED)
     v_uv = (u_uv_transform * vec3(a_uv, 1.0)).xy;
 #elif defined(MESH_UV)
     v_uv = a_uv;
@@ -29,6 +33,9 @@ uniform vec4 u_color;
 uniform float u_alpha_cutoff;
 uniform sampler2D u_texture;
 uniform vec3 u_emission;
+uniform vec3 u_mapped_emission;
+uniform sampler2D u_emission_map;
+uniform HIGHP mat3 u_emission_place;
 
 Surface material_surface()
 {
@@ -43,6 +50,9 @@ Surface material_surface()
     if (color.a < u_alpha_cutoff)
         discard;
 #endif
+#ifdef SOLID
+    color.a = 1.0; // it is drawn among what is blended, but not for its alpha
+#endif
     return Surface(color, surface_normal(), 1.0);
 }
 
@@ -50,6 +60,9 @@ void emit(inout Surface surface)
 {
 #ifdef EMISSIVE
     surface.color.rgb += u_emission;
+#endif
+#ifdef EMISSION_MAP
+    surface.color.rgb += u_mapped_emission * mapped(u_emission_map, u_emission_place).rgb;
 #endif
 }
 #endif

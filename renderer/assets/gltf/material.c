@@ -44,9 +44,10 @@ static int read_source(struct tp_gltf *gltf, const cJSON *texture)
     const cJSON *webp = tp_gltf_extension(texture, "EXT_texture_webp");
     struct tp_gltf_item *image =
         TP_GLTF_OPTIONAL(gltf, webp ? webp : texture, "source", TP_GLTF_IMAGES);
-    if (image)
+    const cJSON *basis = tp_gltf_extension(texture, "KHR_texture_basisu");
+    if (image && image != TP_GLTF_OPTIONAL(gltf, basis, "source", TP_GLTF_IMAGES))
         return read_image(gltf, image);
-    if (tp_gltf_extension(texture, "KHR_texture_basisu")) {
+    if (basis) {
         tp_gltf_reject(gltf, texture,
                        "it is only in Basis Universal (KHR_texture_basisu), which tidepool cannot "
                        "decode; export it with a PNG, JPEG or WebP beside that");
