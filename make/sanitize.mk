@@ -3,8 +3,8 @@
 SANITIZERS = -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all \
 	-fno-omit-frame-pointer
 # Bad input of each kind, every effect at random, the daemon's queue and store, and the CLI's gate.
-SANITIZE_TESTS ?= $(patsubst %,tests/e2e/test_%.py,random_scenes limits models scene_input access \
-	queueing store approve compare sweep_formats uniforms)
+SANITIZE_TESTS ?= $(patsubst %,tests/e2e/test_%.py,random_scenes limits models gltf obj_and_fbx \
+	scene_input access queueing store approve compare sweep_formats uniforms)
 FUZZERS ?= $(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c))
 FUZZ_SECONDS ?= 30
 

@@ -69,6 +69,7 @@ void tp_draw_physical(struct tp_draw *draw, const struct tp_surface *surface, co
     float root = (fmaxf(physical->ior, 0) - 1) / (fmaxf(physical->ior, 0) + 1);
     vec3s reflectance =
         glms_vec3_scale(physical->specular_color, physical->specular_gloss ? 1 : root * root);
+    tp_draw_define(draw, "LINEAR_COLORS", true);
     TP_FLOATS(draw, "u_finish", surface->metallic, surface->roughness, physical->normal_scale,
               physical->occlusion);
     TP_FLOATS(draw, "u_specular", reflectance.r, reflectance.g, reflectance.b, physical->specular);

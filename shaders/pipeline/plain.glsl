@@ -1,5 +1,6 @@
 // A rigid surface with a colour, a texture and its vertices' colours.
 #include "camera.glsl"
+#include "color.glsl"
 #include "material-maps.glsl"
 
 #if defined(TEXTURED) || defined(MESH_UV)
@@ -22,7 +23,9 @@ Vertex material_vertex()
 #elif defined(MESH_UV)
     v_uv = a_uv;
 #endif
-#ifdef VERTEX_COLORS
+#if defined(VERTEX_COLORS) && defined(LINEAR_COLORS)
+    v_color = vec4(to_linear(a_color.rgb), a_color.a);
+#elif defined(VERTEX_COLORS)
     v_color = a_color;
 #endif
     vec3 position = (u_to_world * vec4(a_position, 1.0)).xyz;
@@ -40,7 +43,9 @@ uniform HIGHP mat3 u_emission_place;
 Surface material_surface()
 {
     vec4 color = u_color;
-#ifdef VERTEX_COLORS
+#if defined(VERTEX_COLORS) && defined(LINEAR_COLORS)
+    color = vec4(to_srgb(to_linear(color.rgb) * v_color.rgb), color.a * v_color.a);
+#elif defined(VERTEX_COLORS)
     color *= v_color;
 #endif
 #ifdef TEXTURED

@@ -1,110 +1,134 @@
-"""A folder of models on three tiers: the full run, the runs after one edit, and the report."""
+"""Loading a large model, and how animation scales. Times are the worker's own processor time."""
 import json
-import random
-import subprocess
+import statistics
 import tempfile
 from pathlib import Path
 
-from ..e2e.browser import Page
-from ..e2e.suite import Suite
-from ..e2e.support import BUILD
-from .support import Result
+import numpy as np
 
-MEBIBYTE = 1 << 10  # in KiB
-# The mean time between a page's frames while a list scrolls by some pixels in each.
-SCROLL = """
-const list = document.querySelector(arguments[0]);
-const nextFrame = () => new Promise(requestAnimationFrame);
-return (async () => {
-  const start = await nextFrame();
-  let end = start;
-  for (let step = 0; step < 100; step++) {
-    list.scrollTop += arguments[1];
-    end = await nextFrame();
-  }
-  return (end - start) / 100;
-})();"""
+from ..e2e.service import workers
+from ..e2e.stage import Gltf, with_files
+from ..e2e.support import BUILD, Daemon
+from .support import Result, Skipped
+
+ROUNDS = 5
 
 
 def add_options(parser):
-    parser.add_argument("--models", type=int, default=1000, help="the size of the large suite")
+    parser.add_argument("--released", type=Path, help="the build folder of commit 116148c")
 
 
-def boulder(seed, sides=24):
-    """An OBJ of about a thousand triangles."""
-    chance = random.Random(seed)
-    lines = [f"v {x / sides:.3f} {chance.random() / 8:.3f} {z / sides:.3f}"
-             for x in range(sides) for z in range(sides)]
-    corners = (x * sides + z + 1 for x in range(sides - 1) for z in range(sides - 1))
-    return "\n".join(lines + [f"f {at} {at + 1} {at + sides + 1} {at + sides}" for at in corners])
+def tube(around, along):
+    """Of twice so many triangles, 2 m high."""
+    gltf = Gltf()
+    v, u = (each.ravel() for each in np.mgrid[0:1:(along + 1) * 1j, 0:1:(around + 1) * 1j])
+    normals = np.c_[np.sin(2 * np.pi * u), 0 * u, np.cos(2 * np.pi * u)]
+    first = (np.arange(along)[:, None] * (around + 1) + np.arange(around)).reshape(-1, 1)
+    corners = first + [0, 1, around + 2, 0, around + 2, around + 1]
+    gltf.primitive.update(indices=gltf.add(corners.ravel(), "<u4"), attributes={
+        "POSITION": gltf.add(0.3 * normals + np.outer(v, [0, 2, 0])), "NORMAL": gltf.add(normals),
+        "TEXCOORD_0": gltf.add(np.c_[u, v])})
+    return gltf, v
 
 
-def cost(suite, code, *arguments):
-    """Seconds; CPU seconds of the CLI with its daemon; and the largest process's peak KiB."""
-    report = suite.folder.parent / "time"
-    done = subprocess.run(["/usr/bin/time", "-qo", report, "-f", "%e %U %S %M", BUILD / "tidepool",
-                           *arguments], cwd=suite.folder, capture_output=True, text=True)
-    assert done.returncode == code, done.stderr
-    seconds, user, system, memory = map(float, report.read_text().split())
-    return seconds, user + system, memory
+def character(joints=40, keys=30):
+    """5,000 triangles with four joints on each vertex. Every joint swings."""
+    gltf, height = tube(50, 50)
+    random = np.random.default_rng(1)
+    weights = random.uniform(0.1, 1, (len(height), 4))
+    gltf.primitive["attributes"].update(
+        JOINTS_0=gltf.add((height * (joints - 4)).astype(int)[:, None] + np.arange(4), "<u2"),
+        WEIGHTS_0=gltf.add(weights / weights.sum(axis=1, keepdims=True)))
+    times = np.linspace(0, 1, keys)
+    gltf.json.update(nodes=[{"mesh": 0, "skin": 0}, *[{}] * joints],
+                     scenes=[{"nodes": list(range(joints + 1))}],
+                     skins=[{"joints": list(range(1, joints + 1))}])
+    clock = gltf.add(times)
+    swings = (0.05 * np.sin(2 * np.pi * (times + joint / joints)) for joint in range(joints))
+    gltf.json["animations"] = [{
+        "samplers": [{"input": clock, "output": gltf.add(np.c_[swing, 0 * swing, 0 * swing,
+                                                               np.sqrt(1 - swing ** 2)])}
+                     for swing in swings],
+        "channels": [{"sampler": joint, "target": {"node": joint + 1, "path": "rotation"}}
+                     for joint in range(joints)]}]
+    return gltf.binary()
 
 
-def start_suite(folder, count):
-    """Returns it, and the cost of its first check."""
-    suite = Suite(folder / str(count), None)
-    suite.write("suite", {"models": [{"glob": "props/**/*.obj"}]})
-    for index in range(count):
-        suite.put(f"scenes/props/{index % 20}/{index}.obj", boulder(index))
-    first = cost(suite, 1, "check")
-    return suite, first
+def crowd(count, plays=True, **fields):
+    objects = [{"model": "a.glb", "position": [index % 5 - 2, 0, -(index // 5)],
+                "animation": plays and {"offset": index / count}} for index in range(count)]
+    floor = {"shape": "plane", "scale": 30, "cast_shadow": False}
+    return {"camera": {"position": [0, 4, 7], "target": [0, 1, -1]}, "objects": [floor, *objects],
+            **fields}
 
 
-def share_of_rendering(suite):
-    """The daemon's share of the CPU time of a passing check. The rest is the CLI's own."""
-    _, together, _ = cost(suite, 0, "check")
-    with subprocess.Popen([BUILD / "tidepoold", "--private", "--listen", "127.0.0.1:0"],
-                          stdin=subprocess.PIPE, stdout=subprocess.PIPE,
-                          stderr=subprocess.DEVNULL, text=True) as daemon:
-        url = daemon.stdout.readline().split()[-1]
-        _, own, _ = cost(suite, 0, "check", "--server", url)
-    return 1 - own / together
+def worker_ms(worker):
+    return sum(int(path.read_text().split()[0])
+               for path in Path(f"/proc/{worker}/task").glob("*/schedstat")) / 1e6
 
 
-def measure_report(suite):
-    page = Page()
-    page.open(suite.out / "report.html")
-    frames = len(json.loads(suite.report("results.json"))["frames"])
-    opened = page.run("return performance.getEntriesByType('navigation')[0].loadEventStart")
-    still = page.run(SCROLL, "#frames", 0)
-    for name, selector in (("list", "#frames"), ("contact sheet", "#sheet")):
-        moving = page.run(SCROLL, selector, 100)
-        yield Result(f"scrolling a report's {name}, against a still page", moving / still, 1.5,
-                     f"{moving:.0f} ms a frame against {still:.0f} ms; {frames} failed frames, "
-                     f"opened in {opened:.0f} ms")
-        page.click("#show-sheet")
-    page.open("about:blank")
+def peak_mib(worker):
+    status = Path(f"/proc/{worker}/status").read_text()
+    return int(status.split("VmHWM:")[1].split()[0]) / 1024
+
+
+def first_frame(model, scene, build=BUILD):
+    """What a fresh worker spends on a scene, beyond what it has spent on a small model."""
+    with tempfile.TemporaryDirectory() as folder, Daemon(folder, "--workers", 1, build=build) as daemon:
+        warming, scene = (with_files(daemon, scene, {"a.glb": each}) for each in (tube(8, 8)[0].binary(), model))
+        daemon.render(warming, tier="low", width=16)
+        worker, = workers(daemon)
+        before = worker_ms(worker), peak_mib(worker)
+        daemon.render(scene, tier="low", width=16)
+        return worker_ms(worker) - before[0], peak_mib(worker) - before[1]
+
+
+def medians(measure, *cases):
+    rounds = [[measure(*case) for case in cases] for _ in range(ROUNDS)]
+    return np.median(rounds, axis=0)
+
+
+def loading(released):
+    name = "a million-triangle GLB over the same on 116148c"
+    if not released:
+        yield Skipped(name, "give --released with that commit's build folder")
+        return
+    gltf = tube(1000, 500)[0]
+    gltf.json["nodes"][0]["rotation"] = [0.6, 0, 0, 0.8]
+    # It lies behind the camera, so that it is loaded and not drawn.
+    scene = {"camera": {"position": [0, 0, 9], "target": [0, 0, 10]}, "sun": {"shadows": False},
+             "objects": [{"model": "a.glb"}]}
+    now, then = medians(first_frame, *((gltf.binary(), scene, build) for build in (BUILD, released)))
+    yield Result(f"the time to load {name}", now[0] / then[0], 1 / 3, f"{now[0]:.0f} ms against {then[0]:.0f} ms")
+    yield Result(f"the peak memory to load {name}", now[1] / then[1], 1 / 2,
+                 f"{now[1]:.0f} MiB against {then[1]:.0f} MiB, above a warm worker's")
+
+
+def frame_ms(daemon, scene, tier):
+    worker, = workers(daemon)
+    frames = 8
+    before = worker_ms(worker)
+    reply = daemon.request("POST", f"/v1/profile?tier={tier}&frames={frames}&warmup=0&step=0.07", json.dumps(scene))
+    assert reply.status == 200, reply.body
+    return (worker_ms(worker) - before) / frames
 
 
 def run(options):
-    with tempfile.TemporaryDirectory() as name:
-        start_suite(Path(name) / "warm-up", 1)
-        small, _ = start_suite(Path(name), max(options.models // 10, 1))
-        large, first = start_suite(Path(name), options.models)
-        yield from measure_report(large)
-        for suite in (small, large):
-            suite.run("approve", "--all", timeout=None)
-        usual, full = cost(small, 0, "check"), cost(large, 0, "check")
-        size = f"{options.models} models, {len(large.frames)} frames"
-        yield Result("ten times the models", full[0] / usual[0], 11,
-                     f"{full[0]:.1f} s against {usual[0]:.1f} s; {size}")
-        peak = max(first[2], full[2]) / MEBIBYTE
-        yield Result("a check's memory, against 300 MB", peak / 286, 1,
-                     f"{first[2] / MEBIBYTE:.0f} MiB all new, {full[2] / MEBIBYTE:.0f} MiB passing")
-        yield Result("a check's share that is not rendering", 1 - share_of_rendering(small), 0.15,
-                     "the CLI's CPU time, of that of the CLI, the daemon and its workers")
-        large.commit()
-        large.put("scenes/props/0/0.obj", boulder(-1))
-        for mode in ("--base", "--changed-since"):
-            seconds, _, _ = cost(large, 1, "check", mode, "HEAD")
-            yield Result(f"check {mode} after an edit of one model", seconds / full[0], 0.02,
-                         f"{seconds:.2f} s against {full[0]:.1f} s; {len(large.rendered)} rendered")
+    yield from loading(options.released)
+    for name, few, many in (("joints", (400, 30), (4000, 30)), ("keys", (40, 3000), (40, 30000))):
+        small, large = medians(first_frame, *((character(*size), crowd(1)) for size in (few, many)))[:, 0]
+        yield Result(f"loading and posing ten times the {name}", large / small, 12,
+                     f"{large:.1f} ms against {small:.1f} ms")
+    with tempfile.TemporaryDirectory() as folder, Daemon(folder, "--workers", 1) as daemon:
+        def compare(tier, *scenes):
+            scenes = [with_files(daemon, scene, {"a.glb": character()}) for scene in scenes]
+            for scene in scenes:
+                daemon.render(scene, tier=tier)
+            rounds = [[frame_ms(daemon, scene, tier) for scene in scenes] for _ in range(ROUNDS)]
+            first, second = map(statistics.median, zip(*rounds))
+            return first / second, f"{first:.1f} ms against {second:.1f} ms a frame"
+        ratio, detail = compare("low", *(crowd(count, size=[64, 36]) for count in (200, 20)))
+        yield Result("ten times the animated instances", ratio, 12, detail)
+        for tier in ("low", "high"):
+            ratio, detail = compare(tier, crowd(20), crowd(20, plays=False))
+            yield Result(f"20 running characters over the same at rest, on {tier}", ratio, 1.5, detail)

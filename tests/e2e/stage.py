@@ -44,6 +44,12 @@ def with_files(daemon, scene, files):
     return {**scene, "assets": {path: daemon.upload(data) for path, data in files.items()}}
 
 
+def showing(daemon, files, fields=None, **material):
+    """A scene of the first file, as an object with these `fields`."""
+    model = {"model": next(iter(files)), "material": unlit(**material), **(fields or {})}
+    return with_files(daemon, front(model), files)
+
+
 class Gltf:
     """One square from -1 to 1 that faces +Z. Change `json`, then save it in any form."""
 
@@ -82,6 +88,14 @@ class Gltf:
                          textures=[{"source": 0, "sampler": 0}])
         base = self.json["materials"][0].setdefault("pbrMetallicRoughness", {})
         base["baseColorTexture"] = {"index": 0, **reference}
+        return self
+
+    def animate(self, name, node, path, times, values, interpolation="LINEAR"):
+        """Adds a clip of one channel."""
+        self.json.setdefault("animations", []).append({
+            "name": name, "channels": [{"sampler": 0, "target": {"node": node, "path": path}}],
+            "samplers": [{"input": self.add(times), "output": self.add(values),
+                          "interpolation": interpolation}]})
         return self
 
     def text(self, uri=None):

@@ -49,12 +49,12 @@ class Reply:
 class Daemon:
     """A tidepoold on a free loopback port, with its store and log in `folder`."""
 
-    def __init__(self, folder, *arguments, env=None):
+    def __init__(self, folder, *arguments, env=None, build=BUILD):
         self.data = Path(folder) / "data"
         self.log = Path(folder) / "daemon.log"
         with self.log.open("ab") as log:
             self.process = subprocess.Popen(
-                [BUILD / "tidepoold", "--listen", "127.0.0.1:0", "--data", self.data,
+                [build / "tidepoold", "--listen", "127.0.0.1:0", "--data", self.data,
                  *map(str, arguments)],
                 stdout=subprocess.PIPE, stderr=log, text=True, env={**os.environ, **(env or {})})
         line = self.process.stdout.readline()

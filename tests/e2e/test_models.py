@@ -8,8 +8,7 @@ import pytest
 from PIL import Image
 from pytest import approx
 
-from .stage import (BLACK, BLUE, GREEN, QUADRANTS, RED, WHITE, Gltf, area, at, extent, front,
-                    unlit, with_files)
+from .stage import BLACK, BLUE, GREEN, QUADRANTS, RED, WHITE, Gltf, area, at, extent, showing
 from .support import ROOT, decode, encode, tidepool
 
 UPRIGHT = [RED, GREEN, BLUE, WHITE]
@@ -49,12 +48,6 @@ Connections: {
  C: "OP",4,3, "%s"
 }
 """
-
-
-def showing(daemon, files, **material):
-    """A scene of the first file."""
-    model = {"model": next(iter(files)), "material": unlit(**material)}
-    return with_files(daemon, front(model), files)
 
 
 def draw(daemon, gltf, **query):

@@ -74,7 +74,7 @@ def test_a_gltf_asks_for_its_side_files_and_downloads_to_the_same_pixels(studio,
     page.expect_error("/v1/render.* 409")
     model, buffer, texture = write_sign(tmp_path)
     studio.drop(model, buffer, flat_png(tmp_path / "unused.png", GREEN))
-    studio.shows("#problem", "maps/face.png")
+    studio.shows("#warnings", "1 warning")
     studio.drop(texture)
     page.until(lambda: count(studio.pixels(), YELLOW) > 100)
     assert studio.scene["objects"][:2] == BOXES["objects"]
@@ -153,7 +153,7 @@ def test_a_model_asks_for_its_texture_and_borrows_no_other_models(stage, tmp_pat
     *files, texture = write_sign(tmp_path / "b", name="chest", colour=GREEN)
     drop_and_wait(stage, *files, at=RIGHT)
     stage.rest()
-    assert "chest/maps/face.png" in stage.page.text("#problem")
+    assert "chest/maps/face.png" in stage.app("return app.importer.wanted()")
     drop_and_wait(stage, texture, at=RIGHT)
     assert stage.scene["objects"][0] == STAGE["objects"][0]
     assert_sides(stage, YELLOW, GREEN)

@@ -9,7 +9,7 @@ const DATABASE = "tidepool";
 const DATABASE_VERSION = 1;
 const STORE = "files";
 export const MAX_FILE_BYTES = 256 * 2 ** 20;
-const MAX_ROUNDS = 8;
+const MAX_ROUNDS = 40;
 const KEPT_MS = 7 * 24 * 3600 * 1000;
 
 /** @param {IDBRequest} request */
@@ -112,9 +112,11 @@ export class Files {
   /**
    * Runs `send` until the daemon lacks nothing that it needs.
    * @template T @param {Object<string, string>} files gains the side files that were found
-   * @param {() => Promise<T>} send @returns {Promise<T>}
+   * @param {() => Promise<T>} send
+   * @param {Set<string>} [absent] gains the places that a frame can do without
+   * @returns {Promise<T>}
    */
-  async supply(files, send) {
+  async supply(files, send, absent = new Set()) {
     for (let round = 1; ; round++) {
       try {
         return await send();
@@ -122,7 +124,9 @@ export class Files {
         const missing = error.problem?.missing;
         if (!missing || round === MAX_ROUNDS) throw error;
         const provided = await Promise.all(missing.map((file) => this.provide(file, files)));
-        const lacking = missing.filter((_, i) => !provided[i]).map(({path}) => path);
+        const unmet = missing.filter((_, i) => !provided[i]).map(({path}) => path);
+        const lacking = unmet.filter((path) => !error.problem.optional?.includes(path));
+        unmet.filter((path) => !lacking.includes(path)).forEach((path) => absent.add(path));
         if (lacking.length) {
           const detail = `the scene needs ${lacking.join(", ")}: drop ` +
             `${lacking.length > 1 ? "them" : "it"} on the page`;

@@ -15,6 +15,8 @@ import {isItem} from "../scene/items.js";
  * @property {ImageBitmap[]} bitmaps
  */
 
+/** @type {WeakMap<object, Set<string>>} for each table of files */
+const ABSENT = new WeakMap();
 const DRAFT_PIXELS = 640 * 360;
 const DRAFT_QUALITY = 80;
 const REST_MS = 200;
@@ -89,13 +91,33 @@ export class Frames {
   async render(work, query, signal) {
     const {tier, device} = this.editor.view;
     const parameters = new URLSearchParams({tier, ...device && {device}, ...query});
+    return this.post(`v1/render?${parameters}`, work, signal);
+  }
+
+  /** What a model of the work holds. @param {string} model its path @returns {Promise<object>} */
+  async inspect(model) {
+    const work = {...this.editor.work, scene: {objects: [{model}]}};
+    return (await this.post("v1/inspect", work)).models[model];
+  }
+
+  /** Where side files were sought in vain among these files. @returns {Set<string>} */
+  absentFrom(files) {
+    if (!ABSENT.has(files)) ABSENT.set(files, new Set());
+    return ABSENT.get(files);
+  }
+
+  /** @param {string} address @param {Work} work @param {AbortSignal} [signal] */
+  async post(address, work, signal) {
     const files = {...work.files};
-    const record = await this.files.supply(files, () => this.daemon.json(
-      `v1/render?${parameters}`,
-      {method: "POST", body: JSON.stringify(requestOf({...work, files})), signal}));
+    const absent = this.absentFrom(work.files);
+    const reply = await this.files.supply(files, () => this.daemon.json(address, {
+      method: "POST",
+      body: JSON.stringify({...requestOf({...work, files}), absent: [...absent]}),
+      signal,
+    }), absent);
     const found = Object.keys(files).length > Object.keys(work.files).length;
     if (found && work.files === this.editor.work.files) this.editor.addFiles(files);
-    return record;
+    return reply;
   }
 
   /** Replaces whatever was wanted but not yet sent. @param {"draft"|"full"} kind */

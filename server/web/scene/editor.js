@@ -17,6 +17,7 @@ const DEFAULT_SIZE = [1280, 720];
 
 /** Moves a scene's `assets` out of the artist's sight. @returns {Work} */
 export function workOf(name, {assets, ...scene}, files = {}) {
+  delete scene.absent;
   return {name, scene, files: {...files, ...assets}};
 }
 

@@ -5,7 +5,7 @@
 
 const KINDS = {
   model: /\.(glb|gltf|obj|fbx)$/i,
-  image: /\.(png|jpe?g)$/i,
+  image: /\.(png|jpe?g|webp|tga|bmp)$/i,
   scene: /\.jsonc?$/i,
   shader: /\.(glsl|frag)$/i,
   side: /\.(bin|mtl)$/i,

@@ -120,7 +120,7 @@ export class Importer {
       .filter(({path}) => kindOfFile(path));
     if (!usable.length) {
       throw new Error(`${dropped[0]?.path ?? "That folder"} is not a model (GLB, glTF, OBJ, ` +
-        "FBX), a texture (PNG, JPEG) or a scene (JSON).");
+        "FBX), a texture (PNG, JPEG, WebP, TGA, BMP) or a scene (JSON).");
     }
     if (usable.length > MAX_FILES) throw new Error(`Drop at most ${MAX_FILES} files at once.`);
     const hashes = {};
@@ -216,17 +216,22 @@ export class Importer {
     return models.map(({model, old}) => ({path: old ?? folder + model, isNew: !old}));
   }
 
+  /** The files that the last frame was refused for, or was drawn without. @returns {string[]} */
+  wanted() {
+    const {editor, frames, problems} = this.app;
+    return [...problems.current?.lacking ?? [], ...frames.absentFrom(editor.work.files)];
+  }
+
   /**
    * The paths that files without a model stand for: those that the scene lacks, or else a buffer,
    * a material library or a shader that it has.
    * @param {Hashes} hashes @returns {Hashes}
    */
   matchLooseFiles(hashes) {
-    const {editor, problems} = this.app;
-    const {files} = editor.work;
+    const {files} = this.app.editor.work;
     const matching = (paths, path) => paths.filter((each) => findPath(each, hashes) === path);
     return Object.fromEntries(Object.entries(hashes).flatMap(([path, digest]) => {
-      const [lacking] = matching(problems.current?.lacking ?? [], path);
+      const [lacking] = matching(this.wanted(), path);
       if (lacking) return [[lacking, digest]];
       if (kindOfFile(path) === "image") return [];
       const olds = matching(Object.keys(files), path);
@@ -239,7 +244,7 @@ export class Importer {
 
   /** Deals with files that were picked for no field. @param {Hashes} hashes @param {Aim} aim */
   async place(hashes, aim) {
-    const {notices, problems} = this.app;
+    const {notices} = this.app;
     const loaded = `Loaded ${Object.keys(hashes).map(baseName).join(", ")}.`;
     if (pathsOf(hashes, "model").length) {
       const added = this.addModels(hashes, aim.gesture).filter(({isNew}) => isNew);
@@ -248,7 +253,7 @@ export class Importer {
       return;
     }
     const matched = this.matchLooseFiles(hashes);
-    const asked = problems.current?.lacking?.some((path) => Object.hasOwn(matched, path));
+    const asked = this.wanted().some((path) => Object.hasOwn(matched, path));
     const [image] = asked ? [] : pathsOf(hashes, "image");
     if (Object.keys(matched).length) this.addFiles(matched, aim.gesture);
     if (image) await this.applyTexture(image, hashes[image], aim);

@@ -5,6 +5,7 @@ import {childOf, isWithin, keysOf, parentOf} from "../base/pointer.js";
 import {LISTS, duplicateSelection, isItem, labelOf} from "../scene/items.js";
 import {kindOfFile} from "../scene/paths.js";
 import {CONTROLS} from "./controls.js";
+import {ModelPanel} from "./model-panel.js";
 import {frameSelection, setField} from "./mover.js";
 import {sentence} from "./notices.js";
 import {SETTINGS} from "./outliner.js";
@@ -13,7 +14,7 @@ import {SETTINGS} from "./outliner.js";
 /** @typedef {{node: HTMLElement, refresh: () => void}} Part */
 
 // The outliner, the timeline or the page itself looks after these.
-const ELSEWHERE = ["$schema", "version", "extend", "time", "assets", "shaders", "tiers", "strokes",
+const ELSEWHERE = ["$schema", "version", "extend", "time", "assets", "absent", "shaders", "tiers", "strokes",
   ...Object.keys(LISTS), ...Object.keys(SETTINGS)];
 const MAX_LISTED = 100;
 
@@ -28,6 +29,8 @@ const APPLIES = {
   "object.thickness": shaped("torus"),
   "object.terrain": shaped("terrain"),
   "object.shape": without("model"),
+  ...Object.fromEntries(["animation", "hide", "variant", "scene", "model_lights", "known_missing"]
+    .map((name) => [`object.${name}`, (object) => object.model])),
   "gun.stream": (gun) => gun.kind === "water",
   "gun.color": (gun) => gun.kind !== "water",
   "gun.spread": (gun) => gun.kind !== "water",
@@ -80,7 +83,9 @@ export class Inspector {
     this.field = this.schema.fieldAt(selection) ?? this.schema.root;
     this.body = this.field.kind === "list" ? this.items(this.field, selection) :
       this.fields(this.field, selection);
-    this.panel.replaceChildren(this.body.node);
+    this.model = this.field.table === "object" && this.field.kind === "group" ?
+      new ModelPanel(this.app, selection) : null;
+    this.panel.replaceChildren(this.model?.node ?? "", this.body.node);
     explain(this.field);
     byId("duplicate").hidden = byId("remove").hidden = !isItem(selection);
     byId("frame-selection").hidden =
@@ -98,6 +103,7 @@ export class Inspector {
     byId("selection").textContent =
       isItem(selection) ? labelOf(value, selection, this.field.name) : titleOf(this.field.name);
     this.body.refresh();
+    this.model?.refresh();
     this.markProblem();
   }
 
