@@ -75,7 +75,8 @@ def peak_mib(worker):
 def first_frame(model, scene, build=BUILD):
     """What a fresh worker spends on a scene, beyond what it has spent on a small model."""
     with tempfile.TemporaryDirectory() as folder, Daemon(folder, "--workers", 1, build=build) as daemon:
-        warming, scene = (with_files(daemon, scene, {"a.glb": each}) for each in (tube(8, 8)[0].binary(), model))
+        small = tube(8, 8)[0].animate("Rise", 0, "translation", [0], [(0, 1, 0)]).binary()
+        warming, scene = (with_files(daemon, scene, {"a.glb": each}) for each in (small, model))
         daemon.render(warming, tier="low", width=16)
         worker, = workers(daemon)
         before = worker_ms(worker), peak_mib(worker)
