@@ -1,7 +1,7 @@
-"""Closed solids with a colour for each face, and a writer that saves them as GLB."""
+"""Closed solids with a colour for each face, joints that bend them, and a writer of GLB."""
 import json
 import struct
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -23,6 +23,13 @@ def turn(axis: int, degrees: float) -> np.ndarray:
     return matrix
 
 
+def quaternion(degrees: ArrayLike) -> list[float]:
+    """Of the rotation about a vector by its length."""
+    half = np.radians(degrees) / 2
+    angle = np.linalg.norm(half)
+    return [*(half * np.sinc(angle / np.pi)), np.cos(angle)]
+
+
 def circle(sides: int) -> np.ndarray:
     """Points at a distance of 1 round the Y axis."""
     angles = 2 * np.pi * np.arange(sides) / sides
@@ -42,8 +49,22 @@ def linear(color: str) -> list[float]:
 class Model:
     def __init__(self, smooth: bool = False) -> None:
         self.smooth = smooth
-        # For lit and for glowing faces: a row of position, normal and colour for each corner.
+        # For lit and for glowing faces: each corner's position, normal, colour and joint.
         self.corners: dict[bool, list[np.ndarray]] = {}
+        self.joints: dict[str, tuple[str | None, np.ndarray]] = {}
+        self.following = 0
+        # For each clip: its seconds, and each joint's degrees about X, Y and Z at each key.
+        self.clips: dict[str, tuple[float, list[dict[str, ArrayLike]]]] = {}
+
+    def joint(self, name: str, parent: str | None, place: ArrayLike) -> None:
+        """Adds a joint, which the solids added next follow."""
+        self.following = len(self.joints)
+        self.joints[name] = parent, np.array(place, float)
+
+    def clip(self, name: str, seconds: float,
+             pose: Callable[[float], dict[str, ArrayLike]]) -> None:
+        """Adds a loop. `pose` takes an angle from 0 to a whole turn."""
+        self.clips[name] = seconds, [pose(angle) for angle in np.linspace(0, 2 * np.pi, 17)]
 
     def loft(self, rings: Sequence[np.ndarray], colors: Colors, glows: bool = False) -> None:
         """Joins each ring of points to the next, and closes both ends. The colours repeat from
@@ -72,7 +93,7 @@ class Model:
             for index in face[:3] + (face[2:] + face[:1] if len(face) == 4 else []):
                 self.corners.setdefault(glows, []).append(np.concatenate([
                     points[index], unit(shared[index] if self.smooth else area),
-                    linear(colors[band % len(colors)])]))
+                    linear(colors[band % len(colors)]), [self.following]]))
 
     def lathe(self, profile: Sequence[tuple[float, float]], sides: int, colors: Colors,
               center: ArrayLike = (0, 0, 0), glows: bool = False) -> None:
@@ -108,6 +129,31 @@ class Model:
         self.loft([section @ (facing @ turn(1, angle % 360)).T + center
                    for angle in range(0, 361, 30)], colors)
 
+    def add_rig(self, gltf: dict[str, Any], store: Callable[..., int]) -> None:
+        nodes = {name: 1 + index for index, name in enumerate(self.joints)}
+        unbinds = np.tile(np.eye(4, dtype="<f4"), (len(nodes), 1, 1))
+        for name, (parent, place) in self.joints.items():
+            unbinds[nodes[name] - 1, 3, :3] = -place
+            offset = place - (self.joints[parent][1] if parent else 0)
+            gltf["nodes"].append({"name": name, "translation": offset.round(4).tolist()})
+            siblings = (gltf["nodes"][nodes[parent]].setdefault("children", []) if parent
+                        else gltf["scenes"][0]["nodes"])
+            siblings.append(nodes[name])
+        gltf["nodes"][0]["skin"] = 0
+        gltf["skins"] = [{"joints": list(nodes.values()),
+                          "inverseBindMatrices": store(unbinds, "MAT4")}]
+        for name, (seconds, poses) in self.clips.items():
+            times = store(np.linspace(0, seconds, len(poses)).astype("<f4"), "SCALAR",
+                          min=[0], max=[seconds])
+            keys = [np.array([quaternion(pose[joint]) for pose in poses], "<f4")
+                    for joint in poses[0]]
+            gltf.setdefault("animations", []).append({
+                "name": name,
+                "samplers": [{"input": times, "output": store(turns, "VEC4")} for turns in keys],
+                "channels": [{"sampler": index,
+                              "target": {"node": nodes[joint], "path": "rotation"}}
+                             for index, joint in enumerate(poses[0])]})
+
     def to_glb(self) -> bytes:
         gltf: dict[str, Any] = {"asset": {"version": "2.0", "generator": "tools/make-models"},
                                 "scene": 0, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
@@ -131,13 +177,19 @@ class Model:
                 "POSITION": store(positions, "VEC3", min=positions.min(axis=0).tolist(),
                                   max=positions.max(axis=0).tolist()),
                 "NORMAL": store(unit(rows[:, 3:6]).astype("<f4"), "VEC3"),
-                "COLOR_0": store((rows[:, 6:] * 65535).astype("<u2"), "VEC4", normalized=True)}
+                "COLOR_0": store((rows[:, 6:10] * 65535).astype("<u2"), "VEC4", normalized=True)}
+            if self.joints:
+                first = np.tile([1, 0, 0, 0], (len(rows), 1))
+                attributes.update(JOINTS_0=store((rows[:, 10:] * first).astype("<u2"), "VEC4"),
+                                  WEIGHTS_0=store(first.astype("<f4"), "VEC4"))
             primitives.append({"attributes": attributes, "material": len(primitives),
                                "indices": store(indices.astype("<u2"), "SCALAR")})
             gltf["materials"].append({"pbrMetallicRoughness": {"metallicFactor": 0}})
             if glows:
                 gltf["materials"][-1]["extensions"] = {"KHR_materials_unlit": {}}
                 gltf["extensionsUsed"] = ["KHR_materials_unlit"]
+        if self.joints:
+            self.add_rig(gltf, store)
         gltf.update(meshes=[{"primitives": primitives}], buffers=[{"byteLength": len(data)}])
 
         text = json.dumps(gltf, separators=(",", ":")).encode()

@@ -30,6 +30,7 @@ enum tp_stencil {
     TP_STENCIL_OFF,
     TP_STENCIL_WIND,   /* count front faces up and back faces down */
     TP_STENCIL_INSIDE, /* draw where that count is not zero */
+    TP_STENCIL_OUTSIDE,
 };
 
 enum tp_channels {

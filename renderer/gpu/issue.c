@@ -111,7 +111,8 @@ static void set_state(const struct tp_draw_state *state, const struct tp_target_
 
     bool winds = state->stencil == TP_STENCIL_WIND;
     tp_gl_set(GL_STENCIL_TEST, state->stencil);
-    tp_gl.StencilFunc(winds ? GL_ALWAYS : GL_NOTEQUAL, 0, UINT8_MAX);
+    GLenum test = state->stencil == TP_STENCIL_INSIDE ? GL_NOTEQUAL : GL_EQUAL;
+    tp_gl.StencilFunc(winds ? GL_ALWAYS : test, 0, UINT8_MAX);
     tp_gl.StencilOpSeparate(GL_FRONT, GL_KEEP, GL_KEEP, winds ? GL_INCR_WRAP : GL_KEEP);
     tp_gl.StencilOpSeparate(GL_BACK, GL_KEEP, GL_KEEP, winds ? GL_DECR_WRAP : GL_KEEP);
 }

@@ -2,6 +2,7 @@
 #include "camera.glsl"
 #include "display.glsl"
 #include "light.glsl"
+#include "murk.glsl"
 #include "ripples.glsl"
 #include "waves.glsl"
 
@@ -47,6 +48,10 @@ Body sound(Shore shore, float pixel_metres)
     float depth = BOTTOMLESS;
 #ifdef FLOOR
     depth = dot(texture(u_floor, v_wake_and_floor_uvs.zw), vec4(0.25)) * u_floor_range;
+#ifdef WAVES
+    // A crest deepens the shallows, and a trough drains them. The map ends at its range.
+    depth += (v_position.y - u_level) * saturate(1.0 - depth / u_floor_range);
+#endif
 #endif
     return Body(depth, saturate(min(shore.metres / u_foam_reach.x, depth / u_foam_reach.y)));
 }
@@ -141,6 +146,17 @@ vec4 lit(vec4 color, Noise noise, vec2 slope, float sun, float clear)
     return color;
 }
 
+// From below, the surface is a window overhead, and beyond the critical angle a mirror of the deep.
+vec4 from_below(Sight sight, Noise noise, vec2 slope)
+{
+    const float CRITICAL = 0.66; // the cosine
+    float upward = sight.way.y + 0.1 * dot(slope, sight.way.xz) + 0.35 * (noise.value - 0.5);
+    float facets = ease(0.0, 0.06, noise.value - 0.52 + 0.12 * slope.x);
+    vec3 mirrored = mix(u_deep_color.rgb, u_shallow_color.rgb, saturate(0.45 + 0.6 * upward + 0.22 * facets));
+    return mix(vec4(mirrored, 1.0) * 0.88, vec4(mix(u_shallow_color.rgb, vec3(1.0), 0.6), 1.0) * 0.45,
+               ease(CRITICAL - 0.03, CRITICAL + 0.03, upward));
+}
+
 bool lies_behind(HIGHP vec2 uv, HIGHP float depth)
 {
     return unpack_depth(texture(u_depth, uv).rgb) > depth;
@@ -183,6 +199,10 @@ void main()
 #ifdef WAVES
     color = with_waves(color, noise, slope, sun);
 #endif
+#ifdef IMMERSED
+    Sight sight = sight_of(v_position);
+    color = sight.depth < 0.0 ? color : from_below(sight, noise, slope);
+#endif
     vec4 bare = color;
 #ifdef RIPPLES
     color = with_ripples(color, shore, pixel_metres);
@@ -205,6 +225,10 @@ void main()
 #ifdef FAR
     float haze = saturate(range / u_far.z);
     color = mix(color, vec4(tonemapped(u_horizon_color.rgb), u_horizon_color.a), haze * haze);
+#endif
+#ifdef IMMERSED
+    vec4 murk = murk_over(sight, distance(v_position, u_eye.xyz));
+    color = lay_over(color, vec4(displayed(murk.rgb, v_position), murk.a), 1.0);
 #endif
     frag_color = color;
 }

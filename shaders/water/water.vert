@@ -2,9 +2,8 @@
 #include "camera.glsl"
 #include "light.glsl"
 #include "maps.glsl"
-#include "waves.glsl"
 
-attribute vec3 a_place; // X, Z, and how much it follows the swell
+attribute vec3 a_place; // X, Z, and how far the waves lift it
 attribute vec4 a_field_uvs;
 attribute vec4 a_wake_and_floor_uvs;
 
@@ -17,10 +16,7 @@ const float NEARLY_ONE = 0.999999; // the far plane itself may be clipped
 
 void main()
 {
-    v_position = vec3(a_place.x, u_level, a_place.y);
-#ifdef WAVES
-    v_position.y += swell(a_place.xy).x * u_waves.x * a_place.z;
-#endif
+    v_position = vec3(a_place.x, u_level + a_place.z, a_place.y);
     v_depth = depth_of(v_position);
     v_noise_uvs.xy = a_place.xy * u_noise_tiling.xy + u_noise_tiling.zw;
     v_noise_uvs.zw = a_place.xy * u_distortion.x;

@@ -1,11 +1,17 @@
 #include "renderer/effects/water/basin.h"
 
+#include "renderer/world/motion.h"
+
 /* How far a field extends, in reaches: past the last ring, or past the blur's tail. */
 static const float distance_extent = 1.2F;
 static const float blur_extent = 2.4F;
 /* A map has no use for more texels than this share of its size within one reach. */
 static const float reach_share = 1.0F / 16;
 static const float wake_width_share = 0.25F;
+
+/* In metres: between these, the defaults hold as they are written. */
+static const float smallest_plain_water = 4;
+static const float largest_plain_shore = 50;
 
 static const float finest_floor_texel = 0.04F;
 static const float floor_blur_texels = 4;
@@ -21,39 +27,6 @@ bool tp_water_uses_field(const struct tp_water *water)
 bool tp_water_uses_blur(const struct tp_water *water)
 {
     return water->ripples.enabled && water->ripples.field == TP_RIPPLES_BLUR;
-}
-
-static void slice_bodies(struct tp_slice *slice, const struct tp_world *world, bool moving,
-                         const struct tp_cut *cut)
-{
-    TP_EACH (body, world->bodies) {
-        if (body->moves == moving)
-            tp_slice_add(slice, body, &body->matrix, cut);
-    }
-    tp_slice_end(slice);
-}
-
-static void destroy_slice(void *slice)
-{
-    tp_slice_finish(slice);
-    free(slice);
-}
-
-static const struct tp_slice *still_slice(const struct tp_world *world, const struct tp_cut *cut,
-                                          struct tp_cache *cache)
-{
-    struct tp_hasher hasher = tp_hasher_start("still slice");
-    TP_HASH(&hasher, world->still_key);
-    TP_HASH(&hasher, *cut);
-    struct tp_digest key = tp_hasher_end(&hasher);
-    struct tp_slice *slice = tp_cache_find(cache, &key);
-    if (slice)
-        return slice;
-    slice = TP_NEW(struct tp_slice);
-    slice_bodies(slice, world, false, cut);
-    size_t bytes = slice->segments.room * sizeof(struct tp_segment) +
-                   slice->bounds.room * sizeof(struct tp_rect);
-    return tp_cache_add(cache, &key, (struct tp_cache_item){slice, bytes, destroy_slice});
 }
 
 /* The farthest from a waterline that anything shows. */
@@ -74,16 +47,17 @@ static struct tp_atlas fit(const struct tp_rects *rects, struct tp_rect area, fl
     return tp_atlas_squeeze(rects, area, *extent + 2 * texel, limits);
 }
 
-static struct tp_shore plan_shore(const struct tp_basin *basin, const struct tp_slice *slice,
-                                  int map_size)
+static struct tp_shore plan_shore(const struct tp_basin *basin, const struct tp_waterlines *lines,
+                                  bool moves, int map_size)
 {
     float extent = field_extent(basin->water);
     float reach = basin->water->ripples.enabled ? basin->water->ripples.reach : 2 * extent;
-    struct tp_atlas atlas =
-        fit(&slice->bounds, basin->area, &extent,
-            (struct tp_atlas_limits){map_size, reach / (reach_share * (float)map_size)});
+    struct tp_atlas_limits limits = {map_size, reach / (reach_share * (float)map_size)};
+    if (lines->traced.count)
+        limits.finest = fmaxf(limits.finest, extent / (TP_FLOOD_TEXELS - 1));
+    struct tp_atlas atlas = fit(&lines->slice.bounds, basin->area, &extent, limits);
     /* The distance runs on inside solids, so that filtering finds the waterline exactly. */
-    return (struct tp_shore){slice, atlas, tp_vec2(-2 * atlas.texel, extent)};
+    return (struct tp_shore){lines, moves, atlas, tp_vec2(-2 * atlas.texel, extent)};
 }
 
 static void plan_wake(struct tp_basin *basin, const struct tp_basin_spec *spec)
@@ -91,9 +65,8 @@ static void plan_wake(struct tp_basin *basin, const struct tp_basin_spec *spec)
     const struct tp_wake *wake = &basin->water->ripples.wake;
     basin->wake_width = basin->water->ripples.reach * wake_width_share;
     float extent = basin->wake_width;
-    struct tp_cut cut = {basin->water->position.y,
-                         tp_rect_grow(basin->area, wake->spread * wake->duration + extent)};
-    tp_trail_init(&basin->trail, spec->world, wake, &cut);
+    tp_trail_init(&basin->trail, &spec->frame->world, wake, basin->liquid,
+                  tp_rect_grow(basin->area, wake->spread * wake->duration + extent));
     float finest = basin->water->ripples.reach / (reach_share / 2 * (float)spec->map_size);
     basin->wake = fit(&basin->trail.bounds, basin->area, &extent,
                       (struct tp_atlas_limits){spec->map_size, finest});
@@ -113,7 +86,7 @@ static void plan_floor(struct tp_basin *basin, const struct tp_basin_spec *spec)
     basin->floor_range = fmaxf(water->max_depth, water->foam.min_reach);
     struct tp_rect whole = tp_rect_empty();
     struct tp_rect core = tp_rect_empty();
-    TP_EACH (body, spec->world->bodies) {
+    TP_EACH (body, spec->frame->world.bodies) {
         if (!tp_basin_has_on_floor(basin, body))
             continue;
         struct tp_rect rect = tp_rect_of(&body->bounds);
@@ -150,28 +123,87 @@ static void warn_if_coarse(const struct tp_basin *basin, struct tp_loader *loade
     }
 }
 
-bool tp_basin_init(struct tp_basin *basin, const struct tp_basin_spec *spec,
-                   struct tp_loader *loader, struct tp_error *error)
+static void plan_swell(struct tp_basin *basin, const struct tp_world *world)
 {
-    const struct tp_water *water = spec->water;
-    vec2s half = glms_vec2_scale(water->size, 0.5F);
-    *basin = (struct tp_basin){
-        .water = water,
-        .area = {glms_vec2_sub(tp_plan(water->position), half),
-                 glms_vec2_add(tp_plan(water->position), half)},
-    };
-    if (!tp_water_textures_load(&basin->textures, water, loader, error))
+    float level = basin->cut.level;
+    float height = basin->liquid->height;
+    struct tp_rect busy = tp_rect_empty();
+    bool ridden = false;
+    TP_EACH (rect, basin->calm->slice.bounds)
+        busy = tp_rect_union(busy, *rect);
+    TP_EACH (body, world->bodies) {
+        const struct tp_box *box = &body->bounds;
+        if (box->min.y > level + height || box->max.y < level - height ||
+            (!body->moves && box->min.y <= level && box->max.y > level) ||
+            !tp_rects_meet(tp_rect_of(box), basin->area))
+            continue;
+        busy = tp_rect_union(busy, tp_rect_of(box));
+        for (const struct tp_node *node = body->node; node; node = node->parent)
+            ridden |= node->object->floating.enabled;
+    }
+    busy = tp_rect_is_empty(busy) ? basin->area : tp_rect_overlap(busy, basin->area);
+    tp_swell_init(&basin->swell, basin->liquid, busy, ridden, world->time);
+    basin->cut.swell = basin->swell.rises ? &basin->swell : NULL;
+}
+
+static void plan_shores(struct tp_basin *basin, const struct tp_basin_spec *spec, bool mapped)
+{
+    basin->calm = tp_calm_waterlines(spec->frame, &basin->cut);
+    if (basin->liquid->height > 0)
+        plan_swell(basin, &spec->frame->world);
+    if (basin->cut.swell)
+        tp_waterlines_init(&basin->own_lines[0], spec->frame, false, &basin->cut);
+    tp_waterlines_init(&basin->own_lines[1], spec->frame, true, &basin->cut);
+    basin->still.lines = basin->cut.swell ? &basin->own_lines[0] : basin->calm;
+    basin->moving.lines = &basin->own_lines[1];
+    if (!mapped)
+        return;
+    basin->still = plan_shore(basin, basin->still.lines, basin->cut.swell, spec->map_size);
+    basin->moving = plan_shore(basin, basin->moving.lines, true, spec->map_size);
+    warn_if_coarse(basin, spec->frame->loader);
+}
+
+static bool has_large_land(const struct tp_basin *basin, const struct tp_world *world)
+{
+    TP_EACH (body, world->bodies) {
+        vec2s span = tp_rect_size(tp_rect_of(&body->bounds));
+        if (fminf(span.x, span.y) > largest_plain_shore && tp_cut_meets(&basin->cut, &body->bounds))
+            return true;
+    }
+    return false;
+}
+
+/* A small water's lengths shrink with it, and a large one's grow with its largest island. A shore
+ * that runs out of the water says nothing of the scene's size. */
+static float natural_scale(const struct tp_basin *basin, const struct tp_frame *frame)
+{
+    float largest = largest_plain_shore;
+    if (has_large_land(basin, &frame->world)) {
+        const struct tp_slice *slice = &tp_calm_waterlines(frame, &basin->cut)->slice;
+        TP_EACH (rect, slice->bounds) {
+            if (tp_rect_contains(basin->area, *rect))
+                largest = fmaxf(largest, fminf(tp_rect_size(*rect).x, tp_rect_size(*rect).y));
+        }
+    }
+    return fminf(fmaxf(basin->water->size.x, basin->water->size.y) / smallest_plain_water,
+                 largest / largest_plain_shore);
+}
+
+bool tp_basin_init(struct tp_basin *basin, const struct tp_basin_spec *spec, struct tp_error *error)
+{
+    struct tp_water *water = tp_arena_alloc(&spec->frame->arena, 1, sizeof(*water));
+    *water = *spec->water;
+    struct tp_rect area = {glms_vec2_sub(tp_plan(water->position), spec->liquid->half_size),
+                           glms_vec2_add(tp_plan(water->position), spec->liquid->half_size)};
+    *basin = (struct tp_basin){water, spec->liquid, area, .cut = {water->position.y, area, area}};
+    tp_water_scale_defaults(water,
+                            water->has_scale ? water->scale : natural_scale(basin, spec->frame));
+    basin->cut.area = tp_rect_grow(area, field_extent(water));
+    if (!tp_water_textures_load(&basin->textures, water, spec->frame->loader, error))
         return false;
 
     bool has_floor = spec->all_maps || water->depth_mode == TP_DEPTH_WORLD;
-    if (has_floor || tp_water_uses_field(water)) {
-        struct tp_cut cut = {water->position.y, tp_rect_grow(basin->area, field_extent(water))};
-        slice_bodies(&basin->moving_slice, spec->world, true, &cut);
-        basin->still =
-            plan_shore(basin, still_slice(spec->world, &cut, loader->cache), spec->map_size);
-        basin->moving = plan_shore(basin, &basin->moving_slice, spec->map_size);
-        warn_if_coarse(basin, loader);
-    }
+    plan_shores(basin, spec, has_floor || tp_water_uses_field(water));
     if (water->ripples.enabled && water->ripples.wake.enabled)
         plan_wake(basin, spec);
     if (has_floor)
@@ -181,6 +213,8 @@ bool tp_basin_init(struct tp_basin *basin, const struct tp_basin_spec *spec,
 
 void tp_basin_finish(struct tp_basin *basin)
 {
-    tp_slice_finish(&basin->moving_slice);
+    tp_waterlines_finish(&basin->own_lines[0]);
+    tp_waterlines_finish(&basin->own_lines[1]);
+    tp_swell_finish(&basin->swell);
     tp_trail_finish(&basin->trail);
 }

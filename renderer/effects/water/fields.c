@@ -1,17 +1,19 @@
 #include "renderer/effects/water/fields.h"
 
+#include "renderer/world/motion.h"
+
 #define TILE_SIZE TP_RANGE(0.01, 1e4)
 #define RATE TP_RANGE(-100, 100)
 
 #define TP_OWNER struct tp_water_noise
 static const struct tp_field noise_fields[] = {
     TP_FIELD(scale, "[16, 6]", "Metres that one tile of the noise covers, along X and Z.",
-             TILE_SIZE, .uniform = true),
+             TILE_SIZE, .uniform = true, TP_GIVEN(has_scale)),
     TP_FIELD(scroll, "[0.03, 0.03]", "Tiles a second.", RATE),
     TP_FIELD(distortion, "0.27", "How far the distortion map bends the noise, in tiles.",
              TP_RANGE(0, 10)),
     TP_FIELD(distortion_scale, "13", "Metres that one tile of the distortion map covers.",
-             TILE_SIZE),
+             TILE_SIZE, TP_GIVEN(has_distortion_scale)),
     TP_FIELD(cutoff, "0.777", "Noise above this is spray. Foam lowers it to 0 at an edge.",
              TP_RANGE(0.01, 1)),
     TP_FIELD(softness, "0.01", "The noise on each side of the cutoff over which an edge fades.",
@@ -27,11 +29,11 @@ static const struct tp_table noise_table = TP_TABLE("noise", noise_fields, NULL)
 static const struct tp_field foam_fields[] = {
     TP_FIELD(color, "\"#ffffff\"", "The colour of foam."),
     TP_FIELD(width, "0.25", "In `world` mode: metres from the waterline at which foam ends.",
-             TP_RANGE(0.001, 20)),
+             TP_RANGE(0.001, 20), TP_GIVEN(has_width)),
     TP_FIELD(min_reach, "0.04", "The depth that foam reaches over flat ground, in metres.",
-             TP_RANGE(0.001, 100)),
+             TP_RANGE(0.001, 100), TP_GIVEN(has_min_reach)),
     TP_FIELD(max_reach, "0.4", "In `view` mode: the depth that it reaches against a wall.",
-             TP_RANGE(0.001, 100)),
+             TP_RANGE(0.001, 100), TP_GIVEN(has_max_reach)),
     {0},
 };
 static const struct tp_table foam_table = TP_TABLE("foam", foam_fields, NULL);
@@ -67,18 +69,20 @@ static const struct tp_field ripples_fields[] = {
              TP_CHOICES("distance", "blur")),
     TP_FIELD(color, "\"#ffffffd0\"", "The colour of rings and outlines."),
     TP_FIELD(reach, "1", "Metres from the waterline at which the last ring dies.",
-             TP_RANGE(0.01, 50)),
+             TP_RANGE(0.01, 50), TP_GIVEN(has_reach)),
     TP_FIELD(rings, "2.55", "How many fit in the reach.", TP_RANGE(0, 20)),
     TP_FIELD(speed, "0.2", "Rings that pass a point each second. Negative draws them inwards.",
              RATE),
     TP_FIELD(threshold, "0.8", "The level at which the sine is cut. Lower gives thicker rings.",
              TP_RANGE(-1, 1)),
-    TP_FIELD(outline, "0.08", "The width of the solid outline, in metres.", TP_RANGE(0, 20)),
+    TP_FIELD(outline, "0.08", "The width of the solid outline, in metres.", TP_RANGE(0, 20),
+             TP_GIVEN(has_outline)),
     TP_FIELD(breakup, "1", "How much noise breaks the rings up.", TP_RANGE(0, 10)),
     TP_FIELD(wobble, "0.2", "How far noise bends them, as a share of the reach.", TP_FRACTION),
     TP_FIELD(open_water, "0.25", "How much of the noise shows as large ripples in open water.",
              TP_FRACTION),
-    TP_FIELD(noise_scale, "14", "Metres that one tile of the marbled noise covers.", TILE_SIZE),
+    TP_FIELD(noise_scale, "14", "Metres that one tile of the marbled noise covers.", TILE_SIZE,
+             TP_GIVEN(has_noise_scale)),
     TP_FIELD(noise_scroll, "[0.012, -0.008]", "Tiles a second.", RATE),
     TP_FIELD(texture, NULL, "An image whose red replaces the marbled noise."),
     TP_TOGGLE(wake, wake_table, "true", "The trail of an object that moves through the water."),
@@ -155,6 +159,27 @@ static const struct tp_field caustics_fields[] = {
 static const struct tp_table caustics_table = TP_TABLE("caustics", caustics_fields, NULL);
 #undef TP_OWNER
 
+#define TP_OWNER struct tp_splashes
+static const struct tp_field splashes_fields[] = {
+    TP_FIELD(color, "\"#ffffff\"", "The colour of their rings and drops."),
+    TP_FIELD(duration, "2.5", "Seconds that the rings last. Those of small things go sooner.",
+             TP_RANGE(0.1, TP_PLUNGE_SECONDS)),
+    TP_FIELD(speed, "0.6", "How fast the rings spread, in metres a second.", TP_RANGE(0, 100),
+             TP_GIVEN(has_speed)),
+    {0},
+};
+static const struct tp_table splashes_table = TP_TABLE("splashes", splashes_fields, NULL);
+#undef TP_OWNER
+
+#define TP_OWNER struct tp_underwater
+static const struct tp_field underwater_fields[] = {
+    TP_FIELD(sight, "20", "Metres at which things have all but faded into the water's colour.",
+             TP_RANGE(0.01, 1e4)),
+    {0},
+};
+static const struct tp_table underwater_table = TP_TABLE("underwater", underwater_fields, NULL);
+#undef TP_OWNER
+
 #define TP_OWNER struct tp_wash
 static const struct tp_field wash_fields[] = {
     TP_FIELD(duration, "2", "Seconds under water in which paint goes.", TP_RANGE(0.05, 600)),
@@ -168,6 +193,10 @@ static const struct tp_field water_fields[] = {
     TP_FIELD(name, NULL, "A label for people."),
     TP_FIELD(position, "[0, 0, 0]", "The centre of the surface.", TP_METRES),
     TP_FIELD(size, "[20, 20]", "Metres along X and Z.", TP_RANGE(0.01, 1e5), .uniform = true),
+    TP_FIELD(scale, NULL,
+             "Multiplies the default lengths of noise, foam, ripples and splashes. By default it "
+             "is 1, but less in water under 4 m across, and more round an island over 50 m across.",
+             TP_RANGE(0.001, 100), TP_GIVEN(has_scale)),
     TP_FIELD(depth_mode, "\"world\"",
              "`world` measures depth straight down, whatever the camera. `view` measures it along "
              "the view, from the depth buffer.",
@@ -191,6 +220,8 @@ static const struct tp_field water_fields[] = {
     TP_TOGGLE(refraction, refraction_table, "false", "Bends what is seen through the water."),
     TP_TOGGLE(reflection, reflection_table, "false", "Mirrors the scene, which draws it again."),
     TP_TOGGLE(caustics, caustics_table, "false", "A net of sunlight on what lies under water."),
+    TP_TOGGLE(splashes, splashes_table, "true", "A splash and rings where something falls in."),
+    TP_TOGGLE(underwater, underwater_table, "true", "The view of a camera under the surface."),
     TP_TOGGLE(wash, wash_table, "false", "Takes paint off what it covers."),
     {0},
 };
@@ -203,5 +234,54 @@ static const struct tp_field scene_fields[] = {
     {0},
 };
 static const struct tp_table scene_table = TP_TABLE("scene", scene_fields, NULL);
+#undef TP_OWNER
 
-struct tp_effect_fields tp_water_fields = {.scene = {&scene_table}};
+struct water_object {
+    bool dry;
+    bool has_dry;
+};
+
+#define TP_OWNER struct water_object
+static const struct tp_field object_fields[] = {
+    TP_FIELD(dry, NULL,
+             "True keeps water out from between it and its children, as planks do. False lets "
+             "water into a model that would be taken for a hull.",
+             TP_GIVEN(has_dry)),
+    {0},
+};
+static const struct tp_table object_table = TP_TABLE("object", object_fields, NULL);
+
+struct tp_effect_fields tp_water_fields = {{&scene_table}, {&object_table}};
+
+void tp_water_scale_defaults(struct tp_water *water, float scale)
+{
+    const struct {
+        float *length;
+        bool given;
+    } lengths[] = {
+        {&water->noise.scale.x, water->noise.has_scale},
+        {&water->noise.scale.y, water->noise.has_scale},
+        {&water->noise.distortion_scale, water->noise.has_distortion_scale},
+        {&water->foam.width, water->foam.has_width},
+        {&water->foam.min_reach, water->foam.has_min_reach},
+        {&water->foam.max_reach, water->foam.has_max_reach},
+        {&water->ripples.reach, water->ripples.has_reach},
+        {&water->ripples.outline, water->ripples.has_outline},
+        {&water->ripples.noise_scale, water->ripples.has_noise_scale},
+        {&water->splashes.speed, water->splashes.has_speed},
+    };
+    for (size_t i = 0; i < TP_COUNT(lengths); i++)
+        *lengths[i].length *= lengths[i].given ? 1 : scale;
+}
+
+const struct tp_node *tp_dryness_of(const struct tp_node *node, bool *dry)
+{
+    for (; node; node = node->parent) {
+        const struct water_object *own = tp_extension_of(node->object, &tp_water_fields.object);
+        if (own->has_dry) {
+            *dry = own->dry;
+            return node;
+        }
+    }
+    return NULL;
+}

@@ -18,6 +18,7 @@ enum tp_ripple_field {
 };
 
 struct tp_water_noise {
+    bool has_scale, has_distortion_scale;
     vec2s scale;
     vec2s scroll;
     float distortion;
@@ -30,6 +31,7 @@ struct tp_water_noise {
 
 struct tp_foam {
     bool enabled;
+    bool has_width, has_min_reach, has_max_reach;
     struct tp_color color;
     float width;
     float min_reach;
@@ -52,6 +54,7 @@ struct tp_wake {
 
 struct tp_ripples {
     bool enabled;
+    bool has_reach, has_outline, has_noise_scale;
     enum tp_ripple_field field;
     struct tp_color color;
     float reach;
@@ -109,6 +112,19 @@ struct tp_caustics {
     struct tp_path texture;
 };
 
+struct tp_splashes {
+    bool enabled;
+    bool has_speed;
+    struct tp_color color;
+    float duration;
+    float speed;
+};
+
+struct tp_underwater {
+    bool enabled;
+    float sight;
+};
+
 struct tp_wash {
     bool enabled;
     float duration;
@@ -118,6 +134,8 @@ struct tp_water {
     const char *name;
     vec3s position;
     vec2s size;
+    float scale;
+    bool has_scale;
     enum tp_depth_mode depth_mode;
     float max_depth;
     float depth_blur;
@@ -134,6 +152,8 @@ struct tp_water {
     struct tp_refraction refraction;
     struct tp_reflection reflection;
     struct tp_caustics caustics;
+    struct tp_splashes splashes;
+    struct tp_underwater underwater;
     struct tp_wash wash;
 };
 
@@ -143,3 +163,10 @@ struct tp_waters {
 };
 
 extern struct tp_effect_fields tp_water_fields;
+
+/* Multiplies the lengths of foam, spray and ripples that the scene left at their defaults. */
+void tp_water_scale_defaults(struct tp_water *water, float scale);
+
+struct tp_node;
+/* The nearest object from `node` up that says whether it is dry, or NULL. */
+const struct tp_node *tp_dryness_of(const struct tp_node *node, bool *dry);

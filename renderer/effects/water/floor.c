@@ -1,5 +1,4 @@
 /* The floor map: how deep the water is, straight down from each point, whatever the camera. */
-#include "common/transform.h"
 #include "renderer/effects/water/plot.h"
 #include "renderer/effects/water/water.h"
 
@@ -12,27 +11,14 @@ static float blur_of(const struct tp_basin *basin)
     return fmaxf(basin->water->depth_blur, least_blur * basin->floor.texel);
 }
 
-/* Looks down at `area`, with X across the map and Z up it. It starts a little above the surface, or
- * the dry part of a beach that is only a sheet would be a bottomless hole. */
-static struct tp_view look_down(const struct tp_basin *basin, struct tp_rect area)
-{
-    float level = basin->water->position.y;
-    struct tp_view view = {
-        .target = tp_vec3(0, -1, 0),
-        .near = -level - blur_of(basin),
-        .far = basin->floor_range - level,
-        .to_view = {{{1, 0, 0, 0}, {0, 0, 1, 0}, {0, 1, 0, 0}, {0, 0, 0, 1}}},
-    };
-    view.projection =
-        glms_ortho(area.min.x, area.max.x, area.min.y, area.max.y, view.near, view.far);
-    return view;
-}
-
 static void draw_cell(struct tp_frame *frame, struct tp_pass *pass, const struct tp_basin *basin,
                       const struct tp_knot *x, const struct tp_knot *y)
 {
     struct tp_rect area = {tp_vec2(x[0].world, y[0].world), tp_vec2(x[1].world, y[1].world)};
-    struct tp_view view = look_down(basin, area);
+    /* From a little above the surface, or the dry part of a beach that is only a sheet would be a
+     * bottomless hole. */
+    struct tp_view view = tp_view_from_above(area, basin->water->position.y + blur_of(basin),
+                                             blur_of(basin) + basin->floor_range);
     struct tp_draw_state state = {.depth = TP_DEPTH_WRITE,
                                   .region = {(int)x[0].texels, (int)y[0].texels,
                                              (int)(x[1].texels - x[0].texels),
@@ -54,7 +40,7 @@ static void draw_cell(struct tp_frame *frame, struct tp_pass *pass, const struct
         tp_pass_draw(pass, &draw);
     }
     /* What is seen from inside a solid is no depth of water, so it gets no weight in the blur. */
-    const struct tp_slice *slice = basin->still.slice;
+    const struct tp_slice *slice = &basin->calm->slice;
     tp_plot_fill(frame, pass, (struct tp_plot){NULL, slice, slice->key, .view = area}, state.region,
                  (struct tp_color){0});
 }

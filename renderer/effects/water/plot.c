@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "common/transform.h"
+
 static const struct tp_layout layout = {
     sizeof(struct tp_plot_vertex),
     {
@@ -28,10 +30,22 @@ struct tp_draw tp_plot_draw(struct tp_frame *frame, const char *fragment, struct
                              .generate = plot.generate, .moves = plot.moves}};
 }
 
-struct tp_plot tp_plot_of_shore(const struct tp_shore *shore, bool moves)
+struct tp_plot tp_plot_of_shore(const struct tp_shore *shore)
 {
-    return (struct tp_plot){NULL,  shore->slice, shore->slice->key,
-                            moves, shore->atlas, .range = shore->range};
+    const struct tp_slice *slice = &shore->lines->slice;
+    return (struct tp_plot){NULL,         slice,        slice->key,
+                            shore->moves, shore->atlas, .range = shore->range};
+}
+
+struct tp_view tp_view_from_above(struct tp_rect area, float top, float range)
+{
+    return (struct tp_view){
+        .target = tp_vec3(0, -1, 0),
+        .near = -top,
+        .far = range - top,
+        .to_view = {{{1, 0, 0, 0}, {0, 0, 1, 0}, {0, 1, 0, 0}, {0, 0, 0, 1}}},
+        .projection = glms_ortho(area.min.x, area.max.x, area.min.y, area.max.y, -top, range - top),
+    };
 }
 
 struct tp_plot_vertex tp_plot_vertex(const struct tp_plot *plot, vec2s point, vec2s offset,

@@ -21,7 +21,9 @@ struct tp_plot {
 };
 
 struct tp_draw tp_plot_draw(struct tp_frame *frame, const char *fragment, struct tp_plot plot);
-struct tp_plot tp_plot_of_shore(const struct tp_shore *shore, bool moves);
+struct tp_plot tp_plot_of_shore(const struct tp_shore *shore);
+/* Looks down at `area` from a height, with X across the map and Z up it. */
+struct tp_view tp_view_from_above(struct tp_rect area, float top, float range);
 
 /* A vertex `offset` metres from `point`, on the scale of the span that holds `point`. Of two at one
  * texel, the lesser `depth`, from -1 to 1, is kept. */

@@ -48,6 +48,12 @@ static inline bool tp_rects_meet(struct tp_rect a, struct tp_rect b)
     return !tp_rect_is_empty(tp_rect_overlap(a, b));
 }
 
+static inline bool tp_rect_contains(struct tp_rect outer, struct tp_rect inner)
+{
+    return outer.min.x <= inner.min.x && outer.min.y <= inner.min.y && outer.max.x >= inner.max.x &&
+           outer.max.y >= inner.max.y;
+}
+
 static inline void tp_rect_add(struct tp_rect *rect, vec2s point)
 {
     *rect = tp_rect_union(*rect, (struct tp_rect){point, point});

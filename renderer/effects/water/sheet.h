@@ -14,7 +14,7 @@ enum tp_sheet_map {
 
 struct tp_sheet_vertex {
     vec2s place;
-    float swell; /* 1 where the grid is fine enough to rise and fall with the waves */
+    float rise;
     vec2s uv[TP_MAP_COUNT];
 };
 

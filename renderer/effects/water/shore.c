@@ -138,9 +138,11 @@ struct tp_shore_maps tp_add_shore(struct tp_frame *frame, const struct tp_basin 
     const struct tp_shore *shore = moving ? &basin->moving : &basin->still;
     if (!tp_atlas_exists(&shore->atlas))
         return (struct tp_shore_maps){0};
-    struct tp_plot plot = tp_plot_of_shore(shore, moving);
+    struct tp_plot plot = tp_plot_of_shore(shore);
     struct tp_target_spec target = tp_atlas_spec(&shore->atlas, true);
     struct tp_shore_maps maps = {add_slice(frame, moving ? "slice-moving" : "slice", plot)};
+    if (shore->lines->traced.count)
+        tp_trace(frame, maps.slice, basin, shore);
     maps.field = tp_graph_add(&frame->graph, moving ? "ripple-field-moving" : "ripple-field",
                               (struct tp_pass_spec){target});
 
@@ -152,6 +154,8 @@ struct tp_shore_maps tp_add_shore(struct tp_frame *frame, const struct tp_basin 
     TP_UNIFORM(&draw, "u_range", shore->range);
     TP_FLOATS(&draw, "u_texel", 1 / (float)target.width, 1 / (float)target.height);
     tp_pass_draw(maps.field, &draw);
+    if (shore->lines->traced.count)
+        maps.field = tp_add_flood(frame, maps, shore, blurred);
     if (blurred)
         maps.field = add_blur(frame, maps, &plot, basin->water->ripples.reach);
     maps.field->spec.keep = true;

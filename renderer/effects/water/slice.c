@@ -15,41 +15,9 @@ struct joint {
     int arriving;
     int leaving;
     size_t next; /* a segment that leaves */
+    size_t loop; /* of a root: its number, once it has one */
     bool open;   /* of a root: the chain has a loose end */
 };
-
-/* From the lower end always, so that two triangles find the same point on a shared edge. */
-static vec2s crossing(vec3s below, vec3s above, float level)
-{
-    return glms_vec2_lerp(tp_plan(below), tp_plan(above), (level - below.y) / (above.y - below.y));
-}
-
-static void cut_mesh(struct tp_slice *slice, const struct tp_mesh *mesh, const mat4s *matrix,
-                     float level)
-{
-    vec3s *points = tp_alloc(mesh->vertices.count, sizeof(*points));
-    for (size_t i = 0; i < mesh->vertices.count; i++)
-        points[i] = tp_transform_point(matrix, mesh->vertices.items[i].position);
-    bool mirrored = tp_is_mirror(matrix);
-    for (size_t i = 0; i < tp_mesh_triangle_count(mesh); i++) {
-        const uint32_t *corners = &mesh->indices.items[3 * i];
-        struct tp_segment segment = {0};
-        bool crosses = false;
-        for (int edge = 0; edge < 3; edge++) {
-            vec3s start = points[corners[edge]];
-            vec3s end = points[corners[(edge + 1) % 3]];
-            bool rises = end.y > level;
-            if (rises == (start.y > level))
-                continue;
-            *(rises != mirrored ? &segment.from : &segment.to) =
-                rises ? crossing(start, end, level) : crossing(end, start, level);
-            crosses = true;
-        }
-        if (crosses)
-            TP_PUSH(slice->segments, segment);
-    }
-    free(points);
-}
 
 static int by_cell(const void *left, const void *right)
 {
@@ -147,11 +115,16 @@ static void describe_segments(const struct network *network, bool see_through)
 {
     vec2s hub = network->segments[0].from;
     float area = 0;
+    size_t loops = 0;
     for (size_t i = 0; i < network->count; i++) {
         struct tp_segment *segment = &network->segments[i];
         struct joint *to = joint_at(network, i, true);
         segment->hub = hub;
-        segment->filled = !root_of(network, to)->open;
+        struct joint *root = root_of(network, to);
+        if (!root->open && !root->loop)
+            root->loop = ++loops;
+        segment->loop = root->loop;
+        segment->filled = !root->open;
         segment->follows = is_plain(joint_at(network, i, false));
         segment->turn =
             is_plain(to) ? turn_between(segment, &network->segments[to->next]) : TP_TAU_F;
@@ -169,12 +142,11 @@ void tp_slice_add(struct tp_slice *slice, const struct tp_body *body, const mat4
                   const struct tp_cut *cut)
 {
     struct tp_box box = tp_box_transform(&body->local_bounds, matrix);
-    if (box.min.y > cut->level || box.max.y <= cut->level ||
-        !tp_rects_meet(tp_rect_of(&box), cut->area))
+    if (!tp_cut_meets(cut, &box))
         return;
     size_t first = slice->segments.count;
     for (size_t i = 0; i < body->part_count; i++)
-        cut_mesh(slice, body->parts[i].mesh, matrix, cut->level);
+        tp_cut_mesh(slice, body->parts[i].mesh, matrix, cut);
     size_t count = slice->segments.count - first;
     if (!count)
         return;

@@ -93,23 +93,16 @@ static void add_ripples(struct tp_draw *draw, const struct tp_ripples *ripples, 
     TP_FLOATS(draw, "u_churn", ripples->wake.churn);
 }
 
-/* Three sines whose lengths share no measure. Each has the period that deep water would give it. */
-static void add_waves(struct tp_draw *draw, const struct tp_waves *waves, double time)
+void tp_draw_waves(struct tp_draw *draw, const struct tp_basin *basin, double time, float height)
 {
-    static const struct {
-        float length;
-        float turn;
-        float height;
-    } parts[] = {{1, 0, 0.5F}, {0.61F, 38, 0.3F}, {0.37F, -52, 0.2F}};
-    vec4s sines[TP_COUNT(parts)];
-    for (size_t i = 0; i < TP_COUNT(parts); i++) {
-        float angle = glm_rad(waves->direction + parts[i].turn);
-        float cycles = 1 / (waves->length * parts[i].length);
-        float phase = tp_phase(time / (double)(waves->period * sqrtf(parts[i].length)));
-        sines[i] = (vec4s){{sinf(angle) * cycles, cosf(angle) * cycles, phase, parts[i].height}};
+    vec4s sines[TP_SWELL_SINES];
+    for (int i = 0; i < TP_SWELL_SINES; i++) {
+        const struct tp_sine *sine = &basin->liquid->swell[i];
+        float phase = basin->water->waves.enabled ? tp_phase(time / (double)sine->period) : 0;
+        sines[i] = (vec4s){{sine->cycles.x, sine->cycles.y, phase, sine->share}};
     }
-    TP_UNIFORM(draw, "u_sines", sines);
-    TP_FLOATS(draw, "u_waves", waves->height, waves->length, waves->shading);
+    TP_UNIFORM(draw, "u_sines", sines)->moves = basin->water->waves.enabled;
+    TP_FLOATS(draw, "u_waves", height, basin->water->waves.length, basin->water->waves.shading);
 }
 
 static void add_far(struct tp_draw *draw, const struct tp_far *far, const struct tp_scene *scene)
@@ -161,6 +154,49 @@ static void add_light(struct tp_draw *draw, const struct tp_lighting *lighting,
     TP_UNIFORM(draw, "u_glint_color", glint);
 }
 
+/* Fans over the rims of the dry hollows. They leave the stencil zero wherever there is water. */
+static struct tp_draw lid_draw(const struct tp_viewport *viewport, const struct tp_basin *basin)
+{
+    static const struct tp_layout layout = {sizeof(vec3s), {{"a_position", 3, 0}}};
+    const struct tp_waterlines *sets[] = {basin->still.lines, basin->moving.lines};
+    TP_ARRAY(vec3s) corners = {0};
+    for (size_t set = 0; set < TP_COUNT(sets); set++) {
+        TP_EACH (rim, sets[set]->hollows.rims) {
+            const vec2s places[] = {rim->hub, rim->from, rim->to};
+            for (size_t i = 0; i < TP_COUNT(places); i++)
+                TP_PUSH(corners,
+                        tp_vec3(places[i].x, tp_cut_height(&basin->cut, places[i]), places[i].y));
+        }
+    }
+    struct tp_arena *arena = &viewport->frame->arena;
+    return (struct tp_draw){
+        arena,
+        "lid.vert",
+        "flat.frag",
+        {&layout, .vertices = tp_arena_adopt(arena, corners.items), .vertex_count = corners.count,
+         .moves = true},
+        {.stencil = TP_STENCIL_WIND, .masked = TP_ALL_CHANNELS},
+        .shared = viewport->camera,
+    };
+}
+
+static void draw_outside_hollows(struct tp_viewport *viewport, const struct tp_basin *basin,
+                                 struct tp_draw *surface)
+{
+    struct tp_draw lid = lid_draw(viewport, basin);
+    if (lid.geometry.vertex_count) {
+        tp_viewport_draw(viewport, "water", &lid);
+        surface->state.stencil = TP_STENCIL_OUTSIDE;
+    }
+    tp_viewport_draw(viewport, "water", surface);
+    if (basin->water->splashes.enabled)
+        tp_draw_splashes(viewport, basin, surface->state.stencil);
+    /* Wound the other way, it clears the stencil for the next water. */
+    lid.state.mirrored = true;
+    if (lid.geometry.vertex_count)
+        tp_viewport_draw(viewport, "water", &lid);
+}
+
 void tp_draw_water(struct tp_viewport *viewport, const void *context)
 {
     struct tp_frame *frame = viewport->frame;
@@ -183,8 +219,10 @@ void tp_draw_water(struct tp_viewport *viewport, const void *context)
     if (tp_draw_define(&draw, "RIPPLES", water->ripples.enabled))
         add_ripples(&draw, &water->ripples, frame->time);
     if (tp_draw_define(&draw, "WAVES", water->waves.enabled))
-        add_waves(&draw, &water->waves, frame->time);
+        tp_draw_waves(&draw, &body->basin, frame->time, water->waves.height);
     if (tp_draw_define(&draw, "FAR", water->far.enabled))
         add_far(&draw, &water->far, frame->scene);
-    tp_viewport_draw(viewport, "water", &draw);
+    if (tp_basin_round(body->all, viewport) == &body->basin)
+        tp_draw_immersed(&draw, viewport, &body->basin);
+    draw_outside_hollows(viewport, &body->basin, &draw);
 }

@@ -63,7 +63,8 @@ static bool find_rim(struct tp_stamp *stamp, const struct tp_body *body, const m
 }
 
 static void add_body(struct tp_trail *trail, const struct tp_body *body, double now,
-                     const struct tp_wake *wake, const struct tp_cut *cut)
+                     const struct tp_wake *wake, const struct tp_liquid *liquid,
+                     struct tp_rect area)
 {
     double interval = (double)wake->duration / STAMPS;
     struct tp_rect bounds = tp_rect_empty();
@@ -72,16 +73,18 @@ static void add_body(struct tp_trail *trail, const struct tp_body *body, double 
     for (int i = 0; i <= STAMPS + 1; i++) {
         double time = i ? (ceil(now / interval) - i) * interval : now;
         mat4s pose = tp_body_matrix_at(body, time);
-        float speed = speed_at(body, &pose, time, cut->level);
+        vec2s place = tp_plan(glms_vec3(pose.col[3]));
+        struct tp_cut cut = {liquid->center.y + tp_liquid_swell(liquid, place, time).y, area};
+        float speed = speed_at(body, &pose, time, cut.level);
         struct tp_stamp stamp = {
             .age = (float)(now - time),
             .strength = glm_smoothstep(idle_share, 1, speed / wake->full_speed),
-            .joined = newer_speed > 0 && travel(body, &pose, &newer_pose, cut->level) <=
+            .joined = newer_speed > 0 && travel(body, &pose, &newer_pose, cut.level) <=
                                              (speed + newer_speed) * (float)interval,
         };
         newer_pose = pose;
         newer_speed = 0;
-        if (!(stamp.strength > 0) || !find_rim(&stamp, body, &pose, cut))
+        if (!(stamp.strength > 0) || !find_rim(&stamp, body, &pose, &cut))
             continue;
         newer_speed = speed;
         TP_PUSH(trail->stamps, stamp);
@@ -95,12 +98,12 @@ static void add_body(struct tp_trail *trail, const struct tp_body *body, double 
 }
 
 void tp_trail_init(struct tp_trail *trail, const struct tp_world *world, const struct tp_wake *wake,
-                   const struct tp_cut *cut)
+                   const struct tp_liquid *liquid, struct tp_rect area)
 {
     *trail = (struct tp_trail){0};
     TP_EACH (body, world->bodies) {
         if (body->moves)
-            add_body(trail, body, world->time, wake, cut);
+            add_body(trail, body, world->time, wake, liquid, area);
     }
 }
 

@@ -26,5 +26,5 @@ struct tp_trail {
 vec2s tp_stamp_direction(int side);
 
 void tp_trail_init(struct tp_trail *trail, const struct tp_world *world, const struct tp_wake *wake,
-                   const struct tp_cut *cut);
+                   const struct tp_liquid *liquid, struct tp_rect area);
 void tp_trail_finish(struct tp_trail *trail);

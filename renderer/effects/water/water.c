@@ -1,4 +1,4 @@
-/* Plans each body of water, and dresses what lies under it. */
+/* Plans each body of water, and lists its passes. */
 #include "renderer/effects/water/water.h"
 
 #include <strings.h>
@@ -50,11 +50,13 @@ static bool prepare(void *state, struct tp_frame *frame, struct tp_error *error)
     const struct tp_waters *waters = tp_extension_of(frame->scene, &tp_water_fields.scene);
     TP_EACH (water, waters->water) {
         struct tp_water_body *body = &bodies->items[bodies->count++];
-        struct tp_basin_spec spec = {&frame->world, water, frame->tier->map_size,
-                                     .all_maps = strcasecmp(frame->output, "color") != 0};
+        struct tp_basin_spec spec = {
+            frame, water, &frame->world.liquids.items[bodies->first_liquid + bodies->count - 1],
+            frame->tier->map_size, .all_maps = strcasecmp(frame->output, "color") != 0};
         body->pointer = tp_arena_adopt(&frame->arena, tp_format("/water/%zu", bodies->count - 1));
+        body->all = bodies;
         body->bounds = scenery_of(water).bounds;
-        if (!tp_basin_init(&body->basin, &spec, frame->loader, error)) {
+        if (!tp_basin_init(&body->basin, &spec, error)) {
             tp_error_locate(error, "%s", body->pointer);
             return false;
         }
@@ -63,85 +65,11 @@ static bool prepare(void *state, struct tp_frame *frame, struct tp_error *error)
         body->moving = tp_add_shore(frame, &body->basin, true);
         body->wake = tp_add_wake(frame, &body->basin);
         body->floor = tp_add_floor(frame, &body->basin);
+        if (water->splashes.enabled)
+            tp_add_plunges(frame, &body->basin);
         TP_PUSH(frame->extras.scenery, scenery_of(water));
     }
     return true;
-}
-
-/* A thing takes its caustics and haze from one water: the one that covers most of it. */
-static const struct tp_basin *basin_over(const struct tp_water_bodies *bodies,
-                                         const struct tp_box *bounds)
-{
-    const struct tp_basin *best = NULL;
-    float best_cover = -1;
-    for (size_t i = 0; i < bodies->count; i++) {
-        const struct tp_basin *basin = &bodies->items[i].basin;
-        struct tp_rect covered = tp_rect_overlap(tp_rect_of(bounds), basin->area);
-        float cover = tp_rect_size(covered).x * tp_rect_size(covered).y;
-        if ((basin->water->caustics.enabled || basin->water->visibility > 0) &&
-            bounds->min.y < basin->water->position.y && !tp_rect_is_empty(covered) &&
-            cover > best_cover) {
-            best = basin;
-            best_cover = cover;
-        }
-    }
-    return best;
-}
-
-static void add_caustics(struct tp_draw *draw, const struct tp_basin *basin,
-                         const struct tp_frame *frame)
-{
-    double time = frame->time;
-    const struct tp_caustics *caustics = &basin->water->caustics;
-    vec2s scrolls[] = {tp_scroll(glms_vec2_scale(tp_vec2(1, 0.4F), caustics->speed), time),
-                       tp_scroll(glms_vec2_scale(tp_vec2(0.3F, -1.1F), caustics->speed), time)};
-    tp_draw_picture(draw, "u_caustics", basin->textures.caustics,
-                    (struct tp_sampling){TP_TILED, .mipmaps = true});
-    struct tp_color color = tp_color_under(caustics->color, frame->lighting.sunshine);
-    TP_UNIFORM(draw, "u_caustic_color", color);
-    TP_UNIFORM(draw, "u_caustic_scroll", scrolls)->moves = true;
-    TP_FLOATS(draw, "u_caustic_scales", 1 / caustics->scale, 1 / caustics->depth);
-}
-
-static void dress(void *state, const struct tp_viewport *viewport, const struct tp_item *item,
-                  struct tp_draw *draw)
-{
-    const struct tp_frame *frame = viewport->frame;
-    const float flush_tolerance = 1e-4F;
-    const struct tp_water_bodies *bodies = state;
-    const struct tp_box *bounds = item->body ? &item->body->bounds : &item->bounds;
-    /* A top that lies in a water's plane would fight it for each pixel, so it is made to win. */
-    for (size_t i = 0; i < bodies->count; i++) {
-        if (fabsf(bounds->max.y - bodies->items[i].basin.water->position.y) < flush_tolerance)
-            draw->state.slope_bias = -0.25F;
-    }
-    const struct tp_basin *basin = basin_over(bodies, bounds);
-    if (!basin)
-        return;
-    const struct tp_water *water = basin->water;
-    struct tp_color haze = tp_color_under(water->deep_color, frame->lighting.daylight);
-    haze.a = water->visibility > 0 ? 1 / fmaxf(water->visibility, 1e-3F) : 0;
-    tp_draw_layer(draw, "underwater");
-    TP_UNIFORM(draw, "u_water_haze", haze);
-    TP_FLOATS(draw, "u_water_level", water->position.y);
-    TP_FLOATS(draw, "u_water_rectangle", water->position.x, water->position.z, water->size.x / 2,
-              water->size.y / 2);
-    if (tp_draw_define(draw, "CAUSTICS",
-                       water->caustics.enabled && item->part->surface.shading != TP_SHADING_UNLIT))
-        add_caustics(draw, basin, frame);
-}
-
-/* Where water that is not clear has no bed, the view through it ends in its deep colour and not in
- * the sky. That hides the edge of whatever bed there is. */
-static void draw_abyss(struct tp_viewport *viewport, const struct tp_water_body *body)
-{
-    struct tp_color color =
-        tp_color_under(body->basin.water->deep_color, viewport->frame->lighting.daylight);
-    struct tp_draw draw = tp_sheet_draw(viewport, body, "abyss.frag");
-    draw.state.depth = TP_DEPTH_TEST;
-    tp_draw_define(&draw, "BEHIND_ALL", true);
-    TP_UNIFORM(&draw, "u_color", color);
-    tp_viewport_draw(viewport, "abyss", &draw);
 }
 
 static int lowest_first(const void *a, const void *b)
@@ -162,10 +90,13 @@ static void draw(void *state, struct tp_viewport *viewport)
     for (size_t i = 0; i < bodies->count; i++) {
         const struct tp_water *water = sorted[i]->basin.water;
         if (water->visibility > 0 && viewport->view.position.y > water->position.y)
-            draw_abyss(viewport, sorted[i]);
+            tp_draw_abyss(viewport, sorted[i]);
         TP_PUSH(viewport->dividers, (struct tp_divider){water->position.y, sorted[i]->bounds,
                                                         tp_draw_water, sorted[i]});
     }
+    const struct tp_basin *round = tp_basin_round(bodies, viewport);
+    if (round)
+        tp_draw_murk(viewport, round);
 }
 
 static void finish(void *state)
@@ -180,11 +111,11 @@ static void finish(void *state)
 const struct tp_effect tp_water_effect = {
     .state_size = sizeof(struct tp_water_bodies),
     .pass_names = TP_NAMES("slice", "ripple-field", "slice-moving", "ripple-field-moving", "wake",
-                           "floor", "abyss", "reflection", "water"),
+                           "floor", "abyss", "reflection", "water", "splashes"),
     .output_names = tp_water_outputs,
     .pour = pour,
     .prepare = prepare,
-    .dress = dress,
+    .dress = tp_dress_in_water,
     .draw = draw,
     .show = tp_show_water_maps,
     .finish = finish,

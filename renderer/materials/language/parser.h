@@ -86,6 +86,7 @@ struct tp_translator {
     unsigned written[TP_MAX_BUILTINS];
     bool modes[TP_MAX_RENDER_MODES];
     bool has_polyfills;
+    bool discards;
     bool has_samplers; /* that it reads */
 };
 

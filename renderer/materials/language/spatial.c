@@ -51,6 +51,7 @@ static void find_blending(const struct tp_translator *translator, struct tp_trai
     bool cuts = any(translator->used, TP_NAMES("ALPHA_SCISSOR_THRESHOLD", "ALPHA_HASH_SCALE"));
     bool fades = (any(translator->used, TP_NAMES("ALPHA")) && !cuts) ||
                  (has_mode(translator, "shadow_to_opacity") && !has_mode(translator, "unshaded"));
+    traits->discards = cuts || translator->discards;
     traits->blended = fades || traits->mixing || traits->screen_hints || untested || unwritten;
     traits->has_prepass = traits->blended && has_mode(translator, "depth_prepass_alpha") &&
                           !traits->mixing && !traits->screen_hints && !untested && !unwritten;

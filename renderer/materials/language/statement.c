@@ -256,6 +256,7 @@ static void parse_jump(struct tp_translator *translator, const struct tp_token *
         return;
     }
     tp_expect(translator, ";");
+    translator->discards |= tp_token_is(at, "discard");
     if (tp_token_is(at, "continue"))
         spell_continue(translator, at, text);
     else

@@ -27,6 +27,7 @@ struct tp_traits {
     bool blended;     /* it is drawn after all that is opaque */
     bool has_prepass; /* where it is opaque, it counts as that */
     bool displaces;
+    bool discards;
     bool needs_tangents;
     bool needs_main_camera;
     bool has_own_fog; /* or none */
