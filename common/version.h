@@ -1,4 +1,4 @@
 /* The release of tidepool. Stored formats and the shader interface have versions of their own. */
 #pragma once
 
-#define TP_VERSION "0.1.0"
+#define TP_VERSION "0.2.0"

@@ -29,7 +29,7 @@ Sight sight_of(HIGHP vec3 position)
 {
     HIGHP vec3 ray = position - u_eye.xyz;
     HIGHP vec3 lens = ray * (u_depth_range.x / depth_of(position));
-    HIGHP vec3 way = normalize(ray);
+    HIGHP vec3 way = normalize(lens);
     HIGHP vec2 ahead = u_water_rectangle.zw + sign(way.xz) * (u_water_rectangle.xy - u_eye.xz);
     ahead /= max(abs(way.xz), 1e-4);
     return Sight(way, depth_at(lens), min(ahead.x, ahead.y));

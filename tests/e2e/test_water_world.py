@@ -179,6 +179,11 @@ def test_from_below_the_sky_shows_within_the_critical_angle(daemon, tier):
     assert red[angle < 35].min() > 180 and red[angle > 60].max() < 40
 
 
+@pytest.mark.parametrize("depth", [1, 1.7, 2.3])
+def test_under_water_no_line_of_sky_shows_at_the_horizon(daemon, tier, depth):
+    assert daemon.render(diver(-depth), tier=tier)[SIDE // 2 - 8:, :, 0].max() == 0
+
+
 def test_a_camera_half_under_sees_both_sides(daemon, tier):
     pixels = daemon.render(diver(0), tier=tier)
     assert (pixels[:SIDE // 2 - 4, :, :3] == (255, 0, 0)).all()
