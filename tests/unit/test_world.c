@@ -16,8 +16,7 @@ static const char movers[] = TP_JSON({"objects": [
     {"bob": {"height": 0, "tilt": 0}},
     {"bob": true, "children": [{"position": [2, 0, 0]}]},
     {"keyframes": [{"time": 0, "position": [0, 0, 0]}, {"time": 4, "position": [9, 0, 0]}]}]});
-static const char sea[] = TP_JSON({"camera": {"position": [0, 5, 12]}, "objects": [{}],
-    "water": [{"size": 2000}]});
+static const char sea[] = TP_JSON({"camera": {"position": [0, 5, 12]}, "objects": [{}]});
 static const char from_above[] = TP_JSON({"camera": {"position": [0, 9, 0], "ortho_height": 4}});
 static const char perspective[] = TP_JSON({"camera": {"position": [3, 4, 5], "fov": 70}});
 /* clang-format on */
@@ -127,7 +126,13 @@ static void automatic_framing_stands_still_and_takes_in_every_pose(void **state)
 
 static void a_wide_sea_leaves_depth_finer_than_a_millimetre_at_100_metres(void **state)
 {
-    struct tp_view view = view_of(sea, 0, 2);
+    struct tp_test_world test;
+    struct tp_view view;
+    struct tp_scenery wide = {.reach = {tp_vec3(-1000, -1, -1000), tp_vec3(1000, 0, 1000)}};
+    struct tp_extras extras = {tp_box_empty(), {&wide, 1}};
+    build(&test, sea, 0);
+    assert_true(tp_view_init(&view, &test.scene.camera, &test.world, 2, &extras, &test.error));
+    tp_test_world_finish(&test);
     assert_true(project(&view, tp_vec3(1000, 0, -1000)).z < 1);
     assert_true(100 * 100 / view.near / (1 << 24) < 1e-3F);
 }
