@@ -32,6 +32,13 @@ bool tp_file_read(const char *path, struct tp_buffer *contents, struct tp_error 
         return TP_REJECT(error, "cannot read %s: %m", path);
     if (read_observer)
         read_observer(path);
+    struct stat status;
+    if (fstat(fileno(file), &status) == 0 && status.st_size > READ_CHUNK &&
+        status.st_size <= TP_MAX_FILE_BYTES) {
+        contents->data =
+            tp_reserve(contents->data, &contents->room, (size_t)status.st_size + READ_CHUNK + 1, 1);
+        tp_prefer_large_pages(contents->data, (size_t)status.st_size);
+    }
     while (!feof(file) && !ferror(file) && contents->size <= TP_MAX_FILE_BYTES) {
         size_t start = contents->size;
         size_t got = fread(tp_buffer_extend(contents, READ_CHUNK), 1, READ_CHUNK, file);

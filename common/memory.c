@@ -4,6 +4,11 @@
 #include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
+#include <sys/mman.h>
+
+enum {
+    LARGE_PAGE = 2 << 20
+};
 
 static void *checked(void *block)
 {
@@ -22,6 +27,14 @@ void *tp_alloc(size_t count, size_t size)
 void *tp_resize(void *items, size_t count, size_t size)
 {
     return checked(reallocarray(items, count ? count : 1, size));
+}
+
+void *tp_prefer_large_pages(void *block, size_t bytes)
+{
+    size_t lead = -(uintptr_t)block % LARGE_PAGE;
+    if (bytes >= lead + LARGE_PAGE)
+        madvise((char *)block + lead, bytes - lead, MADV_HUGEPAGE);
+    return block;
 }
 
 char *tp_format(const char *format, ...)

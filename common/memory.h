@@ -14,6 +14,10 @@ void *tp_alloc(size_t count, size_t size) __attribute__((returns_nonnull));
 void *tp_resize(void *items, size_t count, size_t size) __attribute__((returns_nonnull));
 char *tp_format(const char *format, ...) TP_PRINTF(1) __attribute__((returns_nonnull));
 
+/* For a block that is about to be filled. Faulting a large one in by small pages costs as much as
+ * decoding into it. Returns the block. */
+void *tp_prefer_large_pages(void *block, size_t bytes);
+
 #define TP_NEW(type) ((type *)tp_alloc(1, sizeof(type)))
 
 /* A growable array. Zero is empty; free `items` when done. */

@@ -2,24 +2,16 @@
 
 #include <math.h>
 #include <string.h>
-#include <sys/mman.h>
 
 #include "common/text.h"
 
 #define PNG_START "\x89PNG"
 #define JPEG_START "\xff\xd8"
 
-enum {
-    HUGE_PAGE = 2 << 20
-};
-
 void tp_image_init(struct tp_image *image, int width, int height)
 {
     *image = (struct tp_image){width, height, tp_alloc((size_t)width * (size_t)height, 4)};
-    /* Faulting a large frame in by small pages costs as much as inflating it. */
-    size_t lead = -(uintptr_t)image->pixels % HUGE_PAGE;
-    if (tp_image_bytes(image) >= lead + HUGE_PAGE)
-        madvise(image->pixels + lead, tp_image_bytes(image) - lead, MADV_HUGEPAGE);
+    tp_prefer_large_pages(image->pixels, tp_image_bytes(image));
 }
 
 bool tp_image_init_checked(struct tp_image *image, uint32_t width, uint32_t height,

@@ -78,8 +78,7 @@ const struct tp_digest *tp_loader_find(struct tp_loader *loader, const char *pat
 
 bool tp_loader_is_absent(const struct tp_loader *loader, const char *path)
 {
-    return loader->absent && TP_MAP_FIND(*loader->absent, path) &&
-           !tp_digest_map_find(loader->assets, path);
+    return loader->absent && TP_MAP_FIND(*loader->absent, path);
 }
 
 void tp_loader_note_optional(struct tp_loader *loader, const char *path)

@@ -189,6 +189,7 @@ static void append_deformed(struct poser *poser, const struct tp_model_piece *pi
     const struct tp_mesh *source = &geometry->mesh;
     uint32_t first = (uint32_t)mesh->vertices.count;
     struct tp_vertex *vertices = EXTEND(mesh->vertices, source->vertices.count);
+    tp_prefer_large_pages(vertices, source->vertices.count * sizeof(*vertices));
     memcpy(vertices, source->vertices.items, source->vertices.count * sizeof(*vertices));
     morph(geometry, poser->pose->skeleton.weights + node->first_weight, node->weight_count,
           vertices);
@@ -196,6 +197,7 @@ static void append_deformed(struct poser *poser, const struct tp_model_piece *pi
         geometry, piece->skin == TP_NONE ? NULL : palette_of(poser, piece->skin), matrix, vertices);
 
     uint32_t *indices = EXTEND(mesh->indices, source->indices.count);
+    tp_prefer_large_pages(indices, source->indices.count * sizeof(*indices));
     for (size_t i = 0; i < source->indices.count; i++)
         indices[i] = first + source->indices.items[i];
     for (size_t i = 0; mirrored && i < tp_mesh_triangle_count(source); i++) {

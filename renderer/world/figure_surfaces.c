@@ -114,10 +114,8 @@ static void replace_colors(struct tp_surface *surface, const struct tp_model_mat
 {
     if (has_color_map)
         surface->color = (struct tp_color){1, 1, 1, surface->color.a};
-    if (own->images[TP_MAP_EMISSION] != TP_NONE) {
-        surface->mapped_emission = (struct tp_color){1, 1, 1, 1};
+    if (own->images[TP_MAP_EMISSION] != TP_NONE)
         surface->emission = (struct tp_color){0, 0, 0, 1};
-    }
 }
 
 static bool dress(struct dresser *dresser, const struct tp_model_material *own,

@@ -119,13 +119,16 @@ def test_a_model_turns_about_its_pivot(draw):
     assert extent(draw(fbx, {"animation": "open"}, time=1)) == [0.5, -0.5, 1.5, 0.5]
 
 
-def test_a_take_moves_a_blend_shape(draw):
+@pytest.mark.parametrize("normals", [[], [leaf("Normals", np.zeros(12))]], ids=["bare", "normals"])
+def test_a_take_moves_a_blend_shape(draw, normals):
     fbx = Fbx()
     deformer = fbx.add("Deformer", "face", "BlendShape", parent=fbx.polygon(fbx.model("head")))
-    channel = fbx.add("Deformer", "smile", "BlendShapeChannel", parent=deformer)
+    channel = fbx.add("Deformer", "smile", "BlendShapeChannel", leaf("DeformPercent", -50.0),
+                      parent=deformer)
     fbx.add("Geometry", "smile", "Shape", leaf("Indexes", np.arange(4, dtype="<i4")),
-            leaf("Vertices", np.tile([2.0, 0, 0], 4)), leaf("Normals", np.zeros(12)), parent=channel)
+            leaf("Vertices", np.tile([2.0, 0, 0], 4)), *normals, parent=channel)
     fbx.take("grin", channel, "DeformPercent", "DeformPercent", [(0, 0), (2, 100)])
+    assert extent(draw(fbx)) == [-1.5, -0.5, -0.5, 0.5]
     assert extent(draw(fbx, {"animation": True}, time=1)) == [0.5, -0.5, 1.5, 0.5]
 
 
@@ -142,7 +145,8 @@ def project(daemon, tmp_path):
     """Runs the CLI on a scene of a square whose texture has the artist's own path."""
     (tmp_path / "scenes").mkdir()
     (tmp_path / "scenes/a.obj").write_text(USING)
-    (tmp_path / "scenes/a.mtl").write_text("newmtl m\nKd 0 0 1\nmap_Kd ..\\..\\..\\art\\wood.png")
+    (tmp_path / "scenes/a.mtl").write_bytes(
+        b"newmtl m\nKd 0 0 1\nmap_Kd ..\\..\\Jos\xe9\\art\\wood.png")
 
     def run(*command, **fields):
         scene = showing(daemon, {"a.obj": ""}, fields)

@@ -47,6 +47,9 @@ static bool read_curve(struct take *take, const struct tp_fbx_object *driver, co
         if (tp_fbx_is(link->property, property)) {
             *curve = tp_fbx_curve_read(link->child->record);
             tp_arena_adopt(&take->arena, curve->items);
+            if (tp_fbx_child(link->child->record, "Pre-Extrapolation").name.size ||
+                tp_fbx_child(link->child->record, "Post-Extrapolation").name.size)
+                TP_IGNORE(take->fbx->import, "how curves go on beyond their keys");
             return tp_import_charge(take->fbx->import,
                                     (double)(curve->room * sizeof(*curve->items)), error);
         }

@@ -96,6 +96,9 @@ bool tp_fbx_read_nodes(struct tp_fbx *fbx, struct tp_error *error);
 bool tp_fbx_read_meshes(struct tp_fbx *fbx, struct tp_error *error);
 bool tp_fbx_read_clips(struct tp_fbx *fbx, struct tp_error *error);
 
+/* Gives a copy of one of Assimp's meshes the shapes of its Geometry, if it lacks any. */
+bool tp_fbx_restore_shapes(struct tp_fbx *fbx, const struct tp_fbx_object *geometry,
+                           struct aiMesh *mesh, struct tp_error *error);
 /* Splits a placement between a place's node and its unscaling node, if it has one. */
 void tp_fbx_solve(const struct tp_fbx_placement *placement, const vec3s *parent_scale,
                   struct tp_trs *own, struct tp_trs *unscaling);

@@ -66,6 +66,10 @@ static void read_colors(struct source *source)
     struct tp_fbx_record own = source->object->record;
     read_color(source, "DiffuseColor", "DiffuseFactor", &surface->color);
     read_color(source, "EmissiveColor", "EmissiveFactor", &surface->emission);
+    float glow = 1;
+    read_property(source, "EmissiveFactor", &glow, 1);
+    glow = glm_clamp_zo(glow);
+    surface->mapped_emission = (struct tp_color){glow, glow, glow, 1};
     for (const struct physical *kind = physicals; kind < physicals + TP_COUNT(physicals); kind++) {
         if (read_color(source, kind->color, kind->weight, &surface->color)) {
             surface->metallic = glm_clamp_zo(tp_fbx_number(own, kind->metallic, surface->metallic));

@@ -7,6 +7,7 @@
 /* What one of Assimp's meshes has become. It is one Geometry's faces of one material. */
 struct converted {
     bool done;
+    struct aiMesh mesh; /* with all of its shapes */
     size_t first_geometry;
     size_t end_geometry;
     size_t slot; /* among a Model's materials */
@@ -129,8 +130,8 @@ static void add_weights(struct tp_fbx *fbx, const struct tp_fbx_place *place, si
                 TP_IGNORE(fbx->import, "in-between shapes");
             if (shapes == before || shapes > count)
                 continue;
-            float percent =
-                (float)tp_fbx_value(tp_fbx_child(channel->record, "DeformPercent"), 0).integer;
+            double stated = tp_fbx_value(tp_fbx_child(channel->record, "DeformPercent"), 0).number;
+            float percent = fabs(stated) <= (double)FLT_MAX ? (float)stated : 0;
             weights[shapes - 1] = tp_fbx_number(channel->record, "DeformPercent", percent) / 100;
             channel->index = place->mesh_node;
             channel->last_weight = node->first_weight + shapes - 1;
@@ -143,14 +144,20 @@ static bool hang_mesh(struct hanger *hanger, const struct tp_fbx_place *place, u
 {
     struct tp_fbx *fbx = hanger->fbx;
     struct tp_model *model = fbx->model;
-    const struct aiMesh *mesh = hanger->scene->mMeshes[index];
+    const struct tp_fbx_object *source = tp_fbx_first(place->object, "Geometry", "Mesh");
     struct converted *converted = &hanger->meshes[index];
-    if (!converted->done)
+    const struct aiMesh *mesh = &converted->mesh;
+    if (!converted->done) {
+        converted->mesh = *hanger->scene->mMeshes[index];
         converted->slot = find_slot(hanger, place->object, mesh);
+        if (!tp_fbx_restore_shapes(fbx, source, &converted->mesh, error))
+            return false;
+    } else if (mesh->mNumBones) {
+        TP_IGNORE(fbx->import, "the places of a skinned mesh's instances");
+    }
     struct tp_assimp_faces faces = {mesh, 0, mesh->mNumFaces, 1};
-    int material =
-        tp_fbx_material(fbx, material_in(place->object, converted->slot),
-                        tp_fbx_first(place->object, "Geometry", "Mesh"), &faces.second_uv_set);
+    int material = tp_fbx_material(fbx, material_in(place->object, converted->slot), source,
+                                   &faces.second_uv_set);
     if (!converted->done) {
         converted->first_geometry = model->geometries.count;
         if (!tp_assimp_add_geometries(fbx->import, faces, error))

@@ -10,6 +10,7 @@ enum {
 };
 
 static const float millimetres_in_inch = 25.4F;
+static const float even_scale_share = 1e-3F;
 
 static versors from_angles(vec3s degrees, int order)
 {
@@ -121,6 +122,17 @@ static void add_camera(struct tp_fbx *fbx, const struct tp_fbx_place *place,
         TP_PUSH(fbx->model->cameras, camera);
 }
 
+/* Such a scale would apply along the child's own axes, where here it shears the child. */
+static bool inherits_scale_unturned(const struct tp_fbx *fbx, const struct tp_fbx_place *place)
+{
+    vec3s scale = fbx->places.items[place->parent->index].placement.motions[TP_FBX_SCALING];
+    return glms_vec3_max(scale) - glms_vec3_min(scale) > even_scale_share * glms_vec3_max(scale) &&
+           !glms_vec3_eq(glms_vec3_add(place->placement.motions[TP_FBX_ROTATION],
+                                       place->placement.pre_rotation),
+                         0) &&
+           tp_fbx_number(place->object->record, "InheritType", 0) == 0;
+}
+
 static void add_place(struct tp_fbx *fbx, struct tp_fbx_place *place, int above)
 {
     struct tp_fbx_record model = place->object->record;
@@ -128,6 +140,9 @@ static void add_place(struct tp_fbx *fbx, struct tp_fbx_place *place, int above)
     const vec3s *parent_scale = NULL;
     if (place->parent != &fbx->top && tp_fbx_number(model, "InheritType", 0) == INHERITS_NO_SCALE)
         parent_scale = &fbx->places.items[place->parent->index].placement.motions[TP_FBX_SCALING];
+    if (place->parent != &fbx->top && inherits_scale_unturned(fbx, place))
+        TP_IGNORE(fbx->import, "the way that \"%.80s\" inherits an uneven scale",
+                  place->object->name);
     struct tp_trs own;
     struct tp_trs unscaling;
     tp_fbx_solve(&place->placement, parent_scale, &own, &unscaling);

@@ -241,6 +241,22 @@ static size_t corner_of(enum mode mode, size_t face, size_t corner, size_t corne
     }
 }
 
+/* Most large meshes have their indices just as they are needed. False if not, or if one is wrong.
+ */
+static bool copy_indices(const struct tp_gltf_array *corners, size_t vertex_count,
+                         struct tp_mesh *mesh)
+{
+    if (!corners->data || corners->type != TP_GLTF_UNSIGNED_INT ||
+        corners->stride != sizeof(uint32_t))
+        return false;
+    uint32_t *indices =
+        memcpy(mesh->indices.items, corners->data, mesh->indices.count * sizeof(*indices));
+    uint32_t largest = 0;
+    for (size_t i = 0; i < mesh->indices.count; i++)
+        largest = MAX(largest, indices[i]);
+    return largest < vertex_count;
+}
+
 static bool read_indices(struct source *source, enum mode mode, const struct tp_gltf_array *corners)
 {
     struct tp_mesh *mesh = &source->geometry.mesh;
@@ -251,6 +267,9 @@ static bool read_indices(struct source *source, enum mode mode, const struct tp_
     size_t faces = count_faces(mode, corners->count);
     mesh->indices.count = mesh->indices.room = sides * faces;
     uint32_t *next = mesh->indices.items = tp_alloc(sides * faces, sizeof(*next));
+    tp_prefer_large_pages(next, sides * faces * sizeof(*next));
+    if (mode == MODE_TRIANGLES && copy_indices(corners, source->vertex_count, mesh))
+        return true;
     for (size_t face = 0; face < faces; face++) {
         for (size_t side = 0; side < sides; side++, next++) {
             size_t corner = corner_of(mode, face, side, corners->count);
@@ -270,11 +289,11 @@ static size_t drop_unused_vertices(struct source *source)
 {
     struct tp_mesh *mesh = &source->geometry.mesh;
     uint32_t *places = tp_alloc(source->vertex_count, sizeof(*places));
-    size_t used = 0;
-    TP_EACH (index, mesh->indices) {
-        used += !places[*index];
+    TP_EACH (index, mesh->indices)
         places[*index] = 1;
-    }
+    size_t used = 0;
+    for (size_t i = 0; i < source->vertex_count; i++)
+        used += places[i];
     if (used < source->vertex_count) {
         source->kept = tp_arena_alloc(&source->arena, used, sizeof(*source->kept));
         for (uint32_t vertex = 0, place = 0; vertex < source->vertex_count; vertex++) {
@@ -419,6 +438,7 @@ static void read_vertices(struct source *source, size_t second_set)
     const cJSON *attributes = source->attributes;
     mesh->vertices.count = mesh->vertices.room = drop_unused_vertices(source);
     mesh->vertices.items = tp_alloc(mesh->vertices.count, sizeof(struct tp_vertex));
+    tp_prefer_large_pages(mesh->vertices.items, mesh->vertices.count * sizeof(struct tp_vertex));
     read_member(source, tp_json_member(attributes, "POSITION"), 3,
                 offsetof(struct tp_vertex, position));
     source->geometry.has_normals = read_member(source, tp_json_member(attributes, "NORMAL"), 3,

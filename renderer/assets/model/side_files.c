@@ -17,6 +17,11 @@ static bool is_absolute(const char *name)
            (isalpha((uint8_t)name[0]) && name[1] == ':');
 }
 
+static bool is_utf8(const char *text)
+{
+    return tp_utf8_span((struct tp_bytes){text, strlen(text)}) == strlen(text);
+}
+
 static void add_place(struct tp_strings *places, const char *model, const char *folder,
                       const char *name)
 {
@@ -59,14 +64,24 @@ static void add_likely_places(struct tp_strings *places, const struct tp_side_fi
         add_place(places, model, usual_folders[i], name);
 }
 
-static bool check_name(const char *name, struct tp_error *error)
+static bool check_name(const char *name, bool optional, struct tp_error *error)
 {
     if (strstr(name, "://") && !tp_starts_with(name, "file:"))
         return TP_REJECT(error, "it names %.200s, and tidepool does not fetch URLs", name);
     if (strlen(name) > LONGEST_NAME)
         return TP_REJECT(error, "the name of its file %.200s... is too long", name);
-    return tp_utf8_span((struct tp_bytes){name, strlen(name)}) == strlen(name) ||
+    /* The folders of the artist's own machine may be spelled in any encoding. */
+    const char *last = name + strlen(name);
+    while (last > name && !strchr("/\\", last[-1]))
+        last--;
+    return is_utf8(optional ? last : name) ||
            TP_REJECT(error, "the name of its file %.200s is not UTF-8; save it as that", name);
+}
+
+static bool is_ruled_out(const struct tp_loader *loader, const char *path)
+{
+    return !tp_digest_map_find(loader->assets, path) &&
+           (tp_loader_is_absent(loader, path) || !is_utf8(path));
 }
 
 /* The first place that the request does not call absent, or NULL. */
@@ -77,11 +92,11 @@ static char *choose_place(const struct tp_loader *loader, const struct tp_side_f
     struct tp_strings places = {0};
     /* An absolute path is from the artist's machine. */
     add_place(&places, model, ".", is_absolute(file->name) ? tp_path_name(spelled) : spelled);
-    if (file->optional && tp_loader_is_absent(loader, places.items[0]))
+    if (file->optional && is_ruled_out(loader, places.items[0]))
         add_likely_places(&places, file, model, spelled);
     char *chosen = NULL;
     for (size_t i = 0; !chosen && i < places.count; i++) {
-        if (!file->optional || !tp_loader_is_absent(loader, places.items[i]))
+        if (!file->optional || !is_ruled_out(loader, places.items[i]))
             chosen = tp_format("%s", places.items[i]);
     }
     tp_strings_finish(&places);
@@ -97,7 +112,7 @@ bool tp_side_file_find(struct tp_loader *loader, struct tp_side_file *file, stru
     /* A file that the request holds needs no check, which would cost each frame. */
     bool is_known =
         file->path && tp_digest_map_find(loader->assets, file->path) && !strstr(file->name, "://");
-    if (!is_known && !check_name(file->name, error))
+    if (!is_known && !check_name(file->name, file->optional, error))
         return false;
     if (!file->path)
         return true;

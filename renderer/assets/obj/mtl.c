@@ -29,6 +29,7 @@ struct tp_model_material tp_mtl_plain_material(const char *name)
 {
     struct tp_model_material material = tp_import_plain_material(name);
     material.map_replaces_color = true;
+    material.surface.mapped_emission = material.surface.color;
     material.surface.alpha_mode = TP_ALPHA_AUTO;
     /* OBJ cannot say which faces have backs, and its winding is often careless. */
     material.surface.double_sided = true;

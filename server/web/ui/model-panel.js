@@ -45,7 +45,12 @@ export class ModelPanel {
       const model = typeof path === "string" && await this.app.frames.inspect(path).catch(() => null);
       if (path !== this.path || files !== this.files) return;
       this.model = model;
+      this.state = null;
     }
+    // A control that is replaced under the pointer loses its click.
+    const state = JSON.stringify([this.get("animation"), this.get("hide")]);
+    if (state === this.state) return;
+    this.state = state;
     const focused = [...this.node.querySelectorAll("button, input")].indexOf(document.activeElement);
     this.node.replaceChildren(...this.model ? [
       this.section("Clips", this.model.animations, (clip) => this.clipRow(clip)),
