@@ -44,21 +44,22 @@ static void print_details(const cJSON *item)
 
 static void print_list(const cJSON *list)
 {
-    TP_ARRAY(int) depths = {0};
+    int *depths = tp_alloc((size_t)cJSON_GetArraySize(list), sizeof(*depths));
+    int count = 0;
     printf("%s\n", list->string);
     const cJSON *item = NULL;
     cJSON_ArrayForEach (item, list) {
         const cJSON *parent = tp_json_member(item, "parent");
-        bool is_child = cJSON_IsNumber(parent) && (size_t)parent->valueint < depths.count;
-        int depth = is_child ? depths.items[parent->valueint] + 1 : 1;
-        TP_PUSH(depths, depth);
+        bool is_child = cJSON_IsNumber(parent) && parent->valueint >= 0 && parent->valueint < count;
+        int depth = is_child ? depths[parent->valueint] + 1 : 1;
+        depths[count++] = depth;
         printf("%*s", 2 * depth, "");
         print_text(cJSON_IsString(item) ? item->valuestring : tp_json_text(item, "name"));
         if (cJSON_IsObject(item))
             print_details(item);
         putchar('\n');
     }
-    free(depths.items);
+    free(depths);
 }
 
 static void print_model(const char *path, const cJSON *model)

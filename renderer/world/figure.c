@@ -15,8 +15,8 @@ static bool choose_clip(const struct tp_model *model, const struct tp_playback *
                         struct tp_error *error)
 {
     if (!playback->clip) {
-        *clip = 0;
-        return model->clips.count || TP_REJECT(error, "the model has no clips to play");
+        *clip = model->clips.count ? 0 : TP_NONE;
+        return true;
     }
     *clip = TP_MODEL_FIND(model->clips, "clip", playback->clip, error);
     return *clip != TP_NONE;
@@ -34,6 +34,8 @@ static bool choose_moment(struct tp_figure *figure, double time, struct tp_error
             tp_error_locate(error, i ? "/animation/blend" : "/animation");
             return false;
         }
+        if (moment->clips[i] == TP_NONE)
+            continue;
         float duration = figure->model->clips.items[moment->clips[i]].duration;
         moment->times[i] = tp_playback_time(playbacks[i], duration, time);
         figure->plays |= playbacks[i]->speed != 0 && duration > 0;
@@ -216,6 +218,8 @@ bool tp_figure_add(struct tp_world *world, struct tp_body *body, struct tp_loade
         tp_error_locate(error, "/model");
         return false;
     }
+    if (object->animation.enabled && !model->clips.count)
+        tp_strings_add(&loader->warnings, "%s: it has no clips to play", object->model.text);
     if (!body->part_count && model->pieces.count && !object->hide.count) {
         tp_strings_add(&loader->warnings,
                        "%s: its meshes are all hidden, or in another of its scenes",

@@ -74,7 +74,8 @@ def peak_mib(worker):
 
 def first_frame(model, scene, build=BUILD):
     """What a fresh worker spends on a scene, beyond what it has spent on a small model."""
-    with tempfile.TemporaryDirectory() as folder, Daemon(folder, "--workers", 1, build=build) as daemon:
+    with tempfile.TemporaryDirectory() as folder, Daemon(folder, "--workers", 1,
+                                                         build=build) as daemon:
         small = tube(8, 8)[0].animate("Rise", 0, "translation", [0], [(0, 1, 0)]).binary()
         warming, scene = (with_files(daemon, scene, {"a.glb": each}) for each in (small, model))
         daemon.render(warming, tier="low", width=16)
@@ -99,8 +100,10 @@ def loading(released):
     # It lies behind the camera, so that it is loaded and not drawn.
     scene = {"camera": {"position": [0, 0, 9], "target": [0, 0, 10]}, "sun": {"shadows": False},
              "objects": [{"model": "a.glb"}]}
-    now, then = medians(first_frame, *((gltf.binary(), scene, build) for build in (BUILD, released)))
-    yield Result(f"the time to load {name}", now[0] / then[0], 1 / 3, f"{now[0]:.0f} ms against {then[0]:.0f} ms")
+    now, then = medians(first_frame,
+                        *((gltf.binary(), scene, build) for build in (BUILD, released)))
+    yield Result(f"the time to load {name}", now[0] / then[0], 1 / 3,
+                 f"{now[0]:.0f} ms against {then[0]:.0f} ms")
     yield Result(f"the peak memory to load {name}", now[1] / then[1], 1 / 2,
                  f"{now[1]:.0f} MiB against {then[1]:.0f} MiB, above a warm worker's")
 
@@ -109,7 +112,8 @@ def frame_ms(daemon, scene, tier):
     worker, = workers(daemon)
     frames = 8
     before = worker_ms(worker)
-    reply = daemon.request("POST", f"/v1/profile?tier={tier}&frames={frames}&warmup=0&step=0.07", json.dumps(scene))
+    reply = daemon.request("POST", f"/v1/profile?tier={tier}&frames={frames}&warmup=0&step=0.07",
+                           json.dumps(scene))
     assert reply.status == 200, reply.body
     return (worker_ms(worker) - before) / frames
 
@@ -117,7 +121,8 @@ def frame_ms(daemon, scene, tier):
 def run(options):
     yield from loading(options.released)
     for name, few, many in (("joints", (400, 30), (4000, 30)), ("keys", (40, 3000), (40, 30000))):
-        small, large = medians(first_frame, *((character(*size), crowd(1)) for size in (few, many)))[:, 0]
+        small, large = medians(first_frame,
+                               *((character(*size), crowd(1)) for size in (few, many)))[:, 0]
         yield Result(f"loading and posing ten times the {name}", large / small, 12,
                      f"{large:.1f} ms against {small:.1f} ms")
     with tempfile.TemporaryDirectory() as folder, Daemon(folder, "--workers", 1) as daemon:
@@ -132,4 +137,5 @@ def run(options):
         yield Result("ten times the animated instances", ratio, 12, detail)
         for tier in ("low", "high"):
             ratio, detail = compare(tier, crowd(20), crowd(20, plays=False))
-            yield Result(f"20 running characters over the same at rest, on {tier}", ratio, 1.5, detail)
+            yield Result(f"20 running characters over the same at rest, on {tier}", ratio, 1.5,
+                         detail)

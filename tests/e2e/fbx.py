@@ -48,10 +48,13 @@ class Fbx:
     def polygon(self, model, corners=((-.5, -.5), (.5, -.5), (.5, .5), (-.5, .5))):
         count = len(corners)
         mapping = leaf("ReferenceInformationType", "Direct")
-        layers = [("LayerElementUV", [0], [leaf("MappingInformationType", "ByPolygonVertex"), mapping,
-                                           leaf("UV", np.ravel(corners) + 0.5)]),
-                  ("LayerElementMaterial", [0], [leaf("MappingInformationType", "AllSame"), mapping,
-                                                 leaf("Materials", np.zeros(1, "<i4"))])]
+        layers = [("LayerElementUV", [0], [
+            leaf("MappingInformationType", "ByPolygonVertex"), mapping,
+            leaf("UV",
+                 np.ravel(corners) + 0.5)]),
+                  ("LayerElementMaterial", [0], [
+                      leaf("MappingInformationType", "AllSame"), mapping,
+                      leaf("Materials", np.zeros(1, "<i4"))])]
         return self.add(
             "Geometry", "", "Mesh", leaf("Vertices", np.c_[corners, np.zeros(count)].ravel()),
             leaf("PolygonVertexIndex", np.array([*range(count - 1), -count], "<i4")), *layers,
@@ -89,11 +92,13 @@ class Fbx:
             if isinstance(value, np.ndarray):
                 return f"*{value.size} {{\na: {','.join(map(str, value))}\n}}"
             value = "::".join(value) if isinstance(value, tuple) else value
-            return f'"{value}"' if isinstance(value, str) else str(int(value) if isinstance(value, Id) else value)
+            return f'"{value}"' if isinstance(
+                value, str) else str(int(value) if isinstance(value, Id) else value)
 
         def write(name, values, children):
             block = " {\n" + "".join(write(*child) for child in children) + "}"
-            return f"{name}: {', '.join(map(spell, values))}{block * (bool(children) or not values)}\n"
+            opens = bool(children) or not values
+            return f"{name}: {', '.join(map(spell, values))}{block * opens}\n"
         return "; FBX 7.4.0 project file\n" + "".join(write(*each) for each in self.records())
 
     def binary(self):
@@ -114,7 +119,8 @@ class Fbx:
             for child in children:
                 body += write(start + 13 + len(body), *child)
             body += bytes(13 * (bool(children) or not values))
-            return struct.pack("<3IB", start + 13 + len(body), len(values), len(packed), len(name)) + body
+            return struct.pack("<3IB", start + 13 + len(body), len(values), len(packed),
+                               len(name)) + body
 
         file = b"Kaydara FBX Binary  \0\x1a\0" + struct.pack("<I", 7400)
         for record in self.records():

@@ -36,7 +36,8 @@ def middle(pixels):
     ({"start": 3}, 1.5, -1), ({"start": 3}, 3.5, -0.5), ({"offset": 1.5, "speed": 0}, 7, 0.5),
     (True, 86400.5, -0.5)])
 def test_a_clip_plays_as_the_scene_says(daemon, animation, time, x):
-    assert middle(daemon.render(scene_of(daemon, sliding(), animation=animation), time=time)) == [x, 0]
+    assert middle(daemon.render(scene_of(daemon, sliding(), animation=animation),
+                                time=time)) == [x, 0]
 
 
 @pytest.mark.parametrize("interpolation, values, x", [
@@ -51,17 +52,25 @@ def test_a_turn_takes_the_shorter_arc_at_a_steady_rate(daemon):
     gltf = small()
     gltf.json["nodes"] = [{"children": [1]}, {"mesh": 0, "translation": [1, 0, 0]}]
     half = np.radians(160 / 2)
-    gltf.animate("Turn", 0, "rotation", [0, 16], [(0, 0, 0, 1), (0, 0, -np.sin(half), -np.cos(half))])
-    assert extent(daemon.render(scene_of(daemon, gltf, animation=True), time=9)) == [-.5, .5, .5, 1.5]
+    gltf.animate("Turn", 0, "rotation", [0, 16], [(0, 0, 0, 1),
+                                                  (0, 0, -np.sin(half), -np.cos(half))])
+    assert extent(daemon.render(scene_of(daemon, gltf, animation=True),
+                                time=9)) == [-.5, .5, .5, 1.5]
 
 
 def test_morph_targets_have_default_weights_and_animated_ones(daemon):
     gltf = small()
-    gltf.primitive["targets"] = [{"POSITION": gltf.add([step] * 4)} for step in ((2, 0, 0), (0, 2, 0))]
+    gltf.primitive["targets"] = [{"POSITION": gltf.add([step] * 4)}
+                                 for step in ((2, 0, 0), (0, 2, 0))]
     gltf.json["meshes"][0]["weights"] = [-0.5, 0]
     gltf.animate("Morph", 0, "weights", [0, 2], [0, 0, 0.5, 1])
     assert middle(daemon.render(scene_of(daemon, gltf))) == [-1, 0]
     assert middle(daemon.render(scene_of(daemon, gltf, animation=True), time=1)) == [0.5, 1]
+
+
+def test_a_model_with_no_clips_stays_at_rest_with_a_warning(daemon):
+    record = daemon.record(scene_of(daemon, small(), animation=True))
+    assert middle(record["pixels"]) == [0, 0] and "no clips" in record["warnings"][0]
 
 
 def test_two_clips_blend(daemon):
@@ -148,13 +157,15 @@ def test_a_name_that_hides_nothing_is_warned_of_and_all_may_be_hidden(daemon):
     ("side", {}, -1, -0.5), ("Lens", {}, -1.5, -1.5), ("Eye", {"position": [7, 7, 7]}, -1.5, -1.5),
     ("Lens", {"animation": True}, -1.5, -0.5)])
 def test_a_camera_is_chosen_from_the_scene_or_from_a_model(daemon, camera, fields, left, bottom):
-    scene = {**scene_of(daemon, armed(), **fields),
-             "cameras": {"side": {"position": [0.5, 0, 5], "target": [0.5, 0, 0], "ortho_height": 4}}}
+    scene = {
+        **scene_of(daemon, armed(), **fields), "cameras":
+        {"side": {"position": [0.5, 0, 5], "target": [0.5, 0, 0], "ortho_height": 4}}}
     assert extent(daemon.render(scene, camera=camera, time=1))[:2] == [left, bottom]
 
 
-@pytest.mark.parametrize("fields, query, pointer, nearest", [
-    ({"animation": "Pam"}, {}, "/objects/0/animation", "Pan"), ({}, {"camera": "Lense"}, None, "Lens")])
+@pytest.mark.parametrize("fields, query, pointer, nearest",
+                         [({"animation": "Pam"}, {}, "/objects/0/animation", "Pan"),
+                          ({}, {"camera": "Lense"}, None, "Lens")])
 def test_an_unknown_name_is_refused_with_the_nearest(daemon, fields, query, pointer, nearest):
     problem = daemon.post(scene_of(daemon, armed(), **fields), **query).json
     assert problem.get("pointer") == pointer and f'did you mean "{nearest}"' in problem["detail"]

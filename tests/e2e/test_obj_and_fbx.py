@@ -34,7 +34,8 @@ def test_colour_and_opacity_are_read_in_each_spelling(daemon, text, grey):
 
 
 def test_one_line_may_name_several_libraries_and_lines_may_be_indented(daemon):
-    text = USING.replace("a.mtl", "a b.mtl c.MTL").replace("\n", "\n\t ").replace("2/2 ", "2/2 \\\n")
+    text = USING.replace("a.mtl", "a b.mtl c.MTL").replace("\n",
+                                                           "\n\t ").replace("2/2 ", "2/2 \\\n")
     files = {"a.obj": text, "a b.mtl": "newmtl other\nKd 1 0 0", "c.MTL": "newmtl m\nKd 0 0 1"}
     assert at(daemon.render(showing(daemon, files)), 0.5, -0.5) == BLUE
 

@@ -20,8 +20,10 @@ static size_t element_size(const struct tp_gltf_array *array)
 static bool read_component_type(struct tp_gltf *gltf, struct tp_gltf_array *array)
 {
     size_t type = tp_gltf_whole(gltf, array->json, "componentType", 0);
-    if (!component_size(type))
-        return tp_gltf_reject(gltf, array->json, "%zu is no `componentType`", type);
+    if (!component_size(type)) {
+        tp_gltf_reject(gltf, array->json, "%zu is no `componentType`", type);
+        return false;
+    }
     array->type = (unsigned)type;
     array->stride = element_size(array);
     return !gltf->failed;

@@ -14,8 +14,8 @@ import {SETTINGS} from "./outliner.js";
 /** @typedef {{node: HTMLElement, refresh: () => void}} Part */
 
 // The outliner, the timeline or the page itself looks after these.
-const ELSEWHERE = ["$schema", "version", "extend", "time", "assets", "absent", "shaders", "tiers", "strokes",
-  ...Object.keys(LISTS), ...Object.keys(SETTINGS)];
+const ELSEWHERE = ["$schema", "version", "extend", "time", "assets", "absent", "shaders", "tiers",
+  "strokes", ...Object.keys(LISTS), ...Object.keys(SETTINGS)];
 const MAX_LISTED = 100;
 
 const shaped = (...shapes) => (owner) => shapes.includes(owner.shape);

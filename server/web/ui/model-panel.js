@@ -42,7 +42,8 @@ export class ModelPanel {
     if (path !== this.path || files !== this.files) {
       Object.assign(this, {path, files});
       // The banner already says why a model can't be read.
-      const model = typeof path === "string" && await this.app.frames.inspect(path).catch(() => null);
+      const model =
+        typeof path === "string" && await this.app.frames.inspect(path).catch(() => null);
       if (path !== this.path || files !== this.files) return;
       this.model = model;
       this.state = null;
@@ -51,13 +52,14 @@ export class ModelPanel {
     const state = JSON.stringify([this.get("animation"), this.get("hide")]);
     if (state === this.state) return;
     this.state = state;
-    const focused = [...this.node.querySelectorAll("button, input")].indexOf(document.activeElement);
+    const controls = () => [...this.node.querySelectorAll("button, input")];
+    const focused = controls().indexOf(document.activeElement);
     this.node.replaceChildren(...this.model ? [
       this.section("Clips", this.model.animations, (clip) => this.clipRow(clip)),
       this.section("Nodes", this.model.nodes, (node) => this.nodeRow(node)),
-      this.section("Model's materials", this.model.materials, (material) => this.materialRow(material)),
+      this.section("Model's materials", this.model.materials, (each) => this.materialRow(each)),
     ].filter(Boolean) : []);
-    this.node.querySelectorAll("button, input")[focused]?.focus();
+    controls()[focused]?.focus();
   }
 
   /** @param {string} title @param {object[]} items @param {(item: object) => HTMLElement} rowOf */
@@ -65,7 +67,8 @@ export class ModelPanel {
     if (!items.length) return null;
     const more = items.length - MAX_LISTED;
     const node = element("details", {"data-list": title},
-      element("summary", {}, icon("chevron"), title, element("span", {class: "count"}, `${items.length}`)),
+      element("summary", {}, icon("chevron"), title,
+        element("span", {class: "count"}, `${items.length}`)),
       element("ul", {}, ...items.slice(0, MAX_LISTED).map(rowOf)),
       more > 0 && element("p", {class: "note"}, `tidepool inspect lists the other ${more}.`));
     node.open = this.opened.has(title);
@@ -79,7 +82,8 @@ export class ModelPanel {
     const chosen = typeof animation === "string" ? animation : animation?.clip;
     const plays = Boolean(animation) && clip.name === (chosen ?? this.model.animations[0].name);
     const {timeline} = this.app;
-    const button = iconButton(plays ? "pause" : "play", `${plays ? "Stop" : "Play"} ${clip.name}`, () => {
+    const label = `${plays ? "Stop" : "Play"} ${clip.name}`;
+    const button = iconButton(plays ? "pause" : "play", label, () => {
       const settings = typeof animation === "object" && animation;
       this.set("animation", plays ? undefined : {...settings, clip: clip.name});
       timeline.pause();
