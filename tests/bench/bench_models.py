@@ -72,12 +72,13 @@ def peak_mib(worker):
     return int(status.split("VmHWM:")[1].split()[0]) / 1024
 
 
-def first_frame(model, scene, build=BUILD):
+def first_frame(model, scene, build=BUILD, name="a.glb"):
     """What a fresh worker spends on a scene, beyond what it has spent on a small model."""
     with tempfile.TemporaryDirectory() as folder, Daemon(folder, "--workers", 1,
                                                          build=build) as daemon:
-        small = tube(8, 8)[0].animate("Rise", 0, "translation", [0], [(0, 1, 0)]).binary()
-        warming, scene = (with_files(daemon, scene, {"a.glb": each}) for each in (small, model))
+        small = tube(8, 8)[0].binary()
+        warming = with_files(daemon, {**scene, "objects": [{"model": "a.glb"}]}, {"a.glb": small})
+        scene = with_files(daemon, scene, {name: model})
         daemon.render(warming, tier="low", width=16)
         worker, = workers(daemon)
         before = worker_ms(worker), peak_mib(worker)
@@ -108,6 +109,16 @@ def loading(released):
                  f"{now[1]:.0f} MiB against {then[1]:.0f} MiB, above a warm worker's")
 
 
+def obj_parts():
+    def load_ms(count):
+        text = "".join(f"o part{index}\nv {index} 0 0\nv {index} 1 0\nv {index} 0 1\nf -3 -2 -1\n"
+                       for index in range(count))
+        return first_frame(text, {"objects": [{"model": "a.obj"}]}, name="a.obj")[0]
+    small, large = medians(load_ms, (4000,), (40000,))
+    return Result("loading ten times an OBJ's parts", large / small, 12,
+                  f"{large:.0f} ms against {small:.0f} ms")
+
+
 def frame_ms(daemon, scene, tier):
     worker, = workers(daemon)
     frames = 8
@@ -120,6 +131,7 @@ def frame_ms(daemon, scene, tier):
 
 def run(options):
     yield from loading(options.released)
+    yield obj_parts()
     for name, few, many in (("joints", (400, 30), (4000, 30)), ("keys", (40, 3000), (40, 30000))):
         small, large = medians(first_frame,
                                *((character(*size), crowd(1)) for size in (few, many)))[:, 0]

@@ -73,7 +73,7 @@ def test_a_gltf_asks_for_its_side_files_and_downloads_to_the_same_pixels(studio,
     page = studio.page
     page.expect_error("/v1/render.* 409")
     model, buffer, texture = write_sign(tmp_path)
-    studio.drop(model, buffer, flat_png(tmp_path / "unused.png", GREEN))
+    studio.drop(model, buffer, flat_png(tmp_path / "unused.png", GREEN), at=(0.2, 0.55))
     studio.shows("#warnings", "1 warning")
     studio.drop(texture)
     page.until(lambda: count(studio.pixels(), YELLOW) > 100)
