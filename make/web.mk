@@ -3,6 +3,7 @@
 WEB = $(sort $(shell find server/web -not -name '.*'))
 GALLERY = $(sort $(shell find scenes -path scenes/features -prune -o -not -name '.*' \
 	-not -name suite.json -print))
+LIBRARY_LOOKS = shaders/library $(sort $(wildcard $(addprefix shaders/library/*.,gdshader effect)))
 
 # $(call embed,SYMBOL,ROOT,PATHS)
 define embed
@@ -18,4 +19,7 @@ $(BUILD)/obj/web.o: $(WEB) tools/embed | $(AFTER_SETUP)
 $(BUILD)/obj/gallery.o: $(GALLERY) tools/embed | $(AFTER_SETUP)
 	$(call embed,tp_gallery_files,scenes,$(GALLERY))
 
-$(BUILD)/tidepoold: $(BUILD)/obj/web.o $(BUILD)/obj/gallery.o
+$(BUILD)/obj/looks.o: $(LIBRARY_LOOKS) tools/embed | $(AFTER_SETUP)
+	$(call embed,tp_library_files,shaders/library,$(LIBRARY_LOOKS))
+
+$(BUILD)/tidepoold: $(BUILD)/obj/web.o $(BUILD)/obj/gallery.o $(BUILD)/obj/looks.o

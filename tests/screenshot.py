@@ -1,4 +1,4 @@
-"""Takes the picture of the preview that the docs show: python3 -m tests.screenshot OUT.png"""
+"""Takes the pictures of the preview that the docs show: python3 -m tests.screenshot docs/images"""
 import io
 import sys
 import tempfile
@@ -10,7 +10,12 @@ from .e2e.studio import Studio
 from .e2e.support import Daemon
 
 
-def main(path):
+def save(page, path):
+    picture = Image.open(io.BytesIO(page.driver.get_screenshot_as_png())).convert("RGB")
+    picture.quantize(method=Image.Quantize.LIBIMAGEQUANT).save(path, optimize=True)
+
+
+def main(images):
     with tempfile.TemporaryDirectory() as folder, Daemon(folder) as daemon:
         page = Page()
         page.resize(1440, 790)
@@ -23,9 +28,16 @@ def main(path):
         page.click('[data-pointer="/water/0/max_depth"] .label')
         page.click('#tiers [value="high"]')
         studio.rest()
-        picture = Image.open(io.BytesIO(page.driver.get_screenshot_as_png())).convert("RGB")
+        save(page, f"{images}/preview.png")
+
+        page.resize(1440, 900)
+        page.click('[data-scene="harbour"] button')
+        studio.select("/materials/palm")
+        page.click("#graph-toggle")
+        studio.rest()
+        page.find("#graph[aria-busy=false]")
+        save(page, f"{images}/preview-graph.png")
         page.open("about:blank")
-    picture.quantize(method=Image.Quantize.LIBIMAGEQUANT).save(path, optimize=True)
 
 
 if __name__ == "__main__":

@@ -217,7 +217,7 @@ const struct tp_command tp_preview_command = {
     .usage = "SCENE",
     .summary = "Show a scene in the browser, and update it at each save",
     .description =
-        "Prints an address to open. Saving the scene, a model, a texture or a shader of\n"
+        "Prints an address to open. Saving the scene, any file that it uses, or a shader of\n"
         "--shaders updates the picture. The page never writes to your files.",
     .options = options,
     .min_operands = 1,

@@ -67,18 +67,24 @@ static cJSON *reference(const struct tp_table *table, cJSON *definitions)
 
 static cJSON *value_schema(const struct tp_field *field, cJSON *definitions);
 
+/* Its title names the field that it stands for. */
+static cJSON *shorthand(const struct tp_table *table, cJSON *definitions)
+{
+    return with(value_schema(table->shorthand, definitions), "title",
+                cJSON_CreateString(table->shorthand->name));
+}
+
 static cJSON *object(const struct tp_table *table, cJSON *definitions)
 {
     cJSON *schema = reference(table, definitions);
-    return table->shorthand ? either(schema, value_schema(table->shorthand, definitions)) : schema;
+    return table->shorthand ? either(schema, shorthand(table, definitions)) : schema;
 }
 
 static cJSON *toggle(const struct tp_table *table, cJSON *definitions)
 {
     cJSON *schema = either(reference(table, definitions), typed("boolean"));
     if (table->shorthand)
-        cJSON_AddItemToArray(tp_json_member(schema, "anyOf"),
-                             value_schema(table->shorthand, definitions));
+        cJSON_AddItemToArray(tp_json_member(schema, "anyOf"), shorthand(table, definitions));
     return schema;
 }
 

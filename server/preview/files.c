@@ -99,6 +99,9 @@ bool tp_preview_get_gallery(struct tp_exchange *exchange, struct tp_error *error
     cJSON *gallery = cJSON_CreateObject();
     tp_json_add_text(gallery, "version", TP_VERSION);
     tp_json_add_text(gallery, "links", link_lifetime(exchange->service));
+    cJSON *library = cJSON_AddObjectToObject(gallery, "library");
+    for (const struct tp_embedded_file *file = tp_library_files; file->name; file++)
+        tp_json_add_text(library, file->name, file->text);
     cJSON *scenes = cJSON_AddObjectToObject(gallery, "scenes");
     cJSON *files = cJSON_AddObjectToObject(gallery, "files");
     for (const struct tp_embedded_file *file = tp_gallery_files; file->name; file++) {

@@ -7,6 +7,7 @@
 /* See make/web.mk. */
 extern const struct tp_embedded_file tp_web_files[];
 extern const struct tp_embedded_file tp_gallery_files[];
+extern const struct tp_embedded_file tp_library_files[];
 
 const struct tp_embedded_file *tp_preview_find(const struct tp_embedded_file *table,
                                                const char *path, struct tp_error *error);

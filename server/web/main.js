@@ -6,6 +6,7 @@ import {Files} from "./net/files.js";
 import {Frames} from "./net/frames.js";
 import {Picker} from "./net/picker.js";
 import {Editor} from "./scene/editor.js";
+import {Parameters} from "./scene/parameters.js";
 import {Schema} from "./scene/schema.js";
 import {Session} from "./session.js";
 import {mountAddMenu} from "./ui/add-menu.js";
@@ -14,14 +15,18 @@ import {mountExporter} from "./ui/exporter.js";
 import {Gallery} from "./ui/gallery.js";
 import {Gestures} from "./ui/gestures.js";
 import {Gizmo} from "./ui/gizmo.js";
+import {GraphView} from "./ui/graph-view.js";
 import {Importer} from "./ui/importer.js";
 import {Inspector} from "./ui/inspector.js";
 import {JsonView} from "./ui/json-view.js";
 import {Notices} from "./ui/notices.js";
 import {mountOutliner} from "./ui/outliner.js";
 import {Problems} from "./ui/problems.js";
+import {mountRemarks} from "./ui/remarks.js";
 import {Rig} from "./ui/rig.js";
+import {ShaderView} from "./ui/shader-view.js";
 import {mountShortcuts} from "./ui/shortcuts.js";
+import {Tabs} from "./ui/tabs.js";
 import {Timeline} from "./ui/timeline.js";
 import {mountTimings} from "./ui/timings.js";
 import {mountToolbar} from "./ui/toolbar.js";
@@ -43,6 +48,7 @@ async function start() {
   app.files = new Files(daemon, gallery.files);
   app.frames = new Frames(app);
   app.picker = new Picker(app);
+  app.parameters = new Parameters(app);
   app.session = new Session(app);
   app.problems = new Problems(app);
   app.rig = new Rig(app);
@@ -51,10 +57,13 @@ async function start() {
   app.gizmo = new Gizmo(app);
   app.timeline = new Timeline(app);
   app.importer = new Importer(app);
+  app.tabs = new Tabs();
+  app.shaderView = new ShaderView(app);
   app.inspector = new Inspector(app);
   app.jsonView = new JsonView(app);
+  app.graphView = new GraphView(app);
   for (const mount of [mountViewport, mountTimings, mountOutliner, mountAddMenu, mountToolbar,
-    mountExporter, mountShortcuts]) {
+    mountRemarks, mountExporter, mountShortcuts]) {
     mount(app);
   }
   app.thumbnails = new Gallery(app);

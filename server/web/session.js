@@ -129,18 +129,18 @@ export class Session {
     });
   }
 
-  /** Only a save of the scene's own text replaces the page's edits. @param {Save} save */
+  /** A save replaces only the page's edits to what was saved. @param {Save} save */
   takeSave(save) {
     const {editor, notices} = this.app;
     const {base, edited, unparsed} = this.draft;
     const hasEdits = unparsed || (base ? isEdited(editor.work, base) : edited);
+    if (save.changesScene ? hasEdits : save.overwritesEditsIn(editor.work)) {
+      const name = keepCopy(this.current, "before a save");
+      notices.say(`The save replaced your changes. They are kept as "${name}".`);
+    }
     editor.rewrite((work) => save.withFiles(work));
     this.original = save.withFiles(this.original);
     if (save.changesScene) {
-      if (hasEdits) {
-        const name = keepCopy(this.current, "before a save");
-        notices.say(`The save replaced your changes. They are kept as "${name}".`);
-      }
       this.draft.edited = false;
       this.original = save.after;
     }

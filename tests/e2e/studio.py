@@ -27,6 +27,10 @@ BOXES = {
 MIDDLE = (0.5, 0.5)
 
 
+def field(pointer, control="input"):
+    return f'[data-pointer="{pointer}"] {control}'
+
+
 def snapshot(scene, **extra):
     return json.dumps({"version": 1, "name": "boxes", "scene": scene, **extra}).encode()
 
@@ -203,6 +207,16 @@ class Studio:
         self.page.click("#share")
         self.page.find("#link-dialog[open]")
         return self.page.find("#link").get_property("value")
+
+    def value(self, selector):
+        return self.page.find(selector).get_property("value")
+
+    def expand(self, pointer):
+        self.page.click(f'[data-pointer="{pointer}"] > summary')
+        self.page.find(f'[data-pointer="{pointer}"][open] > div')
+
+    def sees(self, colour, pixels=500):
+        self.page.until(lambda: count(self.pixels(), colour) > pixels, f"the colour {colour}")
 
     def rename_object(self, name):
         """An edit that changes no pixel."""

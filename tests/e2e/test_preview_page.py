@@ -8,12 +8,8 @@ import pytest
 from selenium.webdriver import Keys
 
 from .browser import TABLET
-from .studio import BOXES, MIDDLE, RED, YELLOW, Studio, count, lab_address, steps
+from .studio import BOXES, MIDDLE, RED, YELLOW, Studio, count, field, lab_address, steps
 from .support import ROOT
-
-
-def field(pointer, control="input"):
-    return f'[data-pointer="{pointer}"] {control}'
 
 
 def camera_range(scene):
@@ -206,11 +202,11 @@ def test_an_error_points_at_its_field_or_line_while_the_last_good_frame_stays(st
     page.click("#json-tab")
     for text, line, words in [('{\n"seed": 1,\n"sizee": 2}', 3, "size"),
                               ('{\n"seed": 1\n"time": 2}', 2, "comma"),
-                              ('{"objects": 5,\n\n\n"water": [null],\n}', 4, "last item"),
+                              ('{"objects": 5,\n\n\n"water": [null],,\n}', 4, "field's name"),
                               ('{\n"objects": [null, 7], "camera": 3}', 2, "object")]:
         studio.type("#json", text)
         studio.shows("#problem", words)
-        assert page.find("#bad-line").get_attribute("style") == f"--bad-line: {line};"
+        assert page.find("#json-panel .bad-line").get_attribute("data-line") == str(line)
         assert np.array_equal(studio.pixels(), good)
     studio.type("#json", "{}")
     page.until(lambda: not page.find("#problem").is_displayed())

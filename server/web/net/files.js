@@ -68,10 +68,15 @@ export class Files {
       throw new Refusal({detail: `${file.name} is over the limit of ${MAX_FILE_BYTES >> 20} MiB`});
     }
     // A copy, since a File can't be read once it has changed on disk.
-    const blob = new Blob([await file.arrayBuffer()]);
+    const digest = await this.hold(new Blob([await file.arrayBuffer()]));
+    await this.offer(digest);
+    return digest;
+  }
+
+  /** Keeps contents until a daemon asks for them. @param {Blob} blob @returns {Promise<string>} */
+  async hold(blob) {
     const digest = await sha256(blob);
     await this.keep(digest, blob);
-    await this.offer(digest);
     return digest;
   }
 

@@ -10,6 +10,7 @@ import {isItem} from "../scene/items.js";
  * @typedef {object} Frame
  * @property {Work} work what it shows
  * @property {string} select the selection when it was asked for
+ * @property {string} output
  * @property {boolean} draft
  * @property {object[]} records the daemon's: the tier's, then its rival's if there is one
  * @property {ImageBitmap[]} bitmaps
@@ -17,7 +18,7 @@ import {isItem} from "../scene/items.js";
 
 /** @type {WeakMap<object, Set<string>>} for each table of files */
 const ABSENT = new WeakMap();
-const DRAFT_PIXELS = 640 * 360;
+export const DRAFT_PIXELS = 640 * 360;
 const DRAFT_QUALITY = 80;
 const REST_MS = 200;
 // One frame travels and is decoded while the next is drawn.
@@ -55,6 +56,7 @@ export class Frames {
     this.inFlight = 0;
     this.sent = 0;
     this.answered = 0;
+    this.withGraph = false;
     /** @type {?Frame} the last good one */
     this.last = null;
     /** @type {Signal<Frame>} */
@@ -116,7 +118,10 @@ export class Frames {
       signal,
     }), absent);
     const found = Object.keys(files).length > Object.keys(work.files).length;
-    if (found && work.files === this.editor.work.files) this.editor.addFiles(files);
+    if (found && work.files === this.editor.work.files) {
+      this.editor.addFiles(files);
+      ABSENT.set(this.editor.work.files, absent);
+    }
     return reply;
   }
 
@@ -151,12 +156,13 @@ export class Frames {
     const {work, size, selection: select, view: {tier, rival, output}} = this.editor;
     const query = draft ? {...fit(size, DRAFT_PIXELS), format: "jpeg", quality: DRAFT_QUALITY} : {};
     if (isItem(select)) query.select = select;
+    if (this.withGraph) query.graph = true;
     this.full = draft ? null : new AbortController();
     const signal = this.full?.signal;
     const records = await Promise.all([tier, rival].filter(Boolean)
       .map((name) => this.render(work, {...query, tier: name, output}, signal)));
     const bitmaps = await Promise.all(records.map(bitmapOf));
-    return {work, select, draft, records, bitmaps};
+    return {work, select, output, draft, records, bitmaps};
   }
 
   /** @param {Frame|{error: Error}} outcome @param {boolean} newest */

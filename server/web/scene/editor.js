@@ -1,6 +1,6 @@
 // The scene being edited, with its history, its selection and the way it is being looked at.
 
-import {isWithin, parentOf, valueAt, withValue} from "../base/pointer.js";
+import {childOf, isObject, isWithin, parentOf, valueAt, withValue} from "../base/pointer.js";
 import {Signal} from "../base/signal.js";
 import {tidy} from "../base/vector.js";
 
@@ -65,6 +65,18 @@ export class Editor {
     return Array.isArray(list) ? list : [];
   }
 
+  /** The names in a map, such as `materials`. @param {string} pointer */
+  names(pointer) {
+    const map = this.get(pointer);
+    return isObject(map) ? Object.keys(map) : [];
+  }
+
+  /** Where an object's material is defined. @param {string} object @returns {string} */
+  materialOf(object) {
+    const name = this.get(`${object}/material`);
+    return typeof name === "string" ? childOf("/materials", name) : `${object}/material`;
+  }
+
   /** Hears of changes to what is in the scene, but not of each step of a moving view. */
   onContent(listener) {
     this.changed.listen((reason) => reason !== "time" && reason !== "camera" && listener());
@@ -84,7 +96,7 @@ export class Editor {
   /** @param {Work} work @param {string} reason */
   show(work, reason) {
     this.work = work;
-    const lost = /\/\d+$/.test(this.selection) && this.get(this.selection) === undefined;
+    const lost = parentOf(this.selection) && this.get(this.selection) === undefined;
     if (lost) this.select("");
     this.changed.send(reason);
   }
@@ -124,11 +136,11 @@ export class Editor {
     return `${list}/${index}`;
   }
 
-  /** @param {string} pointer an item of a list */
+  /** @param {string} pointer an item of a list, or an entry of a map */
   remove(pointer) {
     const list = parentOf(pointer);
     if (isWithin(this.selection, list)) this.select("");
-    this.set(this.items(list).length > 1 ? pointer : list, undefined);
+    this.set(Object.keys(this.get(list)).length > 1 ? pointer : list, undefined);
   }
 
   /** The timeline is no part of the history. @param {number} time */

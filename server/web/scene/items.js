@@ -1,8 +1,12 @@
-// The things that an artist adds, copies and moves: objects, water, slimes, guns and post passes.
+// The things that an artist adds, copies and moves: objects, lights, effects, passes and materials.
 
 import {titleOf} from "../base/dom.js";
-import {isObject, keysOf, lastKeyOf, parentOf, valueAt, withValue} from "../base/pointer.js";
+import {
+  childOf, isObject, keysOf, lastKeyOf, parentOf, valueAt, withValue,
+} from "../base/pointer.js";
 import {add, isPoint, mix, scale, subtract, tidy} from "../base/vector.js";
+import {numbered} from "./paths.js";
+import {STARTERS} from "./sources.js";
 
 /** @typedef {import("../base/vector.js").Vector} Vector */
 /** @typedef {import("./editor.js").Editor} Editor */
@@ -18,17 +22,38 @@ const beside = (position, ...offset) => add(position, offset).map(tidy);
 
 /** The scene's lists, in the outliner's order, with their icons. */
 export const LISTS =
-  {water: "waves", slimes: "slime", guns: "target", post: "layers", objects: "box"};
+  {water: "waves", slimes: "slime", guns: "target", lights: "bulb", post: "layers", objects: "box"};
 
-/** @param {string} pointer */
-export const isItem = (pointer) => /\/\d+$/.test(pointer);
+/** The same for its maps. */
+export const MAPS = {materials: "material", targets: "image"};
+
+/** Whether it is one of a map's. @param {string} pointer */
+export const isEntry = (pointer) => Object.hasOwn(MAPS, parentOf(pointer).slice(1));
+
+/** Whether it is one of a list's. @param {string} pointer */
+export const isItem = (pointer) => /\/\d+$/.test(pointer) && !isEntry(pointer);
+
+/** What a new entry of a map starts as. @param {string} table @param {?object} camera the view's */
+export function newEntry(table, camera) {
+  if (table === "target") return {source: STARTERS.pass};
+  if (table !== "camera" || !camera) return {};
+  return {position: camera.pose.position.map(tidy), target: camera.pose.target.map(tidy)};
+}
+
+/** Adds and selects an entry, under a name of its own. @param {Editor} editor */
+export function addEntry(editor, map, stem, entry) {
+  const name = numbered(stem, "", (each) => editor.names(map).includes(each));
+  editor.set(childOf(map, name), entry);
+  editor.select(childOf(map, name));
+}
 
 /** The outermost item that holds a field. @param {string} pointer @returns {string} */
 export const outermost = (pointer) => pointer.split("/").slice(0, 3).join("/");
 
 /** @param {*} item @param {string} pointer @param {string} noun what its list holds */
 export function labelOf(item, pointer, noun) {
-  const named = [item?.name, item?.model, item?.shape].find((text) => typeof text === "string");
+  const named = [item?.name, item?.model, item?.shape, item?.effect, item?.file]
+    .find((text) => typeof text === "string");
   return named?.split("/").at(-1) || `${titleOf(noun)} ${Number(lastKeyOf(pointer)) + 1}`;
 }
 
@@ -124,6 +149,7 @@ export function addItem(editor, list, item, gesture) {
 export function duplicateSelection(editor, camera) {
   const {selection} = editor;
   const item = editor.get(selection);
+  if (isEntry(selection)) addEntry(editor, parentOf(selection), lastKeyOf(selection), item);
   if (!isItem(selection) || !isObject(item)) return;
   const placed = camera && isPoint(item.position) && selection === outermost(selection);
   const copy = placed ? moved(item, scale(camera.right, camera.heightAt(camera.range) / 10)) : item;

@@ -8,6 +8,11 @@ const KINDS = {
   image: /\.(png|jpe?g|webp|tga|bmp)$/i,
   scene: /\.jsonc?$/i,
   shader: /\.(glsl|frag)$/i,
+  material: /\.gdshader$/i,
+  include: /\.gdshaderinc$/i,
+  effect: /\.effect$/i,
+  panorama: /\.hdr$/i,
+  table: /\.cube$/i,
   side: /\.(bin|mtl)$/i,
 };
 
@@ -59,7 +64,7 @@ export function filesBeside(path, files) {
 }
 
 /** "a", or else "a-2", "a-3" and so on. @param {(name: string) => boolean} isTaken */
-function numbered(stem, extension, isTaken) {
+export function numbered(stem, extension, isTaken) {
   for (let number = 1; ; number++) {
     const name = `${stem}${number > 1 ? `-${number}` : ""}${extension}`;
     if (!isTaken(name)) return name;

@@ -20,12 +20,19 @@ export const isEdited = (work, original) => work.name !== original.name ||
 export class Save {
   /** @param {Work|undefined} before @param {Work} after */
   constructor(before, after) {
+    this.before = before;
     this.after = after;
     const apart = [...VIEW_FIELDS, "shaders"];
     this.changesScene = !before || !same(without(before.scene, apart), without(after.scene, apart));
     this.viewFields = VIEW_FIELDS.filter((key) => !same(before?.scene[key], after.scene[key]));
     this.files = Object.fromEntries(Object.entries(after.files)
       .filter(([path, digest]) => before?.files[path] !== digest));
+  }
+
+  /** Whether a saved file is one that was changed in the page too. @param {Work} work */
+  overwritesEditsIn(work) {
+    return Object.entries(this.files).some(([path, digest]) =>
+      ![undefined, digest, this.before?.files[path]].includes(work.files[path]));
   }
 
   /** Gives any work the saved models, textures and shaders. @param {Work} work @returns {Work} */

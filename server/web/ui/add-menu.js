@@ -1,15 +1,15 @@
-// The menu that adds shapes, water, slimes, guns and post passes where the camera is looking.
+// The menu that adds things where the camera is looking, and passes and materials.
 
 import {byId, element, icon, titleOf} from "../base/dom.js";
 import {add, isPoint, scale, tidy} from "../base/vector.js";
-import {LISTS, addItem, labelOf, withPaintable} from "../scene/items.js";
+import {
+  LISTS, MAPS, addEntry, addItem, labelOf, newEntry, withPaintable,
+} from "../scene/items.js";
+import {STARTERS, libraryNames} from "../scene/sources.js";
 
 /** @typedef {{spot: import("../net/picker.js").Hit, ground: object, camera, time: number}} Site */
 
 const GROUND_SCALES = {plane: [6, 1, 6], terrain: [12, 3, 12]};
-const TINT = `void mainImage(out vec4 color, in vec2 pixel) {
-    color = texture(iChannel0, pixel / iResolution.xy) * vec4(1.0, 0.95, 0.85, 1.0);
-}`;
 
 /** @param {Site} site @param {number} metres */
 const off = ({spot}, metres) => add(spot.position, spot.normal, metres).map(tidy);
@@ -20,6 +20,12 @@ function createGun({spot, camera}) {
   const aside = add(scale(camera.right, 0.6), camera.up, 0.15);
   const position = add(spot.position, add(aside, camera.forward, -1), reach);
   return {position: position.map(tidy), target: spot.position.map(tidy)};
+}
+
+/** A spot light hangs over the spot, low enough to be in the picture. @param {Site} site */
+function createSpot({spot, camera}) {
+  const height = Math.min(4, camera.heightAt(camera.depthOf(spot.position)) / 4);
+  return {type: "spot", position: add(spot.position, [0, height, 0]).map(tidy), intensity: 3};
 }
 
 /** Water fills a terrain up to its shore, or else lies just over the spot. @param {Site} site */
@@ -52,11 +58,28 @@ const EFFECTS = {
   "water-gun": {
     label: "Water gun", list: "guns", create: (site) => ({kind: "water", ...createGun(site)}),
   },
-  post: {label: "Post pass", list: "post", create: () => ({name: "tint", source: TINT})},
+  "point-light": {
+    label: "Point light", list: "lights",
+    create: (site) => ({position: off(site, 1), color: "#ffcc88", intensity: 2}),
+  },
+  "spot-light": {label: "Spot light", list: "lights", create: createSpot},
+  post: {label: "Post pass", list: "post", create: () => ({name: "tint", source: STARTERS.pass})},
 };
 
+/** What goes into the scene's maps. */
+const NAMED = {
+  material: {map: "materials", create: () => newEntry("material")},
+  target: {map: "targets", create: () => newEntry("target")},
+  view: {map: "targets", create: (camera) => ({view: {camera: newEntry("camera", camera)}})},
+};
+
+/** The library's `lut` needs a table, so it comes with a dropped one. @param {object} library */
+const libraryEntries = (library) => libraryNames(library, "effect")
+  .filter((effect) => effect !== "lut")
+  .map((effect) => [effect, {label: titleOf(effect), list: "post", create: () => ({effect})}]);
+
 /** @param {{editor, frames, picker, notices}} app */
-async function addEntry({editor, frames, picker, notices}, {list, create, paints}) {
+async function addAtSpot({editor, frames, picker, notices}, {list, create, paints}) {
   const spot = await picker.spot();
   if (!frames.camera) throw new Error("Mend the scene first: there is no picture to add to.");
   const gesture = Symbol("add");
@@ -69,16 +92,20 @@ async function addEntry({editor, frames, picker, notices}, {list, create, paints
   addItem(editor, `/${list}`, create(site), gesture);
 }
 
-/** @param {{editor, schema, frames, picker, importer, notices}} app */
+/** @param {{editor, schema, frames, gallery, picker, importer, notices}} app */
 export function mountAddMenu(app) {
   const button = (name, label, image, onclick) =>
     element("button", {"data-add": name, onclick}, icon(image), label);
   const adder = ([name, entry]) => button(name, entry.label, entry.icon ?? LISTS[entry.list],
-    () => app.notices.guard(() => addEntry(app, entry)));
+    () => app.notices.guard(() => addAtSpot(app, entry)));
   const shapes = app.schema.fieldAt("/objects/0/shape").choices;
   byId("add-menu").append(
     ...shapes.map((shape) => adder([shape, shapeEntry(shape)])),
     button("file", "From a file…", "upload", () => app.importer.browse()),
     element("hr"),
-    ...Object.entries(EFFECTS).map(adder));
+    ...Object.entries(EFFECTS).map(adder),
+    ...Object.entries(NAMED).map(([name, {map, create}]) => button(name, titleOf(name), MAPS[map],
+      () => addEntry(app.editor, `/${map}`, name, create(app.frames.camera)))),
+    element("hr"),
+    ...libraryEntries(app.gallery.library).map(adder));
 }

@@ -8,7 +8,9 @@ import {clamp} from "../base/vector.js";
  * @typedef {object} Binding
  * @property {string} label
  * @property {(value: *) => void} set undefined resets the field
- * @property {() => string[]} paths the files that the scene has
+ * @property {() => string[]} paths the files, and the library's, that the field could take
+ * @property {() => void} edit opens the shader of the field's owner
+ * @property {() => boolean} hasShader whether the owner has one
  * @property {() => void} browse asks for a file for this field
  */
 /** @typedef {{nodes: Node[], show: (value: *) => void}} Control */
@@ -20,6 +22,13 @@ const SLIDER_STEPS = 200;
 const SCRUB_PER_PX = {rotation: 0.5, size: 0.05, other: 0.01};
 const OPAQUE = 255;
 const SHUFFLED_SEEDS = 10000;
+/** What a sampler takes besides a picture or a target. */
+const GENERATED = {
+  "a colour…": "#ffffff",
+  "noise…": {noise: true},
+  "a gradient…": {gradient: ["#000000", "#ffffff"]},
+  "the object's texture": {from: "texture"},
+};
 
 /** Leaves alone what is being typed, since "1." must not become "1". */
 function showIn(input, value) {
@@ -46,16 +55,18 @@ function numberInput(label, {range}, accept) {
 
 /**
  * The schema's limits are there to stop absurd input. A slider spans what is useful: a few times
- * the default. The number beside it takes the rest.
+ * the default, or a uniform's `hint_range`. The number beside it takes the rest.
  * @param {Field} field @param {number} value
  */
-function sliderRange({range: {minimum, maximum, type}, fallback}, value) {
+function sliderRange({range: {minimum, maximum, type}, fallback, slider}, value) {
+  const stepFor = (span) =>
+    type === "integer" ? 1 : 10 ** Math.floor(Math.log10(span / SLIDER_STEPS * 2));
+  if (slider) return {...slider, step: slider.step || stepFor(slider.max - slider.min)};
   const usual = Math.abs(fallback) || (maximum - minimum > WIDEST_SLIDER ? 2.5 : maximum);
   const reach = maximum - minimum <= 2 ? Infinity :
     Math.max(usual * SLIDER_REACH, Math.abs(value) * SLIDER_HEADROOM);
   const max = Math.min(maximum, reach);
-  const fine = 10 ** Math.floor(Math.log10(max / SLIDER_STEPS * 2));
-  const step = type === "integer" ? 1 : fine;
+  const step = stepFor(max);
   return {min: Math.ceil(Math.max(minimum, -reach) / step) * step, max, step};
 }
 
@@ -94,8 +105,9 @@ export const CONTROLS = {
     const whole = field.range.type === "integer";
     const rate = whole ? 2 : SCRUB_PER_PX[field.name] ?? SCRUB_PER_PX.other;
     let shown = [];
-    const setPart = (index, part) => set(shown.map((old, i) => i === index ? part : old ?? 0));
-    const axes = field.count === 3 ? "XYZ" : whole ? "WH" : "↔↕";
+    const setPart = (index, part) => set(shown.map((old, i) =>
+      i === index ? part : old ?? (field.range.minimum > 0 ? part : 0)));
+    const axes = field.axes ?? (field.count === 3 ? "XYZ" : whole ? "WH" : "↔↕");
     const parts = [...axes].map((axis, index) => {
       const input = numberInput(`${label} ${axis}`, field, (part) => setPart(index, part));
       const grip = element("span", {class: `axis-${axis}`, title: "Drag to change"}, axis);
@@ -132,7 +144,7 @@ export const CONTROLS = {
         if (digits) set(`#${digits.toLowerCase()}`);
       });
     return {
-      nodes: [picker, text, alpha],
+      nodes: field.opaque ? [picker, text] : [picker, text, alpha],
       show(value) {
         const [, rgb = "#000000", opacity = "ff"] =
           /^(#[0-9a-f]{6})([0-9a-f]{2})?$/i.exec(value) ?? [];
@@ -153,7 +165,7 @@ export const CONTROLS = {
   },
 
   text(field, {label, set}) {
-    const long = ["source", "description"].includes(field.name);
+    const long = field.name === "description";
     const input = typed(long ? "textarea" : "input", {"aria-label": label, class: field.name},
       ({value}) => set(value || undefined));
     return {nodes: [input], show: (value) => showIn(input, value)};
@@ -167,6 +179,46 @@ export const CONTROLS = {
       show(value = "") {
         const names = [...new Set(["", String(value), ...paths()])];
         setOptions(select, names.map((name) => [name, name || "none"]), value);
+      },
+    };
+  },
+
+  /** A shader's text has a tab of its own. */
+  source(field, {edit, hasShader}) {
+    const button = element("button", {onclick: edit});
+    const show = () => (button.textContent = hasShader() ? "Edit the shader" : "Write a shader");
+    return {nodes: [button], show};
+  },
+
+  sampler(field, {label, set, paths, browse}) {
+    const select = element("select", {"aria-label": label, onchange: ({target: {value}}) =>
+      set(Object.hasOwn(GENERATED, value) ? GENERATED[value] : value || undefined)});
+    return {
+      nodes: [select, iconButton("upload", `Choose a file for ${label}`, browse)],
+      show(value = "") {
+        const names = [...new Set(["", String(value), ...paths(), ...Object.keys(GENERATED)])];
+        setOptions(select, names.map((name) => [name, name || "default"]), value);
+      },
+    };
+  },
+
+  /** Anything, such as a matrix, as JSON. Text that is no JSON yet changes nothing. */
+  value(field, {label, set}) {
+    const input = typed("input", {"aria-label": label, placeholder: "JSON"}, ({value}) => {
+      let parsed;
+      try {
+        parsed = value.trim() ? JSON.parse(value) : undefined;
+      } catch (error) {
+        input.setCustomValidity(error.message);
+        return;
+      }
+      set(parsed);
+    });
+    return {
+      nodes: [input],
+      show(value) {
+        input.setCustomValidity("");
+        showIn(input, JSON.stringify(value));
       },
     };
   },

@@ -10,6 +10,8 @@ import {createLink} from "../net/links.js";
 /** @typedef {import("../scene/editor.js").Work} Work */
 
 const DOWNLOAD_MS = 60000;
+/** Such a path starts from the folder that holds project.godot. */
+const PROJECT = /^res:\/+/;
 
 /** @param {string} name */
 const fileNameOf = (name) =>
@@ -55,12 +57,17 @@ async function downloadScene(app) {
   const {name, scene: {shaders = {}, ...scene}, files} = await trimmed(app);
   const root = fileNameOf(name);
   const home = homeOf(root, Object.keys(files));
+  const placeOf = (path) =>
+    PROJECT.test(path) ? resolve([root], path.replace(PROJECT, "")) : resolve(home, path);
   const digests = new Map([
-    ...Object.entries(files).map(([path, digest]) => [resolve(home, path), digest]),
+    ...Object.entries(files).map(([path, digest]) => [placeOf(path), digest]),
     ...Object.entries(shaders).map(([path, digest]) => [resolve([root, "shaders"], path), digest]),
   ]);
   const contents = await Promise.all(
     [...digests].map(async ([path, digest]) => [path, await app.files.read(digest)]));
+  if (Object.keys(files).some((path) => PROJECT.test(path))) {
+    contents.push([`${root}/project.godot`, new Blob([])]);
+  }
   const text = new Blob([`${formatJson(scene)}\n`]);
   download(await zip([[resolve(home, `${root}.json`), text], ...contents]), `${root}.zip`);
 }

@@ -1,16 +1,18 @@
-// Files that are dropped on the page or picked: scenes, models with their side files, and textures.
+// Files that are dropped on the page or picked: scenes, models with their side files, and looks.
 
 import {byId} from "../base/dom.js";
 import {parseScene} from "../base/json-text.js";
-import {isObject, keysOf, lastKeyOf, parentOf} from "../base/pointer.js";
-import {add, tidy} from "../base/vector.js";
+import {isObject, withValue} from "../base/pointer.js";
+import {tidy} from "../base/vector.js";
 import {unzip} from "../base/zip.js";
 import {MAX_FILE_BYTES, stringsIn} from "../net/files.js";
 import {workOf} from "../scene/editor.js";
-import {addItem, isItem, labelOf, poseOn} from "../scene/items.js";
+import {addItem, labelOf, poseOn} from "../scene/items.js";
 import {
   baseName, earlierPath, findPath, freeFolder, freePath, kindOfFile, renamed, replacements, stemOf,
 } from "../scene/paths.js";
+import {withFile} from "../scene/sources.js";
+import {LOOKS, ownMaterial, wearerAt} from "./looks.js";
 import {pointOf} from "./viewport.js";
 
 /** @typedef {{path: string, file: File}} Dropped */
@@ -21,8 +23,10 @@ import {pointOf} from "./viewport.js";
  */
 
 const MAX_FILES = 500;
-/** The field that each of these takes the place of. */
-const RIVALS = {file: "source", model: "shape", texture: "pattern"};
+const KIND_NAMES = {
+  image: "an image", model: "a model", shader: "a .glsl shader", material: "a .gdshader",
+  effect: "an .effect file", panorama: "an .hdr panorama",
+};
 
 const pathsOf = (hashes, kind) => Object.keys(hashes).filter((path) => kindOfFile(path) === kind);
 const called = (start) => new Promise((resolve, reject) => start(resolve, reject));
@@ -120,7 +124,8 @@ export class Importer {
       .filter(({path}) => kindOfFile(path));
     if (!usable.length) {
       throw new Error(`${dropped[0]?.path ?? "That folder"} is not a model (GLB, glTF, OBJ, ` +
-        "FBX), a texture (PNG, JPEG, WebP, TGA, BMP) or a scene (JSON).");
+        "FBX), a texture (PNG, JPEG, WebP, TGA, BMP), a scene (JSON), or a .gdshader, " +
+        ".effect, .hdr or .cube file.");
     }
     if (usable.length > MAX_FILES) throw new Error(`Drop at most ${MAX_FILES} files at once.`);
     const hashes = {};
@@ -194,6 +199,11 @@ export class Importer {
     return own;
   }
 
+  /** Adds what came with a shader or an effect. @param {string[][]} files paths and hashes */
+  addSideFiles(files, gesture) {
+    for (const [path, digest] of files) this.addLoneFile(path, digest, {gesture});
+  }
+
   /**
    * Adds models with their side files. One that the scene lacks, or that is dropped again after
    * another export, takes the old one's place.
@@ -255,22 +265,49 @@ export class Importer {
     const matched = this.matchLooseFiles(hashes);
     const asked = this.wanted().some((path) => Object.hasOwn(matched, path));
     const [image] = asked ? [] : pathsOf(hashes, "image");
+    const kind = Object.keys(LOOKS).find((each) => pathsOf(hashes, each).length);
+    const {files} = this.app.editor.work;
     if (Object.keys(matched).length) this.addFiles(matched, aim.gesture);
-    if (image) await this.applyTexture(image, hashes[image], aim);
+    if (kind && !asked) await this.applyLook(kind, hashes, files, aim);
+    else if (image) await this.applyTexture(image, hashes[image], aim);
     else notices.say(loaded);
+  }
+
+  /**
+   * Puts a file to use, unless it is a newer save of one that the scene uses already.
+   * @param {string} kind a key of LOOKS @param {Hashes} hashes
+   * @param {Hashes} before the work's files before the drop @param {Aim} aim
+   */
+  async applyLook(kind, hashes, before, aim) {
+    const {editor, notices} = this.app;
+    const [dropped, ...others] = pathsOf(hashes, kind);
+    const {files} = editor.work;
+    const known = Object.keys(files).filter((path) => findPath(path, hashes) === dropped);
+    const inUse = stringsIn(editor.scene).find((path) => known.includes(path));
+    const isNewer = Object.keys(before).some((path) => before[path] !== files[path]);
+    this.addSideFiles(pathsOf(hashes, "image").map((path) => [path, hashes[path]]), aim.gesture);
+    const done = inUse && (isNewer || kind === "effect") ? `Updated ${baseName(dropped)}.` :
+      await LOOKS[kind](this.app, inUse ?? known[0], aim);
+    const spare = ` The inspector's menus now have ${others.map(baseName).join(", ")} too.`;
+    notices.say(others.length ? done + spare : done);
   }
 
   /** Puts a file into the field that it was picked for. @param {Aim} aim @param {Hashes} hashes */
   fill(aim, hashes) {
     const {pointer, kind, gesture} = aim;
     const [picked] = pathsOf(hashes, kind);
-    if (!picked) throw new Error(`This field takes ${kind === "image" ? "an" : "a"} ${kind}.`);
+    if (!picked) throw new Error(`This field takes ${KIND_NAMES[kind]}.`);
     const {editor, notices} = this.app;
     const path = kind === "model" ? this.addModels(hashes, gesture)[0].path :
       this.addLoneFile(picked, hashes[picked], aim);
-    const rival = RIVALS[lastKeyOf(pointer)];
-    if (rival) editor.set(`${parentOf(pointer)}/${rival}`, undefined, gesture);
-    editor.set(pointer, path, gesture);
+    if (["shader", "material", "effect"].includes(kind)) {
+      this.addSideFiles(Object.entries(hashes).filter(([each]) => each !== picked), gesture);
+    }
+    // A uniform may have the name of a field that has rivals.
+    const isField = this.app.schema.fieldAt(pointer)?.kind === "path";
+    const scene = isField ? withFile(editor.scene, pointer, path, editor.get(pointer)) :
+      withValue(editor.scene, pointer, path);
+    editor.commit({...editor.work, scene}, gesture);
     notices.say(`Loaded ${baseName(path)}.`);
   }
 
@@ -292,21 +329,17 @@ export class Importer {
 
   /** Textures what it was dropped on, or else the selection, or else a new box. @param {Aim} aim */
   async applyTexture(path, digest, {point, gesture}) {
-    const {editor, picker, notices} = this.app;
-    const spot = await picker.spot(point);
-    const pointer = [point && spot.pointer, editor.selection]
-      .find((each) => each && isItem(each) && keysOf(each)[0] === "objects");
+    const {editor, notices} = this.app;
+    const {pointer, position} = await wearerAt(this.app, point);
     const texture =
       this.addLoneFile(path, digest, {pointer: pointer && `${pointer}/material/texture`, gesture});
     if (!pointer) {
-      const position = add(spot.position, spot.normal, 0.5).map(tidy);
       addItem(editor, "/objects", {name: stemOf(texture), position, material: {texture}}, gesture);
       notices.say(`Put ${baseName(texture)} on a new box.`);
       return;
     }
     // The old colour would tint the texture, and a pattern would rule it out.
-    const old = editor.get(`${pointer}/material`);
-    const {color, pattern, ...kept} = isObject(old) ? old : {};
+    const {color, pattern, ...kept} = ownMaterial(editor, pointer);
     editor.set(`${pointer}/material`, {...kept, texture}, gesture);
     editor.select(pointer);
     notices.say(`Put ${baseName(texture)} on ${labelOf(editor.get(pointer), pointer, "object")}.`);

@@ -1,44 +1,32 @@
 // The selection's fields, laid out from the daemon's schema.
 
 import {byId, element, icon, iconButton, titleOf} from "../base/dom.js";
-import {childOf, isWithin, keysOf, parentOf} from "../base/pointer.js";
-import {LISTS, duplicateSelection, isItem, labelOf} from "../scene/items.js";
+import {childOf, isObject, isWithin, keysOf, parentOf, valueAt} from "../base/pointer.js";
+import {LISTS, MAPS, duplicateSelection, isEntry, isItem, labelOf} from "../scene/items.js";
+import {fieldOf} from "../scene/parameters.js";
 import {kindOfFile} from "../scene/paths.js";
+import {hasShader, libraryNames, withFile} from "../scene/sources.js";
+import {applies} from "./applies.js";
 import {CONTROLS} from "./controls.js";
 import {ModelPanel} from "./model-panel.js";
 import {frameSelection, setField} from "./mover.js";
+import {MAX_LISTED, entriesPart, materialPart} from "./named.js";
 import {sentence} from "./notices.js";
 import {SETTINGS} from "./outliner.js";
+import {uniformsPart} from "./uniforms.js";
 
 /** @typedef {import("../scene/schema.js").Field} Field */
 /** @typedef {{node: HTMLElement, refresh: () => void}} Part */
 
 // The outliner, the timeline or the page itself looks after these.
 const ELSEWHERE = ["$schema", "version", "extend", "time", "assets", "absent", "shaders", "tiers",
-  "strokes", ...Object.keys(LISTS), ...Object.keys(SETTINGS)];
-const MAX_LISTED = 100;
-
-const shaped = (...shapes) => (owner) => shapes.includes(owner.shape);
-const without = (name) => (owner) => owner[name] === undefined;
-const animated = (owner) => owner.keyframes;
-
-/** Fields that are left out while they would do nothing, or clash with another. */
-const APPLIES = {
-  "object.segments": shaped("sphere", "cylinder", "cone", "capsule", "torus"),
-  "object.taper": shaped("cylinder"),
-  "object.thickness": shaped("torus"),
-  "object.terrain": shaped("terrain"),
-  "object.shape": without("model"),
-  ...Object.fromEntries(["animation", "hide", "variant", "scene", "model_lights", "known_missing"]
-    .map((name) => [`object.${name}`, (object) => object.model])),
-  "gun.stream": (gun) => gun.kind === "water",
-  "gun.color": (gun) => gun.kind !== "water",
-  "gun.spread": (gun) => gun.kind !== "water",
-  "object.model": without("shape"),
-  "camera.fov": without("ortho_height"),
-  ...Object.fromEntries(["object", "camera", "gun"]
-    .flatMap((table) => [[`${table}.easing`, animated], [`${table}.loop`, animated]])),
-};
+  "strokes", ...Object.keys({...LISTS, ...MAPS, ...SETTINGS})];
+/** The kind of file that a field takes, where that is not a picture. */
+const FILE_KINDS = {model: "model", file: "shader", shader: "material", effect: "effect"};
+/** The start of a pointer that has a line in the outliner. */
+const OWNER = new RegExp(
+  `^/(?:objects/\\d+(?:/children/\\d+)*|(?:${Object.keys(MAPS).join("|")})/[^/]*|\\w+/\\d+)`);
+const MATERIAL_LEADS = ["shader", "source", "uniforms"];
 
 /** Shows a field's help, which marks names with backticks. @param {Field} field */
 function explain({name, help, fallback}) {
@@ -47,21 +35,31 @@ function explain({name, help, fallback}) {
     ...(help + usual).split("`").map((run, i) => i % 2 ? element("code", {}, run) : run));
 }
 
-/** Plain fields, then the material, other groups and lists. @param {Field} field */
-const rankOf = ({name, kind}) => name === "material" ? 0 : {group: 1, list: 2}[kind] ?? -1;
+const SECTION_RANKS = {group: 3, list: 4, map: 4};
+
+/** Plain fields, then uniforms, the material, other groups and lists. @param {Field} group */
+function rankIn(group, {name, kind, table}) {
+  if (group.table === "material" && MATERIAL_LEADS.includes(name)) return -1;
+  if (table === "uniform") return 1;
+  return name === "material" ? 2 : SECTION_RANKS[kind] ?? 0;
+}
 
 export class Inspector {
-  /** @param {{editor, schema, problems, importer, rig}} app */
+  /** @param {{editor, schema, problems, importer, parameters, rig, shaderView}} app */
   constructor(app) {
     Object.assign(this, {editor: app.editor, schema: app.schema, app});
     this.panel = byId("fields");
-    this.opened = new Set(["material", "material/pattern"]);
+    /** Whether each section was left open, by its place in the selection. */
+    this.opened = new Map([["material", true], ["material/pattern", true]]);
+    /** @type {WeakMap<Element, Field>} */
+    this.fieldOfNode = new WeakMap();
     this.editor.selected.listen(() => this.build());
     this.editor.changed.listen((reason) => {
       const watched = reason === "camera" ? this.editor.selection === "/camera" : reason !== "time";
       if (watched) this.refresh();
     });
     app.problems.changed.listen(() => this.markProblem());
+    app.parameters.changed.listen(() => this.refresh(true));
     // Each visit to a control, or drag of one, is a step of the history.
     for (const type of ["focusin", "pointerdown"]) {
       this.panel.addEventListener(type, () => this.editor.endGesture(), {capture: true});
@@ -72,8 +70,8 @@ export class Inspector {
     byId("remove").onclick = () => this.editor.remove(this.editor.selection);
     for (const type of ["pointerover", "focusin"]) {
       this.panel.addEventListener(type, ({target}) => {
-        const holder = target.closest("[data-pointer]");
-        if (holder) explain(this.schema.fieldAt(holder.dataset.pointer));
+        const field = this.fieldOfNode.get(target.closest("[data-pointer]"));
+        if (field) explain(field);
       });
     }
   }
@@ -87,7 +85,7 @@ export class Inspector {
       new ModelPanel(this.app, selection) : null;
     this.panel.replaceChildren(this.model?.node ?? "", this.body.node);
     explain(this.field);
-    byId("duplicate").hidden = byId("remove").hidden = !isItem(selection);
+    byId("duplicate").hidden = byId("remove").hidden = !isItem(selection) && !isEntry(selection);
     byId("frame-selection").hidden =
       !isItem(selection) || !this.schema.fieldAt(`${selection}/position`);
     this.refresh(true);
@@ -97,95 +95,160 @@ export class Inspector {
   refresh(always) {
     const {selection, work} = this.editor;
     const value = selection ? this.editor.get(selection) : {...work.scene, camera: null};
-    const state = JSON.stringify([value, work.files]);
+    const state = JSON.stringify([value, work.files, work.scene.materials]);
     if (!this.body || state === this.state && !always) return;
     this.state = state;
-    byId("selection").textContent =
-      isItem(selection) ? labelOf(value, selection, this.field.name) : titleOf(this.field.name);
+    const {name} = this.field;
+    byId("selection").textContent = isItem(selection) ? labelOf(value, selection, name) :
+      isEntry(selection) ? name : titleOf(name);
     this.body.refresh();
     this.model?.refresh();
     this.markProblem();
   }
 
+  /** A field's value, even where its owner is given in short. @param {string} pointer */
+  get(pointer) {
+    return valueAt(this.schema.spelledOut(this.editor.scene, pointer), pointer);
+  }
+
+  /** @param {string} pointer @param {*} value */
+  set(pointer, value) {
+    setField(this.app, pointer, value);
+  }
+
   /** @param {Field} group @param {string} pointer @returns {Part} */
   fields(group, pointer) {
-    const fields = this.schema.fieldsOf(group).filter(({name}) =>
-      pointer ? name !== "children" : !ELSEWHERE.includes(name));
-    const parts = fields.sort((a, b) => rankOf(a) - rankOf(b)).map((field) => ({
-      applies: APPLIES[`${group.table}.${field.name}`],
-      ...this[rankOf(field) < 0 ? "row" : "section"](field, childOf(pointer, field.name)),
-    }));
+    const {parameter} = group;
+    const open = Boolean(parameter);
+    const fields = this.schema.fieldsOf(group)
+      .filter(({name}) => pointer ? name !== "children" : !ELSEWHERE.includes(name))
+      .sort((a, b) => rankIn(group, a) - rankIn(group, b));
+    const parts = fields.map((field) => {
+      const inner = childOf(pointer, field.name);
+      if (field.table === "uniform") return uniformsPart(this, field, inner);
+      if (field.table) return this.section({...field, parameter}, inner, {open});
+      const isUniform = parameter && field.name === "value";
+      return this.row(isUniform ? {...fieldOf(parameter, this.get(inner)), name: "value"} : field,
+        inner);
+    });
     return {
       node: element("div", {}, ...parts.map(({node}) => node)),
-      refresh: () => parts.forEach(({node, applies, refresh}) => {
-        node.hidden = applies && !applies(this.editor.get(pointer) ?? {}) &&
-          this.editor.get(node.dataset.pointer) === undefined;
+      refresh: () => parts.forEach(({node, refresh}, i) => {
+        node.hidden = !applies(group, fields[i].name, this.editor.get(pointer) ?? {});
         refresh();
       }),
     };
   }
 
+  /** @param {Field} field @param {string} pointer @returns {import("./controls.js").Binding} */
+  binding(field, pointer) {
+    const {editor, app} = this;
+    const owner = parentOf(pointer);
+    const isPath = field.kind === "path";
+    const kind = pointer === "/environment/texture" ? "panorama" :
+      isPath && FILE_KINDS[field.name] || "image";
+    const setPath = (path) => editor.commit(
+      {...editor.work, scene: withFile(editor.scene, pointer, path, editor.get(pointer))});
+    return {
+      label: titleOf(field.name),
+      set: isPath ? setPath : (value) => this.set(pointer, value),
+      paths: () => [
+        ...Object.keys(editor.work.files).filter((path) => kindOfFile(path) === kind),
+        ...isPath ? libraryNames(app.gallery.library, kind) : editor.names("/targets"),
+      ],
+      browse: () => app.importer.browse({pointer, kind}),
+      edit: () => app.shaderView.edit(owner),
+      hasShader: () => hasShader(editor.get(owner)),
+    };
+  }
+
   /** @param {Field} field @param {string} pointer @returns {Part} */
   row(field, pointer) {
-    const {editor} = this;
-    const label = titleOf(field.name);
-    const kind = {model: "model", file: "shader"}[field.name] ?? "image";
-    const control = CONTROLS[field.name === "seed" ? "seed" : field.kind](field, {
-      label,
-      set: (value) => setField(this.app, pointer, value),
-      paths: () => Object.keys(editor.work.files).filter((path) => kindOfFile(path) === kind),
-      browse: () => this.app.importer.browse({pointer, kind}),
-    });
-    const reset = iconButton("reset", `Reset ${label}`, () => editor.set(pointer, undefined));
+    const binding = this.binding(field, pointer);
+    // A uniform may have any name, so only the schema's fields are known by theirs.
+    const isSpecial = ["seed", "source"].includes(field.name) &&
+      this.schema.fieldAt(parentOf(pointer))?.table !== "uniform";
+    const control = CONTROLS[isSpecial ? field.name : field.kind](field, binding);
+    const reset = iconButton("reset", `Reset ${binding.label}`, () => binding.set(undefined));
     const node = element("div", {class: `row ${field.kind}`, "data-pointer": pointer},
-      element("span", {class: "label"}, label),
+      element("span", {class: "label"}, binding.label),
       element("div", {class: "control"}, ...control.nodes), reset);
     for (const input of node.querySelectorAll("input, select, textarea")) {
       input.setAttribute("aria-describedby", "explanation");
     }
+    this.fieldOfNode.set(node, field);
     return {
       node,
-      refresh() {
-        const value = editor.get(pointer);
+      refresh: () => {
+        const value = this.get(pointer);
         node.classList.toggle("given", value !== undefined);
-        control.show(value ?? field.fallback);
+        control.show((field.shown ? field.shown(value) : value) ?? field.fallback);
       },
     };
   }
 
-  /** A group or a list, whose contents are built when it is first opened. @returns {Part} */
-  section(field, pointer, title = titleOf(field.name)) {
+  /** What a section holds. @param {Field} field @param {string} pointer @returns {Part} */
+  contents(field, pointer) {
+    if (field.kind === "list") return this.items(field, pointer);
+    if (field.kind === "map") return entriesPart(this, field, pointer);
+    if (field.table === "material") return materialPart(this, field, pointer);
+    return this.fields(field, pointer);
+  }
+
+  /** A section is remembered by its place in the selection. @param {string} pointer */
+  keyOf(pointer) {
+    const {selection} = this.editor;
+    return isWithin(pointer, selection) ? pointer.slice(selection.length + 1) : pointer;
+  }
+
+  /** Has a section start open. @param {string} pointer */
+  expand(pointer) {
+    this.opened.set(this.keyOf(pointer), true);
+  }
+
+  /**
+   * A group, a list or a map, whose contents are built when it is first opened.
+   * @param {{title?: string, removal?: "trash"|"reset", open?: boolean}} [options]
+   * @returns {Part}
+   */
+  section(field, pointer, {title = titleOf(field.name), removal, open = false} = {}) {
     const {editor} = this;
-    const key = pointer.slice(editor.selection.length + 1);
-    const isOn = () => !field.optional || (editor.get(pointer) ?? field.fallback) !== false;
-    let tuned = true;
+    const key = this.keyOf(pointer);
+    const off = field.absent ? undefined : false;
+    const switched = field.optional || field.absent;
+    const isOn = () => !switched || (this.get(pointer) ?? field.fallback) !== off;
+    let tuned = field.absent ? {} : true;
     let body = null;
-    const toggle = field.optional && CONTROLS.boolean(field, {
+    const toggle = switched && CONTROLS.boolean(field, {
       label: title,
-      set(on) {
-        if (!on) tuned = editor.get(pointer) ?? true;
-        editor.set(pointer, on && tuned);
+      set: (on) => {
+        if (!on) tuned = this.get(pointer) ?? true;
+        this.set(pointer, on ? tuned : off);
         node.open = on;
       },
     });
     const count = element("span", {class: "count"});
+    const remove = removal && iconButton(removal,
+      `${removal === "trash" ? "Remove" : "Reset"} ${title}`, () => editor.set(pointer));
     const node = element("details", {"data-pointer": pointer},
-      element("summary", {}, icon("chevron"), title, count, toggle && toggle.nodes[0],
-        isItem(pointer) && iconButton("trash", `Remove ${title}`, () => editor.set(pointer))));
+      element("summary", {}, icon("chevron"), title, count, toggle && toggle.nodes[0], remove));
     const refresh = () => {
+      const value = this.get(pointer);
       if (toggle) toggle.show(isOn());
-      if (field.kind === "list") count.textContent = editor.items(pointer).length || "";
+      const size = field.kind !== "group" && (isObject(value) ? Object.keys(value) : value)?.length;
+      count.textContent = typeof value === "string" ? value : size || "";
       if (!node.open) return;
-      body ??= field.kind === "list" ? this.items(field, pointer) : this.fields(field, pointer);
+      body ??= this.contents(field, pointer);
       if (!body.node.parentNode) node.append(body.node);
       body.node.hidden = !isOn();
-      body.refresh();
+      if (isOn()) body.refresh();
     };
-    node.open = this.opened.has(key) && isOn();
+    node.open = (this.opened.get(key) ?? open) && isOn();
     node.ontoggle = () => {
-      this.opened[node.open ? "add" : "delete"](key);
+      this.opened.set(key, node.open);
       refresh();
     };
+    this.fieldOfNode.set(node, field);
     return {node, refresh};
   }
 
@@ -198,8 +261,13 @@ export class Inspector {
     const add = () => {
       const timed = this.schema.fieldAt(`${pointer}/0/time`);
       const position = timed && editor.get(`${parentOf(pointer)}/position`);
-      const later = timed ? editor.items(pointer).findIndex((key) => key?.time > editor.time) : -1;
-      const item = {...timed && {time: editor.time}, ...position && {position}};
+      const keys = editor.items(pointer);
+      let {time} = editor;
+      while (timed && keys.some((key) => key?.time === time)) time++;
+      const later = timed ? keys.findIndex((key) => key?.time > time) : -1;
+      const {value} = keys.at(later > 0 ? later - 1 : later) ?? {};
+      const item =
+        {...timed && {time}, ...position && {position}, ...value !== undefined && {value}};
       editor.insert(pointer, item, later < 0 ? {} : {index: later});
     };
     let parts = [];
@@ -212,7 +280,8 @@ export class Inspector {
         more.textContent = length > MAX_LISTED ? `${length - MAX_LISTED} more in the JSON.` : "";
         if (parts.length !== Math.min(length, MAX_LISTED)) {
           parts = Array.from({length: Math.min(length, MAX_LISTED)}, (_, i) =>
-            this.section({...field, kind: "group"}, `${pointer}/${i}`, `${noun} ${i + 1}`));
+            this.section({...field, kind: "group"}, `${pointer}/${i}`,
+              {title: `${noun} ${i + 1}`, removal: "trash", open: Boolean(field.parameter)}));
           holder.replaceChildren(...parts.map(({node}) => node));
         }
         parts.forEach(({refresh}) => refresh());
@@ -236,12 +305,14 @@ export class Inspector {
 
   /** Selects and opens what leads to a field. @returns {boolean} false if it has no row */
   reveal(pointer) {
-    const field = this.schema.fieldAt(pointer);
-    const [owner] = /^\/(?:objects\/\d+(?:\/children\/\d+)*|\w+\/\d+)/.exec(pointer) ??
+    // One of a vector's numbers, or of a list of names, is shown by the row of them all.
+    const whole = this.schema.fieldAt(parentOf(pointer));
+    const field = whole && !whole.table ? whole : this.schema.fieldAt(pointer);
+    const [owner] = OWNER.exec(pointer) ??
       Object.keys(SETTINGS).map((name) => `/${name}`).filter((root) => isWithin(pointer, root));
     if (!field || !owner && ELSEWHERE.includes(keysOf(pointer)[0])) return false;
     const keys = keysOf(pointer.slice(owner?.length ?? 0));
-    keys.forEach((_, i) => this.opened.add(keys.slice(0, i + 1).join("/")));
+    keys.forEach((_, i) => this.opened.set(keys.slice(0, i + 1).join("/"), true));
     this.editor.select(owner ?? "");
     return true;
   }

@@ -4,15 +4,17 @@ import {byId} from "../base/dom.js";
 import {formatJson, parseScene} from "../base/json-text.js";
 import {parentOf} from "../base/pointer.js";
 import {workOf} from "../scene/editor.js";
+import {CodeArea} from "./code-area.js";
 
 const TYPING_MS = 250;
 const REFRESH_MS = 150;
 
 export class JsonView {
-  /** @param {{editor, session, problems, inspector}} app */
+  /** @param {{editor, session, problems, inspector, shaderView, tabs}} app */
   constructor(app) {
     Object.assign(this, app);
     this.area = byId("json");
+    this.code = new CodeArea(this.area);
     /** The scene that the text stands for. */
     this.scene = null;
     /** @type {?Map<string, number>} the line of each field, unless the text isn't valid */
@@ -25,9 +27,10 @@ export class JsonView {
       this.numberLines();
     };
     this.area.onfocus = () => this.editor.endGesture();
-    this.area.onscroll = () => (byId("gutter").scrollTop = this.area.scrollTop);
-    byId("inspector-tab").onclick = () => this.show(false);
-    byId("json-tab").onclick = () => this.show(true);
+    this.tabs.changed.listen(() => {
+      this.write();
+      if (this.visible) this.scrollTo(this.editor.selection);
+    });
     this.editor.changed.listen((reason) => this.follow(reason));
     this.editor.selected.listen(() => this.visible && this.scrollTo(this.editor.selection));
     this.problems.changed.listen(() => this.numberLines());
@@ -35,17 +38,7 @@ export class JsonView {
   }
 
   get visible() {
-    return !byId("json-panel").hidden;
-  }
-
-  /** @param {boolean} json whether to show the text in place of the inspector */
-  show(json) {
-    byId("json-panel").hidden = !json;
-    byId("inspector-panel").hidden = json;
-    byId("json-tab").setAttribute("aria-selected", json);
-    byId("inspector-tab").setAttribute("aria-selected", !json);
-    this.write();
-    if (json) this.scrollTo(this.editor.selection);
+    return this.tabs.current === "json";
   }
 
   /** @param {string} reason why the scene changed */
@@ -57,7 +50,7 @@ export class JsonView {
       if (unparsed) {
         this.area.value = unparsed;
         this.scene = this.lines = null;
-        this.show(true);
+        this.tabs.show("json");
         queueMicrotask(() => this.read());
       }
     } else if (unparsed && reason === "edit" && this.editor.gesture !== "camera") {
@@ -73,10 +66,8 @@ export class JsonView {
     this.refreshTimer = null;
     if (!this.visible) return;
     if (this.scene !== this.editor.scene && !this.session.draft.unparsed) {
-      const {scrollTop} = this.area;
       this.scene = this.editor.scene;
-      this.area.value = formatJson(this.scene);
-      this.area.scrollTop = scrollTop;
+      this.code.write(formatJson(this.scene));
       this.lines = parseScene(this.area.value).lines;
     }
     this.numberLines();
@@ -113,31 +104,28 @@ export class JsonView {
   }
 
   numberLines() {
-    if (!this.visible) return;
-    const line = this.problemLine();
-    byId("line-numbers").textContent = this.area.value.split("\n").map((_, i) => i + 1).join("\n");
-    byId("bad-line").hidden = !line;
-    byId("bad-line").style.setProperty("--bad-line", line ?? 0);
+    if (this.visible) this.code.number([this.problemLine()].filter(Boolean));
   }
 
   /** @param {string} pointer */
-  scrollTo(pointer, line = this.lineOf(pointer)) {
-    if (!line) return;
-    const height = parseFloat(getComputedStyle(this.area).lineHeight);
-    this.area.scrollTop = line * height - this.area.clientHeight / 3;
+  scrollTo(pointer) {
+    const line = this.lineOf(pointer);
+    if (line) this.code.scrollTo(line);
   }
 
-  /** Goes to a problem: to its field, or to its line if it has no field or the text is showing. */
-  seek({pointer}) {
+  /**
+   * Goes to a problem: to a shader's line, to its field, or to its line here if it has no field or
+   * the text is showing.
+   */
+  seek(problem) {
+    const {pointer} = problem;
+    if (this.shaderView.seek(problem)) return;
     if (pointer && !this.visible && this.inspector.reveal(pointer)) {
+      this.tabs.show("inspector");
       this.inspector.focusProblem();
       return;
     }
-    this.show(true);
-    const line = this.problemLine() ?? 1;
-    const start = this.area.value.split("\n", line).join("\n").length;
-    this.area.focus();
-    this.area.setSelectionRange(start, start);
-    this.scrollTo("", line);
+    this.tabs.show("json");
+    this.code.goTo(this.problemLine() ?? 1);
   }
 }

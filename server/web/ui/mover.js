@@ -33,13 +33,14 @@ export function frameSelection(app) {
 
 /** Sets a field. Where that moves a painted object, its paint goes along. */
 export function setField(app, pointer, value) {
-  const {editor, picker} = app;
+  const {editor, picker, schema} = app;
   const {selection} = editor;
   const painted = pointer === `${selection}/position` && picker.extent?.strokes.length;
   const plain = painted && selection === outermost(selection) && !editor.get(selection).keyframes;
   const from = plain && selectedPosition(app);
+  const scene = schema.spelledOut(editor.scene, pointer);
   if (from && isPoint(value)) startMove(app, pointer)(subtract(value, from));
-  else editor.set(pointer, value, pointer);
+  else editor.commit({...editor.work, scene: withValue(scene, pointer, value)}, pointer);
 }
 
 /**

@@ -1,8 +1,8 @@
 // The list of what is in the scene.
 
 import {byId, element, icon, titleOf} from "../base/dom.js";
-import {isWithin} from "../base/pointer.js";
-import {LISTS, labelOf} from "../scene/items.js";
+import {childOf, isWithin} from "../base/pointer.js";
+import {LISTS, MAPS, labelOf} from "../scene/items.js";
 
 /** The scene's groups that have a line of their own, with their icons. */
 export const SETTINGS = {camera: "camera", sun: "sun", ambient: "moon", paint: "drop"};
@@ -35,6 +35,7 @@ function linesOf(editor, list, noun, image, depth = 0) {
 function outline({editor, schema}) {
   const strokes = editor.items("/strokes").length;
   const lists = Object.entries(LISTS).filter(([name]) => editor.items(`/${name}`).length);
+  const maps = Object.entries(MAPS).filter(([name]) => editor.names(`/${name}`).length);
   return [
     {pointer: "", label: "Scene", icon: "image"},
     ...Object.entries(SETTINGS)
@@ -42,6 +43,9 @@ function outline({editor, schema}) {
     ...strokes ? [{pointer: "/strokes", label: "Strokes", icon: "brush", note: `${strokes}`}] : [],
     ...lists.flatMap(([name, image]) => [{label: titleOf(name)},
       ...linesOf(editor, `/${name}`, schema.fieldAt(`/${name}`)?.table ?? name, image)]),
+    ...maps.flatMap(([name, image]) => [{label: titleOf(name)},
+      ...editor.names(`/${name}`).slice(0, MAX_LINES)
+        .map((label) => ({pointer: childOf(`/${name}`, label), label, icon: image}))]),
   ];
 }
 

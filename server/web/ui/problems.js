@@ -11,13 +11,14 @@ import {sentence} from "./notices.js";
 // The first of these that has a problem is the one shown.
 const SOURCES = ["text", "file", "render"];
 
-/** A field by the names that the page shows: "boat › Material › Color". @param {string} pointer */
-function placeOf({editor, schema}, pointer) {
+/** A field by the names that the page shows: "boat › Material › Color". */
+export function placeOf({editor, schema}, pointer) {
   const names = [];
   keysOf(pointer).reduce((parent, key) => {
     const inner = childOf(parent, key);
     const {kind, table} = schema.fieldAt(parent) ?? {};
-    if (!isItem(inner)) names.push(titleOf(key));
+    if (kind === "map") names.splice(-1, 1, key);
+    else if (!isItem(inner)) names.push(titleOf(key));
     else if (kind === "list") names.splice(-1, 1, labelOf(editor.get(inner), inner, table));
     return inner;
   }, "");

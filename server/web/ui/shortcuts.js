@@ -2,7 +2,7 @@
 
 import {byId, element} from "../base/dom.js";
 import {add, scale} from "../base/vector.js";
-import {duplicateSelection, isItem} from "../scene/items.js";
+import {duplicateSelection, isEntry, isItem} from "../scene/items.js";
 import {frameSelection, selectedPosition, startMove} from "./mover.js";
 
 const ARROWS = {ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1]};
@@ -39,6 +39,7 @@ function shortcutsOf(app) {
     {keys: ["V"], help: "Select", run: () => brush.choose("select")},
     {keys: ["B"], help: "Paint", run: () => brush.choose("paint")},
     {keys: ["E"], help: "Wash", run: () => brush.choose("clean")},
+    {keys: ["G"], help: "The frame's graph", run: () => app.graphView.toggle()},
     {keys: ["Enter"], help: "Use the tool in the middle of the picture",
       run: () => app.gestures.click([0.5, 0.5])},
     {keys: [" "], label: "Space", help: "Play or pause", run: () => timeline.toggle()},
@@ -48,7 +49,8 @@ function shortcutsOf(app) {
     {keys: ["Ctrl+Shift+Z", "Ctrl+Y"], help: "Redo", run: () => editor.redo()},
     {keys: ["Ctrl+D"], help: "Duplicate", run: () => duplicateSelection(editor, rig.camera)},
     {keys: ["Delete", "Backspace"], help: "Remove",
-      run: () => isItem(editor.selection) && editor.remove(editor.selection)},
+      run: () => [isItem, isEntry].some((is) => is(editor.selection)) &&
+        editor.remove(editor.selection)},
     {keys: ["Escape"], help: "Select nothing", run: () => editor.select("")},
     {keys: ["?"], help: "This help", run: () => byId("help-dialog").showModal()},
   ];

@@ -1,6 +1,6 @@
 // The picture: one tier's frame, or two with a wipe between them.
 
-import {byId, element, onDrag} from "../base/dom.js";
+import {byId, onDrag} from "../base/dom.js";
 import {clamp} from "../base/vector.js";
 import {LISTS} from "../scene/items.js";
 
@@ -18,7 +18,6 @@ export function mountViewport({frames, editor}) {
   const canvases = [byId("frame"), byId("rival-frame")];
   const wipe = byId("wipe");
   let share;
-  let notes = "";
 
   const setWipe = (value) => {
     share = clamp(value, 0, 1);
@@ -50,13 +49,6 @@ export function mountViewport({frames, editor}) {
       byId("wipe-left").textContent = record.tier;
       byId("wipe-right").textContent = rival.tier;
     }
-    const warnings = [...new Set(records.flatMap((each) => each.warnings))];
-    if (warnings.join() === notes) return;
-    notes = warnings.join();
-    byId("warnings").hidden = !warnings.length;
-    byId("warning-count").textContent =
-      `${warnings.length} ${warnings.length > 1 ? "warnings" : "warning"}`;
-    byId("warning-list").replaceChildren(...warnings.map((text) => element("li", {}, text)));
   });
   frames.rested.listen((rested) => byId("stage").setAttribute("aria-busy", !rested));
   editor.changed.listen((reason) => {
