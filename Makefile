@@ -43,11 +43,12 @@ $(BUILD)/obj/%.o: %.c | $(AFTER_SETUP)
 	@echo "cc $<"
 	@$(CC) $(PROJECT_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
-# Draco has only a C++ interface.
+# Draco has only a C++ interface. Its objects are not sanitized, and the programs are linked as C.
 $(BUILD)/obj/%.o: %.cpp | $(AFTER_SETUP)
 	@mkdir -p $(@D)
 	@echo "c++ $<"
-	@$(CC) -std=c++17 -I. -Werror -Wall -Wextra $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+	@$(CC) -std=c++17 -I. -Werror -Wall -Wextra $(CPPFLAGS) $(CFLAGS) -fno-sanitize=all \
+		-MMD -MP -c $< -o $@
 
 # The folders are prerequisites so that removing a shader is noticed too.
 $(BUILD)/obj/shaders.o: $(SHADERS) $(sort $(dir $(SHADERS))) tools/embed | $(AFTER_SETUP)
