@@ -49,12 +49,13 @@ const char *tp_gltf_uri(struct tp_gltf *gltf, const cJSON *owner, struct tp_byte
     const char *uri = tp_json_text(owner, "uri");
     const char *payload = tp_starts_with(uri, "data:") ? strchr(uri, ',') : NULL;
     *bytes = (struct tp_bytes){0};
-    if (!payload++) {
+    if (!payload) {
         char *name = (char *)tp_arena_copy(scratch, uri);
         if (!decode_percents(name) || tp_starts_with(uri, "data:"))
             tp_gltf_reject(gltf, owner, "its `uri` is neither a file's name nor data");
         return gltf->failed ? NULL : name;
     }
+    payload++;
     if (!memmem(uri, (size_t)(payload - uri), marker, strlen(marker))) {
         char *plain = (char *)tp_arena_copy(scratch, payload);
         *bytes = (struct tp_bytes){plain, decode_percents(plain)};
