@@ -1,6 +1,7 @@
 // Puts the page together. base/ knows nothing of tidepool, scene/ holds the work being edited,
 // net/ talks to the daemon, and each file of ui/ runs one part of index.html.
 
+import {loadIcons} from "./base/dom.js";
 import {Daemon} from "./net/daemon.js";
 import {Files} from "./net/files.js";
 import {Frames} from "./net/frames.js";
@@ -40,7 +41,7 @@ export const app = {notices, daemon, editor: new Editor()};
 
 async function start() {
   daemon.waiting.listen((reason) => notices.showWaiting(reason));
-  const gallery = await daemon.json("v1/gallery");
+  const [gallery] = await Promise.all([daemon.json("v1/gallery"), loadIcons()]);
   const [schema, {tiers}, machines] =
     await Promise.all([daemon.json("v1/schema"), daemon.json("v1/tiers"), daemon.findMachines()]);
   const devices = [...new Set(machines.flatMap((machine) => machine.devices.map(({id}) => id)))];

@@ -8,6 +8,7 @@ import {
   contentOf, keepCopy, listDrafts, loadDraft, pruneDrafts, removeDraft, saveDraft,
 } from "./scene/drafts.js";
 import {workOf} from "./scene/editor.js";
+import {keepHistory, takeHistory} from "./scene/history.js";
 import {Save, isEdited} from "./scene/saves.js";
 
 /** @typedef {import("./scene/editor.js").Work} Work */
@@ -30,7 +31,7 @@ export class Session {
     this.live = new Signal();
     app.editor.changed.listen(() => this.saveSoon());
     app.editor.viewed.listen(() => this.saveSoon());
-    addEventListener("pagehide", () => this.flush());
+    addEventListener("pagehide", () => this.leave());
     addEventListener("focus", () => this.catchUp());
     addEventListener("hashchange", () => this.start());
   }
@@ -95,7 +96,9 @@ export class Session {
   open({work, view, ...draft}, undoable) {
     const {editor} = this.app;
     this.flush();
-    if (this.draft.id && !loadDraft(this.draft.id)?.edited) removeDraft(this.draft.id);
+    // If the address has moved on, Back still leads to the draft.
+    const isReplaced = this.draft.id && location.hash.endsWith(this.draft.id.replace(LIVE, ""));
+    if (isReplaced && !loadDraft(this.draft.id)?.edited) removeDraft(this.draft.id);
     this.draft = {id: randomName(), edited: false, ...draft};
     this.original = work;
     this.synced = contentOf({...draft, work});
@@ -104,8 +107,8 @@ export class Session {
       this.live.send(null);
       history.replaceState(null, "", `#draft=${this.draft.id}`);
     }
-    editor.open(work, undoable);
-    editor.setView({...view, output: "color"});
+    editor.open(work, undoable, takeHistory(this.draft.id, this.synced));
+    editor.setView({...view});
     this.save();
   }
 
@@ -174,6 +177,12 @@ export class Session {
   keepUnparsed(text) {
     this.draft.unparsed = text;
     this.saveSoon();
+  }
+
+  /** Keeps all that a reload needs. */
+  leave() {
+    this.flush();
+    if (this.draft.id) keepHistory(this.draft.id, this.synced, this.app.editor);
   }
 
   saveSoon() {

@@ -25,6 +25,7 @@ BOXES = {
     ],
 }
 MIDDLE = (0.5, 0.5)
+SHIFT = 8  # among the DevTools protocol's modifiers
 
 
 def field(pointer, control="input"):
@@ -128,13 +129,13 @@ class Studio:
         return {"x": box["left"] + point[0] * box["width"],
                 "y": box["top"] + point[1] * box["height"]}
 
-    def drag(self, *points, button="left", within="#picture"):
+    def drag(self, *points, button="left", within="#picture", shift=False):
         """Presses at the first point, and lets go at the last. One point is a click."""
         places = [self.place(point, within) for point in points]
         for kind, place in [("mousePressed", places[0]), *(("mouseMoved", p) for p in places[1:]),
                             ("mouseReleased", places[-1])]:
             self.page.command("Input.dispatchMouseEvent", type=kind, button=button, clickCount=1,
-                              **place)
+                              modifiers=SHIFT * shift, **place)
 
     def scroll(self, pixels):
         self.page.command("Input.dispatchMouseEvent", type="mouseWheel", deltaX=0, deltaY=pixels,

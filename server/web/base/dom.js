@@ -28,10 +28,17 @@ export function shape(tag, attributes = {}, ...children) {
   return fill(document.createElementNS(SVG, tag), attributes, children);
 }
 
+/** Puts the icons into the page, so that a new one needs no server. */
+export async function loadIcons() {
+  const text = await (await fetch("web/icons.svg")).text();
+  const sheet = new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
+  document.body.append(shape("svg", {hidden: true}, ...sheet.children));
+}
+
 /** @param {string} name a symbol of icons.svg */
 export function icon(name) {
   return shape("svg", {class: "icon", "aria-hidden": true},
-    shape("use", {href: `web/icons.svg#${name}`}));
+    shape("use", {href: `#icon-${name}`}));
 }
 
 /** @param {string} name @param {string} label @param {(event: Event) => void} onclick */

@@ -42,3 +42,13 @@ export function withValue(root, pointer, value) {
   };
   return change(root, keysOf(pointer));
 }
+
+/** The pointer of the first value that passes a test. @returns {string|undefined} */
+export function findPointer(root, test, pointer = "") {
+  if (test(root)) return pointer;
+  for (const [key, value] of typeof root === "object" && root ? Object.entries(root) : []) {
+    const found = findPointer(value, test, childOf(pointer, key));
+    if (found) return found;
+  }
+  return undefined;
+}

@@ -36,6 +36,9 @@ export const clamp = (x, low, high) => Math.min(Math.max(x, low), high);
 /** To millimetres and milliseconds, which keeps a scene's text readable. @param {number} x */
 export const tidy = (x) => Number(x.toFixed(3));
 
+/** The same for a scale, which may be tiny. @param {number} x */
+export const precise = (x) => Number(x.toPrecision(4));
+
 /** @param {*} value */
 export const isPoint = (value) =>
   Array.isArray(value) && value.length === 3 && value.every(Number.isFinite);

@@ -37,6 +37,7 @@ export class Daemon {
     localStorage.setItem(AFFINITY_KEY, this.affinity);
     /** @type {Signal<string>} why calls are waiting, or "" once they get through */
     this.waiting = new Signal();
+    this.isAway = false;
   }
 
   /** One prompt serves all the calls that were refused. @param {?string} refused */
@@ -73,6 +74,7 @@ export class Daemon {
       const {token} = this;
       const {problem, body} = await this.attempt(path, options);
       const passing = PASSING_FAULTS.includes(problem?.code);
+      this.isAway = problem?.code === "unavailable";
       this.waiting.send(passing ? problem.detail : "");
       if (!problem) return body;
       if (passing) await sleep(RETRY_MS[tries] ?? RETRY_MS.at(-1));

@@ -135,7 +135,7 @@ export class Files {
         if (lacking.length) {
           const detail = `the scene needs ${lacking.join(", ")}: drop ` +
             `${lacking.length > 1 ? "them" : "it"} on the page`;
-          throw new Refusal({detail, lacking});
+          throw new Refusal({detail, lacking, pointer: error.problem.pointer});
         }
       }
     }

@@ -6,6 +6,7 @@ import {Refusal} from "./daemon.js";
 import {encodePath} from "./files.js";
 
 const SNAPSHOT_VERSION = 1;
+const LINK_ID = /^[0-9a-f]{64}$/i;
 const POLL_MS = 200;
 const LOST_POLL_MS = 2000;
 
@@ -48,9 +49,9 @@ async function fetchWork(files, {name, scene}) {
  * @returns {Promise<string>} the address that restores it
  */
 export async function createLink({daemon, files, editor}, work) {
-  const {tier, rival} = editor.view;
+  const {device, ...view} = editor.view;
   const body = JSON.stringify(
-    {version: SNAPSHOT_VERSION, name: work.name, scene: requestOf(work), view: {tier, rival}});
+    {version: SNAPSHOT_VERSION, name: work.name, scene: requestOf(work), view});
   const {id} = await files.supply({}, () => daemon.json("v1/links", {method: "POST", body}));
   return new URL(`#${new URLSearchParams({link: id, at: daemon.affinity})}`, location).href;
 }
@@ -62,6 +63,7 @@ export async function createLink({daemon, files, editor}, work) {
  * @returns {Promise<{work: object, view: object}>}
  */
 export async function openLink({daemon, files}, id, home = daemon.affinity) {
+  if (!LINK_ID.test(id)) throw new Error("this link is cut off or mistyped: copy all of it again");
   const snapshot = await search(daemon, home, (affinity) =>
     readSnapshot(daemon, id, affinity).catch((error) => {
       if (error.problem?.code !== "not-found") throw error;

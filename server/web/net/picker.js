@@ -49,10 +49,10 @@ export class Picker {
     return this.frames.render(work, {...size, format: "jpeg", output: "depth", ...query});
   }
 
-  /** The extent of an object on its own, at the origin. @returns {Promise<?Extent>} */
-  async measure(object) {
+  /** An object alone at the origin. @returns {Promise<{selection: ?Extent, assets: object}>} */
+  measure(object) {
     const work = {...this.editor.work, scene: {objects: [object], tiers: this.editor.scene.tiers}};
-    return (await this.probe(work, {select: "/objects/0"})).selection;
+    return this.probe(work, {select: "/objects/0"});
   }
 
   /** @param {object} scene @param {number[][]} points @returns {Promise<Array<?Hit>>} */
@@ -82,13 +82,16 @@ export class Picker {
   }
 
   /**
-   * Where something new goes: on what lies under a point, or else at the camera's target.
+   * Where something new goes: on what lies under a point, or else under it as far off as the
+   * camera's target.
    * @param {number[]} [point] @returns {Promise<Hit>} whose pointer is "" in thin air
    */
   async spot(point) {
     const aim = point && isInside(point) ? point : MIDDLE_GROUND;
     const [hit] = this.frames.last ? await this.surfaces([aim]).catch(() => []) : [];
-    const position = this.frames.camera?.pose.target ?? [0, 0, 0];
+    const {camera} = this.frames;
+    const under = aim === point ? camera?.unproject(aim, camera.range) : camera?.pose.target;
+    const position = under ?? [0, 0, 0];
     return this.orWater(hit, aim) ?? {pointer: "", position, normal: [0, 1, 0]};
   }
 }

@@ -82,10 +82,14 @@ export class Editor {
     this.changed.listen((reason) => reason !== "time" && reason !== "camera" && listener());
   }
 
-  /** Starts on other work. @param {Work} work @param {boolean} [undoable] keeps the history */
-  open(work, undoable) {
-    this.past = undoable ? [...this.past.slice(1 - MAX_HISTORY), this.work] : [];
-    this.future = [];
+  /**
+   * Starts on other work.
+   * @param {Work} work @param {boolean} [undoable] keeps the history
+   * @param {{past?: Work[], future?: Work[]}} [history] the work's own
+   */
+  open(work, undoable, {past = [], future = []} = {}) {
+    this.past = undoable ? [...this.past.slice(1 - MAX_HISTORY), this.work] : past;
+    this.future = future;
     this.gesture = null;
     this.selection = "";
     this.view = {...this.view, output: "color"};

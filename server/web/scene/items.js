@@ -4,7 +4,7 @@ import {titleOf} from "../base/dom.js";
 import {
   childOf, isObject, keysOf, lastKeyOf, parentOf, valueAt, withValue,
 } from "../base/pointer.js";
-import {add, isPoint, mix, scale, subtract, tidy} from "../base/vector.js";
+import {add, isPoint, mix, precise, scale, subtract, tidy} from "../base/vector.js";
 import {numbered} from "./paths.js";
 import {STARTERS} from "./sources.js";
 
@@ -99,6 +99,22 @@ export function moved(item, offset) {
   if (!path.length) return shift(item);
   return {...item, keyframes: item.keyframes.map((key) => path.includes(key) ? shift(key) : key)};
 }
+
+/** A copy of an object with a field changed, in each keyframe that sets it or else in itself. */
+function changed(item, name, fallback, change) {
+  const apply = (owner) => ({...owner, [name]: change(owner[name] ?? fallback)});
+  const isKeyed = (key) => key?.[name] !== undefined;
+  if (!Array.isArray(item.keyframes) || !item.keyframes.some(isKeyed)) return apply(item);
+  return {...item, keyframes: item.keyframes.map((key) => isKeyed(key) ? apply(key) : key)};
+}
+
+/** @param {object} item @param {number} degrees about the upright axis */
+export const turned = (item, degrees) =>
+  changed(item, "rotation", ORIGIN, (angles) => beside(angles, 0, degrees, 0));
+
+/** @param {object} item @param {number} factor */
+export const scaled = (item, factor) => changed(item, "scale", 1, (size) =>
+  Array.isArray(size) ? scale(size, factor).map(precise) : precise(size * factor));
 
 /** @param {object} stroke @param {Vector} offset */
 export function movedStroke(stroke, offset) {

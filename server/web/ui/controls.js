@@ -1,7 +1,7 @@
 // The inspector's control for each kind of field.
 
 import {element, iconButton, onDrag, setOptions} from "../base/dom.js";
-import {clamp} from "../base/vector.js";
+import {clamp, precise} from "../base/vector.js";
 
 /** @typedef {import("../scene/schema.js").Field} Field */
 /**
@@ -20,6 +20,7 @@ const SLIDER_REACH = 4;
 const SLIDER_HEADROOM = 1.5;
 const SLIDER_STEPS = 200;
 const SCRUB_PER_PX = {rotation: 0.5, size: 0.05, other: 0.01};
+const GROWTH_PER_PX = 0.01; // of a scale, which may be of any size
 const OPAQUE = 255;
 const SHUFFLED_SEEDS = 10000;
 /** What a sampler takes besides a picture or a target. */
@@ -105,26 +106,43 @@ export const CONTROLS = {
     const whole = field.range.type === "integer";
     const rate = whole ? 2 : SCRUB_PER_PX[field.name] ?? SCRUB_PER_PX.other;
     let shown = [];
-    const setPart = (index, part) => set(shown.map((old, i) =>
-      i === index ? part : old ?? (field.range.minimum > 0 ? part : 0)));
+    // Proportions come from before the edit, since typing 0.5 passes through 0.
+    let proportions = [];
+    const isLinked = () => link && link.ariaPressed === "true";
+    const link = field.uniform && iconButton("link", `Keep the proportions of ${label}`, () => {
+      link.ariaPressed = !isLinked();
+      proportions = shown;
+    });
+    if (link) link.ariaPressed = false;
+    const setPart = (index, part) => set(shown.map((old, i) => {
+      if (i === index) return part;
+      if (isLinked() && proportions[index]) {
+        return precise(proportions[i] * part / proportions[index]);
+      }
+      return old ?? (field.range.minimum > 0 ? part : 0);
+    }));
     const axes = field.axes ?? (field.count === 3 ? "XYZ" : whole ? "WH" : "↔↕");
     const parts = [...axes].map((axis, index) => {
       const input = numberInput(`${label} ${axis}`, field, (part) => setPart(index, part));
       const grip = element("span", {class: `axis-${axis}`, title: "Drag to change"}, axis);
+      input.onfocus = () => (proportions = shown);
       onDrag(grip, (down) => {
         const start = Number(shown[index]) || 0;
+        proportions = shown;
         return {
           move(event) {
-            const part = start + (event.clientX - down.clientX) * rate;
-            setPart(index, Number(clamp(part, field.range.minimum, field.range.maximum)
-              .toFixed(whole ? 0 : 3)));
+            const pixels = event.clientX - down.clientX;
+            const part = field.name === "scale" && start ?
+              precise(start * Math.exp(pixels * GROWTH_PER_PX)) :
+              Number((start + pixels * rate).toFixed(whole ? 0 : 3));
+            setPart(index, clamp(part, field.range.minimum, field.range.maximum));
           },
         };
       });
       return {input, node: element("div", {class: "part"}, grip, input)};
     });
     return {
-      nodes: parts.map(({node}) => node),
+      nodes: [...parts.map(({node}) => node), link],
       show(value) {
         shown = parts.map((_, i) => Array.isArray(value) ? value[i] : value);
         parts.forEach(({input}, i) => showIn(input, shown[i]));

@@ -1,13 +1,27 @@
-// What marks the selection in the picture: a box round it, arrows that move it, and a gun's aim.
+// What marks the selection in the picture: a box, handles that move, turn and scale it, and an aim.
 
 import {byId, onDrag, shape} from "../base/dom.js";
 import {add, dot, mix, scale, subtract, tidy} from "../base/vector.js";
-import {aimOf, isGround} from "../scene/items.js";
-import {levelDrag, selectedPosition, startMove} from "./mover.js";
+import {aimOf, isGround, scaled, turned} from "../scene/items.js";
+import {levelDrag, selectedPosition, snapped, startMove} from "./mover.js";
 import {pointOf} from "./viewport.js";
 
 const AXES = {x: [1, 0, 0], y: [0, 1, 0], z: [0, 0, 1]};
 const ARM_SHARE = 0.12; // of the picture's height
+/** Handles that are dragged sideways. Shift makes them go in steps. */
+const KNOBS = {
+  turn: {
+    title: "Drag sideways to turn. Shift snaps to 15°.", icon: "redo", place: [-30, 34],
+    change: (item, pixels, snaps) => turned(item, snapped(pixels, snaps ? 15 : 1)),
+  },
+  grow: {
+    title: "Drag sideways to scale. Shift snaps to quarters.", icon: "frame", place: [30, 34],
+    change(item, pixels, snaps) {
+      const factor = Math.exp(pixels / 100);
+      return scaled(item, snaps ? Math.max(0.25, snapped(factor, 0.25)) : factor);
+    },
+  },
+};
 const CORNERS = [0, 1, 2, 3, 4, 5, 6, 7];
 
 /** @param {import("../net/picker.js").Extent} box @returns {number[][][]} the ends of each edge */
@@ -51,10 +65,11 @@ export class Gizmo {
     const middle = shape("circle", {class: "middle", r: 7});
     onDrag(middle, (down) => {
       const drag = levelDrag(app, pointOf(down), this.centre);
-      return {move: (event) => drag.move(pointOf(event))};
+      return {move: (event) => drag.move(pointOf(event), null, event.shiftKey)};
     });
     this.arms = Object.entries(AXES).map(([name, axis]) => this.createArm(name, axis));
-    this.handles = shape("g", {}, ...this.arms.map(({group}) => group), middle);
+    this.knobs = shape("g", {}, ...Object.keys(KNOBS).map((name) => this.createKnob(name)));
+    this.handles = shape("g", {}, this.knobs, ...this.arms.map(({group}) => group), middle);
     byId("gizmo").append(this.box, this.sight, this.aim, this.handles);
     for (const signal of [app.picker.changed, app.editor.selected, app.brush.changed]) {
       signal.listen(() => this.draw());
@@ -77,11 +92,32 @@ export class Gizmo {
       return {
         move(event) {
           const dragged = [event.clientX - down.clientX, event.clientY - down.clientY];
-          shift(scale(axis, reach * dot(dragged, arm) / Math.max(1, dot(arm, arm))));
+          const share = dot(dragged, arm) / Math.max(1, dot(arm, arm));
+          shift(scale(axis, reach * share), event.shiftKey);
         },
       };
     });
     return {axis, line, tip, group};
+  }
+
+  /** @param {string} name a key of KNOBS */
+  createKnob(name) {
+    const {title, icon, place, change} = KNOBS[name];
+    const knob = shape("g", {class: `knob ${name}`, transform: `translate(${place})`},
+      shape("title", {}, title), shape("circle", {r: 12}),
+      shape("use", {href: `#icon-${icon}`, x: -8, y: -8}));
+    onDrag(knob, (down) => {
+      const {editor, rig} = this.app;
+      const {selection} = editor;
+      const item = editor.get(selection);
+      const gesture = Symbol(name);
+      rig.hold(gesture);
+      return {
+        move: ({clientX, shiftKey}) =>
+          editor.set(selection, change(item, clientX - down.clientX, shiftKey), gesture),
+      };
+    });
+    return knob;
   }
 
   /** @param {?number[]} position @returns {?number[]} its pixel, unless it is behind the camera */
@@ -128,6 +164,7 @@ export class Gizmo {
     this.trace(this.box, boxed ? edgesOf(extent) : []);
     this.trace(this.sight, aim ? [[position, aim]] : []);
     this.put(this.aim, aim);
+    this.knobs.toggleAttribute("hidden", !editor.selection.startsWith("/objects/"));
     if (!this.put(this.handles, this.centre)) return;
     for (const {axis, line, tip} of this.arms) {
       const [x, y] = this.armOf(axis).arm;

@@ -3,7 +3,7 @@
 import {byId} from "../base/dom.js";
 import {parseScene} from "../base/json-text.js";
 import {isObject, withValue} from "../base/pointer.js";
-import {tidy} from "../base/vector.js";
+import {add, distance, tidy} from "../base/vector.js";
 import {unzip} from "../base/zip.js";
 import {MAX_FILE_BYTES, stringsIn} from "../net/files.js";
 import {workOf} from "../scene/editor.js";
@@ -258,8 +258,8 @@ export class Importer {
     const loaded = `Loaded ${Object.keys(hashes).map(baseName).join(", ")}.`;
     if (pathsOf(hashes, "model").length) {
       const added = this.addModels(hashes, aim.gesture).filter(({isNew}) => isNew);
-      for (const {path} of added) await this.placeModel(path, aim);
-      if (!added.length) notices.say(loaded);
+      if (added.length) await this.placeModels(added.map(({path}) => path), hashes, aim);
+      else notices.say(loaded);
       return;
     }
     const matched = this.matchLooseFiles(hashes);
@@ -311,20 +311,37 @@ export class Importer {
     notices.say(`Loaded ${baseName(path)}.`);
   }
 
-  /** @param {string} model @param {Aim} aim */
-  async placeModel(model, {point, gesture}) {
+  /** Stands models side by side. @param {string[]} models @param {Hashes} hashes the drop */
+  async placeModels(models, hashes, {point, gesture}) {
     const {editor, frames, picker, notices} = this.app;
     const spot = await picker.spot(point);
-    const extent = await picker.measure({model}).catch((error) => {
-      // One that only lacks a side file is added as it is, and the banner asks for the file.
-      if (!error.problem?.lacking) throw error;
-    });
-    const {camera} = frames;
-    const pose = extent && camera ?
-      poseOn(spot, extent, camera.heightAt(camera.depthOf(spot.position))) :
-      {position: spot.position.map(tidy)};
-    addItem(editor, "/objects", {name: stemOf(model), model, ...pose}, gesture);
-    notices.say(`Added ${baseName(model)}${pose.scale ? `, scaled by ${pose.scale} to fit` : ""}.`);
+    const news = [];
+    const read = new Set();
+    let edge;
+    for (const model of models) {
+      const {selection: extent, assets = hashes} = await picker.measure({model}).catch((error) => {
+        // One that only lacks a side file is added as it is, and the banner asks for the file.
+        if (!error.problem?.lacking) throw error;
+        return {};
+      });
+      const {camera} = frames;
+      let pose = {position: spot.position.map(tidy)};
+      if (extent && camera) {
+        pose = poseOn(spot, extent, camera.heightAt(camera.depthOf(spot.position)));
+        const radius =
+          distance(extent.min.with(1, 0), extent.max.with(1, 0)) * (pose.scale ?? 1) / 2;
+        const aside = edge === undefined ? 0 : edge + radius;
+        pose.position = add(pose.position, camera.right, aside).map(tidy);
+        edge = aside + radius;
+      }
+      addItem(editor, "/objects", {name: stemOf(model), model, ...pose}, gesture);
+      Object.values(assets).forEach((digest) => read.add(digest));
+      news.push(`Added ${baseName(model)}${pose.scale ? `, scaled by ${pose.scale} to fit` : ""}.`);
+    }
+    const unread = ["image", ...Object.keys(LOOKS)].flatMap((kind) => pathsOf(hashes, kind))
+      .filter((path) => !read.has(hashes[path])).map(baseName);
+    if (unread.length) news.push(`No model uses ${unread.join(", ")}: drop it alone to apply it.`);
+    notices.say(news.join(" "));
   }
 
   /** Textures what it was dropped on, or else the selection, or else a new box. @param {Aim} aim */

@@ -7,6 +7,10 @@ import {isItem, moved, movedStroke, outermost, positionOf} from "../scene/items.
 // Seen from lower than this, a small drag on the level would throw an object to the horizon.
 const FLATTEST_VIEW = 0.1;
 const FRAMING_MARGIN = 1.3;
+const SNAP_METRES = 0.25;
+
+/** @param {number} value @param {number} step */
+export const snapped = (value, step) => Math.round(value / step) * step;
 
 /** Where the selection is in the world, if it can be moved. @returns {?number[]} */
 export function selectedPosition({editor, schema, picker}) {
@@ -46,7 +50,7 @@ export function setField(app, pointer, value) {
 /**
  * Starts to move the selection.
  * @param {{editor, rig, picker}} app @param {*} [gesture]
- * @returns {(offset: number[]) => void} takes the offset so far
+ * @returns {(offset: number[], snaps?: boolean) => void} takes the offset so far
  */
 export function startMove({editor, rig, picker}, gesture = Symbol("move")) {
   rig.hold(gesture);
@@ -59,7 +63,8 @@ export function startMove({editor, rig, picker}, gesture = Symbol("move")) {
   const steps = picker.extent?.steps;
   const inGroup = (offset) => !steps ? offset :
     [..."xyz"].reduce((sum, axis, i) => add(sum, steps[axis], offset[i]), [0, 0, 0]);
-  return (offset) => {
+  return (wanted, snaps) => {
+    const offset = snaps ? wanted.map((part) => snapped(part, SNAP_METRES)) : wanted;
     const scene = withValue(editor.scene, selection, moved(item, inGroup(offset)));
     if (carried.size) {
       scene.strokes =
@@ -82,9 +87,9 @@ export function levelDrag(app, start, grabbed) {
     flat ? camera.unproject(point, camera.depthOf(grabbed)) : camera.onLevel(point, grabbed[1]);
   const from = under(start);
   return {
-    move(point) {
+    move(point, previous, snaps) {
       const to = under(point);
-      if (from && to) shift(subtract(to, from));
+      if (from && to) shift(subtract(to, from), snaps);
     },
   };
 }

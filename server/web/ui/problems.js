@@ -1,7 +1,7 @@
 // What is wrong with the scene. A banner says it over the last good frame, and leads to the field.
 
 import {byId, titleOf} from "../base/dom.js";
-import {childOf, keysOf} from "../base/pointer.js";
+import {childOf, findPointer, keysOf} from "../base/pointer.js";
 import {Signal} from "../base/signal.js";
 import {isItem, labelOf} from "../scene/items.js";
 import {sentence} from "./notices.js";
@@ -25,6 +25,14 @@ export function placeOf({editor, schema}, pointer) {
   return names.join(" › ");
 }
 
+/** Leads from a file that is lacking to the field that names it. @param {?Problem} problem */
+function located(problem, scene) {
+  if (!problem?.lacking) return problem;
+  const isLacking = (value) => typeof value === "string" &&
+    problem.lacking.includes(value.replaceAll("\\", "/").replace(/^\.\//, ""));
+  return {...problem, pointer: findPointer(scene, isLacking) ?? problem.pointer};
+}
+
 export class Problems {
   /** @param {{frames, session, editor, schema}} app */
   constructor({frames, session, editor, schema}) {
@@ -34,7 +42,7 @@ export class Problems {
     this.changed = new Signal();
     /** @type {Signal<Problem>} the artist asked to see the place */
     this.sought = new Signal();
-    frames.judged.listen((problem) => this.report("render", problem));
+    frames.judged.listen((problem) => this.report("render", located(problem, editor.scene)));
     session.live.listen((live) => this.report("file", live?.problem));
     byId("problem-show").onclick = () => this.sought.send(this.current);
     byId("problem-undo").onclick = () => editor.undo();

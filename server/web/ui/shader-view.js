@@ -32,7 +32,7 @@ export class ShaderView {
     this.area.onkeydown = (event) => this.indent(event);
     addEventListener("pagehide", () => {
       this.flush();
-      this.session.flush();
+      this.session.leave();
     });
     byId("sources").onchange = ({target}) => this.draw(target.value);
     this.editor.onContent(() => this.draw());

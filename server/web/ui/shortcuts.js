@@ -76,6 +76,10 @@ export function mountShortcuts(app) {
   const shortcuts = shortcutsOf(app);
   byId("shortcuts").append(...shortcuts.map(({keys, label = keys[0], help}) =>
     element("div", {}, element("dt", {}, help), element("dd", {}, element("kbd", {}, label)))));
+  // A button that the mouse left in focus would take Space and the arrows for itself.
+  addEventListener("click", ({target, detail: clicks}) => {
+    if (clicks && !target.closest("dialog")) target.closest("button")?.blur();
+  });
   addEventListener("keydown", (event) => {
     const shortcut = event.key && shortcuts.find(({keys}) => keys.includes(chordOf(event)));
     if (!shortcut || isTaken(event)) return;

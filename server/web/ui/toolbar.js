@@ -68,9 +68,24 @@ function mountView({editor, frames, tiers, devices}) {
   });
 }
 
-/** @param {{editor, frames, session, tiers, devices}} app */
+/** The command's own daemon ends with it, and then no channel is left to say so. */
+function mountLiveBadge({daemon, session}) {
+  const badge = byId("live");
+  let live = null;
+  const draw = () => {
+    const running = live?.running && !daemon.isAway;
+    const text = running ? "Live" : "Not watching";
+    badge.hidden = !live;
+    badge.classList.toggle("stopped", !running);
+    if (badge.textContent !== text) badge.textContent = text;
+  };
+  session.live.listen((state) => draw(live = state));
+  daemon.waiting.listen(draw);
+}
+
+/** @param {{daemon, editor, frames, session, tiers, devices}} app */
 export function mountToolbar(app) {
-  const {editor, session} = app;
+  const {editor} = app;
   const name = byId("name");
   name.onchange = () => editor.commit({...editor.work, name: name.value.trim() || "untitled"});
   byId("undo").onclick = () => editor.undo();
@@ -82,11 +97,7 @@ export function mountToolbar(app) {
     byId("undo").disabled = !editor.past.length;
     byId("redo").disabled = !editor.future.length;
   });
-  session.live.listen((live) => {
-    byId("live").hidden = !live;
-    byId("live").classList.toggle("stopped", !live?.running);
-    byId("live").textContent = live?.running ? "Live" : "Not watching";
-  });
+  mountLiveBadge(app);
   mountMenus();
   mountView(app);
 }

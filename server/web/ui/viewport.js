@@ -12,8 +12,8 @@ export function pointOf(event) {
   return [(event.clientX - box.left) / box.width, (event.clientY - box.top) / box.height];
 }
 
-/** @param {{frames, editor}} app */
-export function mountViewport({frames, editor}) {
+/** @param {{frames, editor, session}} app */
+export function mountViewport({frames, editor, session}) {
   const picture = byId("picture");
   const canvases = [byId("frame"), byId("rival-frame")];
   const wipe = byId("wipe");
@@ -51,6 +51,9 @@ export function mountViewport({frames, editor}) {
     }
   });
   frames.rested.listen((rested) => byId("stage").setAttribute("aria-busy", !rested));
+  // A channel with no good scene yet gives nothing to wait for.
+  session.live.listen((live) =>
+    live && !session.draft.id && byId("stage").setAttribute("aria-busy", false));
   editor.changed.listen((reason) => {
     if (reason === "open") picture.dataset.frame = "none";
   });
