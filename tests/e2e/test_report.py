@@ -168,6 +168,53 @@ def test_the_copied_command_approves_just_the_ticked_frames(report, out, tmp_pat
         f"low/{AWKWARD}.png", "low/new.png"}
 
 
+def test_the_command_follows_the_filter_and_ticks_outlast_back_and_a_reload(report):
+    report.find("#search").send_keys("low/box")
+    assert report.text("#approve-all code").endswith(" low/box")
+    assert report.text("#approving") == "Approves 1 listed frame:"
+    report.driver.refresh()
+    choose(report, "box")
+    type_keys(report, "xj ")
+    shown = report.text("#name")
+    command = report.text("#approve-all code")
+    assert report.text("#approving") == "Approves 2 ticked frames:"
+    assert report.find("li[aria-current] input").is_selected()
+    report.open("about:blank")
+    for come_back in (report.driver.back, report.driver.refresh):
+        come_back()
+        assert (report.text("#name"), report.text("#approve-all code")) == (shown, command)
+        assert len(report.all("#frames input:checked")) == 2
+
+
+def test_a_typed_link_opens_its_frame_or_says_that_there_is_none(report, tmp_path):
+    address = (tmp_path / "report.html").as_uri()
+    report.open(f"{address}#low/resized")
+    report.until(lambda: "resized" in report.text("#name"))
+    report.open(f"{address}#low/rock")
+    report.until(lambda: 'no frame "low/rock"' in report.text("#lost"))
+
+
+def test_a_strict_run_that_fails_for_an_orphan_says_so(page, daemon, tmp_path):
+    check = ("check", "--server", daemon.url, "--out", "out", "--strict")
+    write_scenes(tmp_path, {"kept": scene(), "gone": scene()})
+    tidepool(*check, cwd=tmp_path)
+    tidepool("approve", "--out", "out", "--all", cwd=tmp_path)
+    write_scenes(tmp_path, {"kept": scene()})
+    assert tidepool(*check, cwd=tmp_path).returncode == 1
+    page.open(tmp_path / "out/report.html")
+    assert "--strict fails on 1 golden" in page.text("#totals")
+    assert "low/gone.png" in page.text("#orphans")
+
+
+def test_the_readout_says_why_it_cannot_read_an_image_that_is_only_linked(page, out):
+    page.open(f"{(out / 'report.html').as_uri()}#low/box")
+    page.run("for (const path of Object.keys(embeddedImages)) delete embeddedImages[path];"
+             "select(current)")
+    page.until(lambda: page.find(".pane img").get_property("naturalWidth"))
+    ActionChains(page.driver).move_to_element(page.find(".pane")).perform()
+    assert "readable only over HTTP" in page.text("#probe")
+
+
 def test_a_scene_error_is_shown_as_text(report, frames):
     (error,) = (frame for frame in frames.values() if frame["status"] == "error")
     assert "</script>" in error["message"]

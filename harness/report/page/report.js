@@ -9,6 +9,7 @@ const STATUSES = ["error", "changed", "new", "missing", "flaky", "tolerated", "s
 const KEYS = {
   "j": () => move(1),
   "k": () => move(-1),
+  "x": () => current?.frame.approvable && current.item.querySelector("input").click(),
   "1": () => element("[data-mode=side]:enabled")?.click(),
   "2": () => element("[data-mode=slider]:enabled")?.click(),
   "3": () => element("[data-mode=blink]:enabled")?.click(),
@@ -55,10 +56,11 @@ function itemOf(row) {
   const picture = frame.images ? [thumbnail(frame)] : [];
   const note = make("small", {}, make("b", {className: frame.status}, frame.status),
     [frame.tier, frame.blame?.pass].filter(Boolean).map((word) => ` \u00b7 ${word}`).join(""));
-  const tick = make("input", {type: "checkbox", hidden: !frame.approvable,
-    title: `Approve ${frame.id}`});
+  const tick = make("input", {type: "checkbox", hidden: !frame.approvable, autocomplete: "off",
+    checked: Boolean(row.ticked), title: `Approve ${frame.id}`});
   tick.onchange = () => {
     row.ticked = tick.checked;
+    remember();
     showApproval();
   };
   const button = make("button", {title: frame.id, onclick: () => select(row)}, ...picture,
@@ -67,14 +69,19 @@ function itemOf(row) {
   return row.item;
 }
 
-/** The command at the top approves the ticked frames, or else the chosen cause's, or else all. */
+/** The command at the top approves the ticked frames, or else those that are listed. */
 function showApproval() {
-  const box = element("#approve-all");
-  const approvable = rows.filter((row) => row.frame.approvable);
-  const ticked = approvable.filter((row) => row.ticked).map((row) => row.frame);
-  const caused = approvable.map((row) => row.frame).filter(hasChosenCause);
-  if (ticked.length) showCommand(box, ticked);
-  else showCommand(box, caused, chosenCause ? `--cause ${chosenCause}` : "--all");
+  const approvable = (some) => some.map((row) => row.frame).filter((frame) => frame.approvable);
+  const all = approvable(rows);
+  const ticked = approvable(rows.filter((row) => row.ticked));
+  const frames = ticked.length ? ticked : approvable(list.items);
+  const isWhole = !ticked.length && frames.length === all.filter(hasChosenCause).length;
+  const option = chosenCause ? `--cause ${chosenCause}` : "--all";
+  showCommand(element("#approve-all"), frames, isWhole ? option : undefined);
+  element("#approving").hidden = frames.length === 0;
+  element("#approving").textContent =
+    `Approves ${count(frames.length, ticked.length ? "ticked frame" : "listed frame")}:`;
+  element("#ticking").hidden = all.length === 0;
 }
 
 /** @type {(frame: Frame) => boolean} */
@@ -90,12 +97,29 @@ function select(row) {
   list.reveal(row);
   showDetails(row.frame, (area) => viewer.focus(area));
   viewer.show(row.frame);
-  location.replace(`#${encodeURIComponent(row.frame.id)}`);
+  remember();
+}
+
+/** The address names the frame. Its entry in the history has the ticks, for Back and reloads. */
+function remember() {
+  const ticked = rows.filter((row) => row.ticked).map((row) => row.frame.id);
+  history.replaceState({approve: results.approve, ticked}, "",
+    `#${encodeURIComponent(current?.frame.id ?? "")}`);
+}
+
+/** A later run may have taken the file's place, and its frames are not the ones that were seen. */
+function recallTicks() {
+  const ticked = new Set(history.state?.approve === results.approve ? history.state?.ticked : []);
+  for (const row of rows) row.ticked = ticked.has(row.frame.id);
 }
 
 /** @param {number} direction */
 function move(direction) {
   select(list.items[list.items.indexOf(current) + direction] ?? current);
+  // Space must not tick a frame that is no longer shown.
+  if (element("#frames").contains(document.activeElement)) {
+    current.item.querySelector(current.frame.approvable ? "input" : "button").focus();
+  }
 }
 
 function applyFilters() {
@@ -109,6 +133,7 @@ function applyFilters() {
   if (shown.includes(current)) list.reveal(current);
   else select(shown[0]);
   element("#no-match").hidden = Boolean(current);
+  showApproval();
 }
 
 function showFilters() {
@@ -138,7 +163,6 @@ function showCauses() {
       chosenCause = chosenCause === cause.id ? undefined : cause.id;
       for (const other of box.children) press(other, other === button && Boolean(chosenCause));
       applyFilters();
-      showApproval();
     };
     box.append(button);
   }
@@ -161,18 +185,26 @@ function showTotals() {
     results.summary.not_rendered &&
       `${results.summary.not_rendered.toLocaleString("en")} not rendered`,
     results.summary.loose && `${count(results.summary.loose, "frame")} judged loosely`,
+    results.strict && results.orphans?.length &&
+      `--strict fails on ${count(results.orphans.length, "golden")} that no scene uses`,
     results.shard && `shard ${results.shard}`,
     `${results.seconds.toFixed(1)} s`,
   ].filter(Boolean).join(" \u00b7 ");
 
   const {orphans = []} = results;
   element("#orphans").hidden = orphans.length === 0;
+  element("#orphans").open = Boolean(results.strict);
   element("#orphans summary").textContent = `${count(orphans.length, "golden")} that no scene uses`;
   for (const path of orphans) element("#orphans ul").append(make("li", {}, path));
 }
 
 function followAddress() {
-  const row = rows.find(({frame}) => `#${encodeURIComponent(frame.id)}` === location.hash);
+  const address = location.hash.slice(1);
+  // A browser escapes only some of what was typed, and "+" and "&" are plain here.
+  const id = new URLSearchParams(`id=${address.replace(/[+&]/g, encodeURIComponent)}`).get("id");
+  const row = rows.find(({frame}) => frame.id === id);
+  element("#lost").hidden = Boolean(row) || !id;
+  element("#lost").textContent = `This run has no frame "${id}".`;
   if (row && row !== current) select(row);
 }
 
@@ -187,6 +219,6 @@ addEventListener("hashchange", followAddress);
 showTotals();
 showFilters();
 showCauses();
-showApproval();
+recallTicks();
 followAddress();
 applyFilters();

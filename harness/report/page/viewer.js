@@ -23,12 +23,22 @@ const LAYOUTS = {
 /** @type {(value: number, low: number, high: number) => number} */
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
+/** Null if the browser forbids it. That spoils a canvas for good, so each read has its own. */
+function pixelOf(image, x, y) {
+  const sampler =
+    make("canvas", {width: 1, height: 1}).getContext("2d", {willReadFrequently: true});
+  sampler.drawImage(image, x, y, 1, 1, 0, 0, 1, 1);
+  try {
+    return sampler.getImageData(0, 0, 1, 1).data;
+  } catch (error) {
+    return null;
+  }
+}
+
 class Viewer {
   constructor() {
     this.panes = element("#panes");
     this.mode = "side";
-    this.sampler = make("canvas", {width: 1, height: 1})
-      .getContext("2d", {willReadFrequently: true});
 
     for (const button of element("#modes").children) {
       button.onclick = () => this.setMode(button.dataset.mode);
@@ -201,17 +211,17 @@ class Viewer {
   }
 
   /**
-   * Shows what each image holds at a pixel. A browser lets the page read only its embedded ones.
+   * Shows what each image holds at a pixel. A page opened as a file may read only embedded ones.
    * @param {number[]} point
    */
   probe([x, y]) {
     const readings = ["golden", "actual"].flatMap((kind) => {
       const image = this.images[kind];
-      if (!image?.src.startsWith("data:") || Math.min(x, y) < 0 || x >= image.naturalWidth ||
-          y >= image.naturalHeight) return [];
-      this.sampler.clearRect(0, 0, 1, 1);
-      this.sampler.drawImage(image, x, y, 1, 1, 0, 0, 1, 1);
-      const pixel = this.sampler.getImageData(0, 0, 1, 1).data;
+      if (!image || Math.min(x, y) < 0 || x >= image.naturalWidth || y >= image.naturalHeight) {
+        return [];
+      }
+      const pixel = pixelOf(image, x, y);
+      if (!pixel) return [make("span", {}, `${LABELS[kind]}: readable only over HTTP`)];
       const swatch = make("i", {});
       swatch.style.background = `rgb(${pixel.slice(0, 3).join(" ")} / ${pixel[3] / 255})`;
       return [make("span", {}, swatch, `${LABELS[kind]} ${pixel.join(", ")}`)];
