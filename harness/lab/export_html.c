@@ -35,8 +35,7 @@ static cJSON *summarize(const struct tp_cell *cell, const struct tp_series *seri
 static void add_details(const struct tp_cell *cell, cJSON *json)
 {
     tp_frame_facts_write(&cell->frame, json);
-    if (cell->error)
-        tp_json_add_text(json, "error", cell->error);
+    cJSON_AddNumberToObject(json, "rounds", (double)cell->rounds.count);
     cJSON_AddBoolToObject(json, "over", tp_cell_is_over_budget(cell));
     cJSON_AddNumberToObject(json, "load", tp_cell_load(cell));
     cJSON_AddNumberToObject(json, "temperature", tp_cell_temperature(cell));
@@ -55,6 +54,8 @@ static cJSON *describe_cell(const struct tp_cell *cell, bool in_full)
 {
     cJSON *json = cJSON_CreateObject();
     tp_cell_identity_write(cell, json);
+    if (cell->error)
+        tp_json_add_text(json, "error", cell->error);
     if (in_full)
         add_details(cell, json);
     if (tp_cell_is_measured(cell))

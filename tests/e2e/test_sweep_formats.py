@@ -108,6 +108,11 @@ def test_report_draws_bars_to_scale_with_curves_and_problems(board, tmp_path, pa
     assert tips(page, "#scaling .dot") == ["640×360: 1.50 ms", "1280×720: 6.00 ms"]
     assert not page.find("#trends").is_displayed()
     assert "41 °C" in page.text("#devices") and "800 MHz" in page.text("#devices")
+    assert "dearest pass: water, 13.50 ms" in page.text("#tiles")
+    page.open("about:blank")
+    page.driver.back()
+    assert page.find("#choose-tier").get_property("value") == ""
+    assert len(tips(page, "#scaling .dot")) == 5
 
 
 def test_report_shows_trends_in_order_of_time_and_marks_a_new_driver(board, tmp_path, page):
@@ -121,4 +126,35 @@ def test_report_shows_trends_in_order_of_time_and_marks_a_new_driver(board, tmp_
     assert run.returncode == 0, run.stderr
     page.open(tmp_path / "report.html")
     assert tips(page, "#trends .dot") == [
-        "1.json: 1.00 ms", "2.json: 3.00 ms\nchanged to Mali, r45, gpu clock", "3.json: 2.00 ms"]
+        "1.json: 1.00 ms", "2.json: 3.00 ms\nchanged to r45", "3.json: 2.00 ms"]
+
+
+def test_trends_mark_machines_settings_and_failures_under_labels_that_differ(board, tmp_path, page):
+    board.noise = 0
+    scene = save(tmp_path / "a.json", {})
+    for day, board.machine, warmup in ((1, "one", 2), (2, "two", 2), (3, "two", 2), (4, "two", 5)):
+        board.on_profile = lambda number: day == 3 and (504, {"code": "deadline", "detail": "late"})
+        results = sweep(board, tmp_path / "out.json", scene, "--tier", "low", "--warmup", warmup,
+                        "--label", f"nightly build of branch {day} on the bench",
+                        expect=3 * (day == 3)).results
+        results["settings"]["rounds"] += day == 4
+        save(tmp_path / f"{day}.json", {**results, "started": f"2031-04-0{day}T00:00:00Z"})
+    run = tidepool("report", *tmp_path.glob("[1-4].json"), "--html", tmp_path / "report.html")
+    assert run.returncode == 0, run.stderr
+    page.open(tmp_path / "report.html")
+    assert [tip.partition("\n")[2] for tip in tips(page, "#trends .dot")] == [
+        "", "changed to two", "changed to 5 to warm up"]
+    assert "Failed in nightly build of branch 3" in page.text("#trends")
+    assert {f"…ranch {day} on t…" for day in (1, 2, 4)} <= {*tips(page, "#trends text")}
+    planned = results["settings"]["rounds"]
+    assert f"unfinished: {planned - 1} of {planned} rounds" in page.text("#method")
+
+
+def test_a_pass_over_budget_leaves_its_frame_plain_and_a_filtered_section_says_so(board, tmp_path,
+                                                                                  page):
+    sweep(board, tmp_path / "out.json", save(tmp_path / "pond.json", POND), "--tier", "low,high",
+          "--budget", "low:water=1", "--html", tmp_path / "report.html", expect=1)
+    page.open(tmp_path / "report.html")
+    assert "water takes" in page.text("#problems") and not page.all("#costs summary .bad")
+    page.click("#choose-tier option[value=high]")
+    assert "Nothing here matches the filters" in page.text("#problems")

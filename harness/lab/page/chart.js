@@ -1,5 +1,5 @@
 /* A line chart of times, which always start from zero. */
-/* global svg, milliseconds */
+/* global svg, distinct, milliseconds */
 /* exported lineChart, ticksUpTo */
 "use strict";
 
@@ -22,16 +22,27 @@ function ticksUpTo(most) {
     (_, index) => Number((index * step).toPrecision(6)));
 }
 
+/** Cuts a long label round where it parts from the one most like it. @param {string[]} labels */
+function shortened(label, labels) {
+  if (label.length <= LONGEST_TICK) return label;
+  const room = LONGEST_TICK - 2;
+  const shared = Math.max(0, ...labels.filter(other => other !== label)
+    .map(other => `${label}\0`.split("").findIndex((letter, index) => letter !== other[index])));
+  const start = Math.min(Math.max(0, shared - room / 2), label.length - room);
+  return (start ? "…" : "") + label.slice(start, start + room) +
+    (start + room < label.length ? "…" : "");
+}
+
 /**
  * Labels as many points as fit, from the right, since the last matters most.
  * @param {Point[]} points @param {(x: number) => number} toX
  */
 function xLabels(points, toX) {
   const labels = [];
+  const names = distinct(points.map(point => point.label));
   let free = Infinity;
   for (const point of [...points].sort((a, b) => b.x - a.x)) {
-    const text = point.label.length > LONGEST_TICK ? `${point.label.slice(0, LONGEST_TICK - 1)}…`
-      : point.label;
+    const text = shortened(point.label, names);
     const half = text.length * LETTER_WIDTH / 2;
     const x = toX(point.x);
     if (x + half > free) continue;

@@ -1,8 +1,14 @@
 /* A stacked bar for each cell. Each device has its own scale, since one may be 100 times slower. */
 /* global html, table, legend, swatch, groupBy, distinct, milliseconds, count, describe, colorAt,
    lineChart, ticksUpTo */
-/* exported drawCosts */
+/* exported drawCosts, dearestPass */
 "use strict";
+
+/** @param {Cell} cell */
+function dearestPass(cell) {
+  const [pass] = [...cell.passes].sort((a, b) => b.median - a.median);
+  return pass && `dearest pass: ${pass.name}, ${milliseconds(pass.median)}`;
+}
 
 /** @param {Cell} cell @param {Map<string, string>} colors */
 function passTable(cell, colors) {
@@ -21,7 +27,7 @@ function passTable(cell, colors) {
 function figures(cell, colors) {
   const points = cell.samples.map((ms, index) => ({x: index, median: ms, low: ms, high: ms,
     label: String(Math.floor(index * cell.frames / cell.samples.length) + 1)}));
-  const facts = [count(cell.frames, "frame"),
+  const facts = [dearestPass(cell), count(cell.frames, "frame"),
     cell.target_bytes && `${(cell.target_bytes / 2 ** 20).toFixed(1)} MiB of targets`,
     cell.budget_ms && `the tier allows ${milliseconds(Number(cell.budget_ms))}`,
     cell.load !== null && `load ${cell.load}`,
@@ -48,7 +54,7 @@ function costRow(cell, share, colors) {
     html("span", {}, describe(cell)),
     html("span", {class: "track"}, segments, share(budget) && html("span",
       {class: "limit", title: `budget: ${milliseconds(budget)}`, style: `left: ${share(budget)}`})),
-    html("span", {class: cell.over ? "bad" : ""}, milliseconds(cell.frame.median))));
+    html("span", {class: cell.frame.over ? "bad" : ""}, milliseconds(cell.frame.median))));
   row.addEventListener("toggle", () => row.append(figures(cell, colors)), {once: true});
   return row;
 }

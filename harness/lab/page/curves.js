@@ -69,17 +69,27 @@ function drawScaling(cells, pass) {
       {key: pointer, name: pointer}, pass))];
 }
 
+/** What, besides the scene, decides a cell's times. @param {Run} run @param {Cell} cell */
+function setupOf({settings = {}}, cell) {
+  return [cell.machine, cell.device.renderer, cell.device.version, `${cell.clock} clock`,
+    settings.cold ? "cold" : "with cached passes", `step ${settings.step}`,
+    `${settings.warmup} to warm up`, `${settings.frames} frames`];
+}
+
 /** @param {Run[]} runs @param {string} pass */
 function drawTrends(runs, pass) {
+  const labelOf = run => String(run.label || run.started);
   const latestSetups = new Map();
   const placed = runs.flatMap((run, x) => run.cells.filter(cell => cell.frame).map(cell => {
-    const setup = [cell.device.renderer, cell.device.version, `${cell.clock} clock`,
-      run.settings?.cold && "cold", run.settings?.step && `step ${run.settings.step}`]
-      .filter(Boolean).join(", ");
+    const setup = setupOf(run, cell);
     const earlier = latestSetups.get(cellTitle(cell)) ?? setup;
     latestSetups.set(cellTitle(cell), setup);
-    return {cell, x, label: String(run.label || run.started),
-      note: earlier === setup ? "" : `changed to ${setup}`};
+    const changes = setup.filter((part, index) => part !== earlier[index]).join(", ");
+    return {cell, x, label: labelOf(run), note: changes && `changed to ${changes}`};
   }));
-  return curveCards(placed, {name: "sweep"}, pass);
+  const failures = runs.flatMap(run => run.cells.filter(cell => cell.error).map(cell =>
+    html("p", {}, html("span", {class: "bad"}, "Failed"), ` in ${labelOf(run)}: `,
+      html("b", {}, cellTitle(cell)), `: ${cell.error}`)));
+  return [...curveCards(placed, {name: "sweep"}, pass),
+    ...runs.length > 1 && failures.length ? [html("div", {class: "card"}, failures)] : []];
 }

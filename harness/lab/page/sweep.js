@@ -1,6 +1,6 @@
 /* Lays out the report of the latest sweep, and redraws it when a filter changes. */
 /* global html, table, groupBy, distinct, milliseconds, count, colorAt, show, cellTitle, drawCosts,
-   drawScaling, drawTrends */
+   dearestPass, drawScaling, drawTrends */
 "use strict";
 
 /** @type {Run[]} */
@@ -40,12 +40,19 @@ function drawTiles() {
   return [
     tile("Cells measured", String(measured.length), extent.join(", ")),
     tile("Slowest frame", slowest ? milliseconds(slowest.frame.median) : "–",
-      slowest && cellTitle(slowest)),
+      slowest && [cellTitle(slowest), dearestPass(slowest)].filter(Boolean).join("; ")),
     tile("Over budget", limited ? String(over) : "–",
       limited ? `of ${count(limited, "cell")} with a budget` : "no budget was enforced", over > 0),
     tile("Failed", String(failed),
       pending ? `and ${pending} not reached` : `of ${count(cells.length, "cell")}`, failed > 0),
   ];
+}
+
+/** "3 rounds", or how far an unfinished sweep got. @param {number} planned */
+function roundsDone(planned) {
+  const done = latest.cells.filter(cell => !cell.error).map(cell => cell.rounds);
+  return done.every(rounds => rounds >= planned) ? count(planned, "round")
+    : `unfinished: ${range(done, "")} of ${count(planned, "round")}`;
 }
 
 function drawHeader() {
@@ -55,7 +62,7 @@ function drawHeader() {
   document.title = `${title} · tidepool`;
   document.getElementById("title").textContent = title;
   document.getElementById("method").textContent = [latest.label && started,
-    `${count(rounds, "round")} of ${count(frames, "frame")}, after ${warmup} to warm up`,
+    `${roundsDone(rounds)} of ${count(frames, "frame")}, after ${warmup} to warm up`,
     cold && "cached passes run in every frame",
     `tidepool ${latest.tidepool}`].filter(Boolean).join(" · ");
   document.getElementById("tiles").append(...drawTiles());
@@ -106,8 +113,11 @@ function drawDevices(cells) {
 /** @param {string} id @param {Node[]} content @param {string} layout */
 function setSection(id, content, layout = "") {
   const section = document.getElementById(id);
-  section.hidden = !content.length;
-  section.lastElementChild.replaceWith(html("div", {class: layout}, content));
+  // The first drawing has no filter, so it decides which sections the report has.
+  section.hidden = !content.length && !section.dataset.used;
+  if (content.length) section.dataset.used = true;
+  section.lastElementChild.replaceWith(content.length ? html("div", {class: layout}, content)
+    : html("p", {class: "quiet"}, "Nothing here matches the filters."));
 }
 
 function draw() {
@@ -125,8 +135,8 @@ function draw() {
 
 /** @param {string} name @param {string} label @param {string} none @param {string[]} choices */
 function addChooser(name, label, none, choices) {
-  const select = html("select", {id: `choose-${name}`}, html("option", {value: ""}, none),
-    choices.map(value => html("option", {value}, value)));
+  const select = html("select", {id: `choose-${name}`, autocomplete: "off"},
+    html("option", {value: ""}, none), choices.map(value => html("option", {value}, value)));
   select.addEventListener("change", draw);
   document.getElementById("filters").append(html("label", {}, label, select));
 }
