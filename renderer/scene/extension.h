@@ -6,7 +6,7 @@
 
 enum {
     TP_SCENE_EXTENSION_BYTES = 512, /* for all effects together */
-    TP_OBJECT_EXTENSION_BYTES = 16,
+    TP_OBJECT_EXTENSION_BYTES = 48,
 };
 
 struct tp_extension {

@@ -191,10 +191,8 @@ static bool take_pose(struct tp_figure *figure, struct tp_body *body, struct tp_
     body->moves |= figure->plays;
     body->local_bounds = figure->pose->bounds;
     body->parts = tp_arena_alloc(arena, figure->pose->parts.count, sizeof(*body->parts));
-    TP_EACH (part, figure->pose->parts) {
-        body->parts[body->part_count++].mesh =
-            part->geometry == TP_NONE ? &part->mesh : &model->geometries.items[part->geometry].mesh;
-    }
+    for (; body->part_count < figure->pose->parts.count; body->part_count++)
+        body->parts[body->part_count].mesh = tp_figure_mesh(figure, figure->pose, body->part_count);
     return true;
 }
 
@@ -232,6 +230,44 @@ void tp_figure_finish(struct tp_figure *figure)
 {
     if (figure->plays && figure->pose)
         destroy_pose(figure->pose);
+}
+
+void tp_figure_pose_at(const struct tp_figure *figure, double time, struct tp_pose *pose)
+{
+    const struct tp_playback *first = &figure->object->animation;
+    struct tp_pose_spec spec = figure->spec;
+    for (size_t i = 0; i < TP_COUNT(spec.moment.clips) && spec.moment.clips[i] != TP_NONE; i++) {
+        float duration = figure->model->clips.items[spec.moment.clips[i]].duration;
+        spec.moment.times[i] = tp_playback_time(i ? first->blend : first, duration, time);
+    }
+    tp_pose_init(pose, figure->model, &spec, key_at(figure, "pose", &spec.moment));
+}
+
+void tp_figure_pose_at_rest(const struct tp_figure *figure, struct tp_pose *pose)
+{
+    struct tp_pose_spec spec = figure->spec;
+    spec.moment = (struct tp_moment){{TP_NONE, TP_NONE}};
+    tp_pose_init(pose, figure->model, &spec, key_at(figure, "pose", &spec.moment));
+}
+
+const struct tp_mesh *tp_figure_mesh(const struct tp_figure *figure, const struct tp_pose *pose,
+                                     size_t part)
+{
+    const struct tp_pose_part *own = &pose->parts.items[part];
+    return own->geometry == TP_NONE ? &own->mesh
+                                    : &figure->model->geometries.items[own->geometry].mesh;
+}
+
+void tp_figure_hash_play(const struct tp_figure *figure, struct tp_hasher *hasher)
+{
+    const struct tp_playback *first = &figure->object->animation;
+    TP_HASH(hasher, figure->choices);
+    TP_HASH(hasher, figure->spec.moment.clips);
+    TP_HASH(hasher, figure->spec.moment.blend);
+    for (const struct tp_playback *each = first; each; each = each == first ? first->blend : NULL) {
+        double numbers[] = {each->start, each->offset, each->speed, each->loop};
+        TP_HASH(hasher, numbers);
+    }
 }
 
 /* Even steps, and then a choice of the keys of the channel that has most, where poses are extreme.

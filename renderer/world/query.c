@@ -1,10 +1,15 @@
 #include "renderer/world/query.h"
 
+#include "renderer/world/figure.h"
+
 /* Faces this near to each other, relative to their distance, meet at the nearest point. */
 static const float TIE = 1e-4F;
 
 /* The error of a computed point, relative to its coordinates. */
 static const float ROUNDING = 4e-6F;
+
+/* A model's sweep comes from samples, so it is widened by this share of its diagonal. */
+static const float SWEEP_MARGIN = 0.1F;
 
 struct facet {
     struct tp_triangle triangle;
@@ -25,17 +30,14 @@ static void destroy_facets(void *value)
     free(facets);
 }
 
-static const struct tp_facets *facets_of(struct tp_cache *cache, const struct tp_body *body)
+/* With no `pose`, the body as it is drawn. */
+static struct tp_facets *create_facets(const struct tp_body *body, const struct tp_pose *pose)
 {
-    struct tp_digest key = tp_digest_derive("facets", &body->key, sizeof(body->key));
-    struct tp_facets *facets = tp_cache_find(cache, &key);
-    if (facets)
-        return facets;
-
-    facets = TP_NEW(struct tp_facets);
+    struct tp_facets *facets = TP_NEW(struct tp_facets);
     TP_ARRAY(struct tp_box) boxes = {0};
-    for (uint32_t part = 0; part < body->part_count; part++) {
-        const struct tp_mesh *mesh = body->parts[part].mesh;
+    for (uint32_t part = 0; part < body->part_count && (!pose || pose->is_finite); part++) {
+        const struct tp_mesh *mesh =
+            pose ? tp_figure_mesh(body->figure, pose, part) : body->parts[part].mesh;
         for (size_t i = 0; i < tp_mesh_triangle_count(mesh); i++) {
             struct facet facet = {.part = part};
             for (size_t corner = 0; corner < 3; corner++) {
@@ -48,16 +50,57 @@ static const struct tp_facets *facets_of(struct tp_cache *cache, const struct tp
     }
     tp_tree_init(&facets->tree, boxes.items, boxes.count);
     free(boxes.items);
+    return facets;
+}
+
+static const struct tp_facets *facets_of(struct tp_cache *cache, const struct tp_body *body)
+{
+    struct tp_digest key = tp_digest_derive("facets", &body->key, sizeof(body->key));
+    struct tp_facets *facets = tp_cache_find(cache, &key);
+    if (facets)
+        return facets;
+    facets = create_facets(body, NULL);
     size_t bytes = facets->list.room * (sizeof(struct facet) + sizeof(uint32_t)) +
                    facets->tree.nodes.room * sizeof(struct tp_tree_node);
     return tp_cache_add(cache, &key, (struct tp_cache_item){facets, bytes, destroy_facets});
+}
+
+static void find_facets(const struct tp_space *space, struct tp_solid *solid)
+{
+    if (solid->facets)
+        return;
+    if (!tp_body_plays(solid->body)) {
+        solid->facets = facets_of(space->cache, solid->body);
+        return;
+    }
+    struct tp_pose pose;
+    tp_figure_pose_at(solid->body->figure, space->time, &pose);
+    solid->facets = solid->posed = create_facets(solid->body, &pose);
+    tp_pose_finish(&pose);
+}
+
+static void forget_pose(struct tp_solid *solid)
+{
+    if (!solid->posed)
+        return;
+    destroy_facets(solid->posed);
+    solid->facets = solid->posed = NULL;
+}
+
+static struct tp_box bound_poses(const struct tp_body *body)
+{
+    if (!tp_body_plays(body))
+        return body->local_bounds;
+    struct tp_box box = tp_figure_sweep(body->figure);
+    float margin = SWEEP_MARGIN * glms_vec3_distance(box.min, box.max);
+    return (struct tp_box){glms_vec3_subs(box.min, margin), glms_vec3_adds(box.max, margin)};
 }
 
 static void place(struct tp_solid *solid, mat4s matrix)
 {
     solid->matrix = matrix;
     solid->mirrored = tp_is_mirror(&matrix);
-    solid->bounds = tp_box_transform(&solid->body->local_bounds, &matrix);
+    solid->bounds = tp_box_transform(&solid->local_bounds, &matrix);
 }
 
 void tp_space_init(struct tp_space *space, const struct tp_world *world, struct tp_cache *cache)
@@ -65,7 +108,7 @@ void tp_space_init(struct tp_space *space, const struct tp_world *world, struct 
     *space = (struct tp_space){.cache = cache, .time = world->time};
     TP_ARRAY(struct tp_box) boxes = {0};
     TP_EACH (body, world->bodies) {
-        struct tp_solid solid = {.body = body};
+        struct tp_solid solid = {.body = body, .local_bounds = bound_poses(body)};
         place(&solid, body->matrix);
         if (body->moves) {
             TP_PUSH(space->moving, solid);
@@ -80,6 +123,8 @@ void tp_space_init(struct tp_space *space, const struct tp_world *world, struct 
 
 void tp_space_finish(struct tp_space *space)
 {
+    TP_EACH (solid, space->moving)
+        forget_pose(solid);
     free(space->still.items);
     free(space->moving.items);
     tp_tree_finish(&space->tree);
@@ -91,8 +136,10 @@ void tp_space_set_time(struct tp_space *space, double time)
     if (time == space->time)
         return;
     space->time = time;
-    TP_EACH (solid, space->moving)
+    TP_EACH (solid, space->moving) {
+        forget_pose(solid);
         place(solid, tp_body_matrix_at(solid->body, time));
+    }
 }
 
 /* A search of the bodies, which may go on into their triangles. */
@@ -105,7 +152,9 @@ struct sweep {
 
 static void sweep_solid(const struct sweep *sweep, struct tp_solid *solid)
 {
-    if (tp_probe_reach(sweep->probe, &solid->bounds) <= sweep->probe->limit)
+    const struct tp_node *only = sweep->space->only;
+    if (tp_probe_reach(sweep->probe, &solid->bounds) <= sweep->probe->limit &&
+        (!only || tp_body_is_under(solid->body, only)))
         sweep->visit(sweep->context, solid);
 }
 
@@ -131,7 +180,7 @@ void tp_space_each_near(const struct tp_space *space, vec3s point, float radius,
 
 /* A search for the best triangle. */
 struct hunt {
-    struct tp_cache *cache;
+    const struct tp_space *space;
     struct tp_probe probe;
     bool backfaces;
     const struct tp_solid *solid; /* the one being searched */
@@ -204,8 +253,7 @@ static void hunt_facet(void *context, uint32_t item)
 static void hunt_solid(void *context, struct tp_solid *solid)
 {
     struct hunt *hunt = context;
-    if (!solid->facets)
-        solid->facets = facets_of(hunt->cache, solid->body);
+    find_facets(hunt->space, solid);
     hunt->solid = solid;
     tp_tree_search(&solid->facets->tree,
                    &(struct tp_search){&hunt->probe, &solid->matrix, hunt_facet, hunt});
@@ -213,7 +261,7 @@ static void hunt_solid(void *context, struct tp_solid *solid)
 
 static bool run_hunt(const struct tp_space *space, struct hunt *hunt, struct tp_hit *hit)
 {
-    hunt->cache = space->cache;
+    hunt->space = space;
     hunt->probe.limit = glm_min(hunt->probe.limit, FLT_MAX);
     sweep_space((struct sweep){space, &hunt->probe, hunt_solid, hunt});
     *hit = hunt->best;
@@ -249,7 +297,37 @@ bool tp_space_nearest(const struct tp_space *space, vec3s point, float limit, st
 bool tp_solid_is_within(const struct tp_space *space, struct tp_solid *solid, vec3s point,
                         float radius)
 {
-    struct hunt hunt = {.cache = space->cache, .probe = {.origin = point, .limit = radius}};
+    struct hunt hunt = {.space = space, .probe = {.origin = point, .limit = radius}};
     hunt_solid(&hunt, solid);
     return hunt.best.body;
+}
+
+struct tour {
+    const struct tp_solid *solid;
+    void (*visit)(void *context, const struct tp_triangle *triangle, bool double_sided);
+    void *context;
+};
+
+static void tour_facet(void *context, uint32_t item)
+{
+    const struct tour *tour = context;
+    const struct tp_solid *solid = tour->solid;
+    const struct facet *facet = &solid->facets->list.items[item];
+    struct tp_triangle triangle;
+    for (int i = 0; i < 3; i++) {
+        triangle.corners[solid->mirrored ? 2 - i : i] =
+            tp_transform_point(&solid->matrix, facet->triangle.corners[i]);
+    }
+    tour->visit(tour->context, &triangle, solid->body->parts[facet->part].surface.double_sided);
+}
+
+void tp_solid_each_triangle(const struct tp_space *space, struct tp_solid *solid, vec3s point,
+                            float radius, void (*visit)(void *, const struct tp_triangle *, bool),
+                            void *context)
+{
+    struct tp_probe probe = {.origin = point, .limit = radius};
+    struct tour tour = {solid, visit, context};
+    find_facets(space, solid);
+    tp_tree_search(&solid->facets->tree,
+                   &(struct tp_search){&probe, &solid->matrix, tour_facet, &tour});
 }

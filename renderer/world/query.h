@@ -13,13 +13,15 @@ struct tp_hit {
     float distance;
 };
 
-/* A body in its place at the space's time. */
+/* A body in its place and its pose at the space's time. */
 struct tp_solid {
     const struct tp_body *body;
     mat4s matrix;
     bool mirrored;
+    struct tp_box local_bounds; /* of all its poses */
     struct tp_box bounds;
     const struct tp_facets *facets; /* NULL until needed */
+    struct tp_facets *posed;        /* those of a model that plays, which are the solid's own */
 };
 
 /* The world's bodies, arranged for many queries. It lasts no longer than the frame. */
@@ -28,7 +30,8 @@ struct tp_space {
     double time;
     TP_ARRAY(struct tp_solid) still;
     TP_ARRAY(struct tp_solid) moving;
-    struct tp_tree tree; /* of the still ones */
+    struct tp_tree tree;        /* of the still ones */
+    const struct tp_node *only; /* if set, queries meet only this object and those in it */
 };
 
 void tp_space_init(struct tp_space *space, const struct tp_world *world, struct tp_cache *cache);
@@ -50,6 +53,12 @@ bool tp_space_nearest(const struct tp_space *space, vec3s point, float limit, st
 /* Whether one body has a surface within `radius` of `point`. */
 bool tp_solid_is_within(const struct tp_space *space, struct tp_solid *solid, vec3s point,
                         float radius);
+
+/* Calls `visit` with the body's triangles that may lie within `radius` of `point`, in the world,
+ * and with whether each has two sides. */
+void tp_solid_each_triangle(const struct tp_space *space, struct tp_solid *solid, vec3s point,
+                            float radius, void (*visit)(void *, const struct tp_triangle *, bool),
+                            void *context);
 
 /* Calls `visit` with each body whose bounds lie within `radius` of `point`. */
 void tp_space_each_near(const struct tp_space *space, vec3s point, float radius,

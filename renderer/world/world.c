@@ -246,6 +246,14 @@ bool tp_body_is_within(const struct tp_body *body, const char *pointer)
     return tp_starts_with(body->pointer, pointer) && strchr("/", body->pointer[strlen(pointer)]);
 }
 
+bool tp_body_is_under(const struct tp_body *body, const struct tp_node *node)
+{
+    const struct tp_node *own = body->node;
+    while (own && own != node)
+        own = own->parent;
+    return own;
+}
+
 bool tp_body_matches(const struct tp_body *body, const char *pattern)
 {
     for (const struct tp_node *node = body->node; node; node = node->parent) {

@@ -53,6 +53,7 @@ bool tp_surface_follow(struct tp_surface *surface, const struct tp_material *mat
                        struct tp_loader *loader, struct tp_error *error);
 /* Whether the body is the object at a JSON Pointer, or lies in that group. */
 bool tp_body_is_within(const struct tp_body *body, const char *pointer);
+bool tp_body_is_under(const struct tp_body *body, const struct tp_node *node);
 /* Whether its object, or a group above that, has a name that fits a pattern with `*` and `?`. */
 bool tp_body_matches(const struct tp_body *body, const char *pattern);
 /* Where a body is at any time. */

@@ -22,7 +22,7 @@ void paint_layer(inout Vertex vertex)
 #include "slime.glsl"
 
 uniform sampler2D u_paint_map;
-uniform HIGHP vec3 u_paint_scales; // texels a side; 1 / that; slime tiles a metre
+uniform HIGHP vec3 u_paint_scales; // the atlas's side; 1 / the map's; slime tiles a metre
 uniform vec3 u_paint_look;         // saturation, brightness and thickness
 
 const float EDGE = 0.5;
@@ -34,6 +34,35 @@ const float CREASE = 0.7;   // how much darker paint is where two hues meet
 const float CONTACT = 0.1; // how far below the edge the mask still shades the bare surface
 
 vec4 magnitude(HIGHP vec4 x) { return abs(x); }
+
+#ifdef PAINT_PAGES
+uniform sampler2D u_paint_pages;
+uniform HIGHP float u_paint_pages_across;
+
+// From the atlas to the map. The figures are those of pages.h.
+HIGHP vec2 place_in_map(HIGHP vec2 uv)
+{
+    const float SIDE = 32.0;
+    const float BORDER = 2.0;
+    const float STEP = SIDE - 2.0 * BORDER;
+    HIGHP vec2 texels = uv * u_paint_scales.x;
+    HIGHP vec2 page = floor(texels / STEP);
+    HIGHP vec2 slot = floor(texture(u_paint_pages, (page + 0.5) / u_paint_pages_across).rg * 255.0 + 0.5);
+    return (slot * SIDE + BORDER + (texels - page * STEP)) * u_paint_scales.y;
+}
+#else
+#define place_in_map(uv) (uv)
+#endif
+
+#ifdef PAINT_PALETTE
+uniform sampler2D u_paint_palette;
+
+vec3 palette_color(vec4 texel)
+{
+    HIGHP vec2 place = floor(texel.ga * 255.0 + 0.5);
+    return texture(u_paint_palette, (place + 0.5) / 256.0).rgb;
+}
+#endif
 
 // The pure colours of four hues, one in each column.
 vec3 blend_hues(vec4 hues, vec4 weights)
@@ -56,25 +85,39 @@ vec4 paint_color(HIGHP vec2 texels, float pixel)
     HIGHP vec2 corner = floor(texels - 0.5) + 0.5;
     vec2 near = texels - corner;
     HIGHP vec4 uv = vec4(corner, corner + 1.0) * u_paint_scales.y;
-    vec3 a = texture(u_paint_map, uv.xy).rgb;
-    vec3 b = texture(u_paint_map, uv.zy).rgb;
-    vec3 c = texture(u_paint_map, uv.xw).rgb;
-    vec3 d = texture(u_paint_map, uv.zw).rgb;
+    vec4 a = texture(u_paint_map, uv.xy);
+    vec4 b = texture(u_paint_map, uv.zy);
+    vec4 c = texture(u_paint_map, uv.xw);
+    vec4 d = texture(u_paint_map, uv.zw);
     vec4 hues = vec4(a.g, b.g, c.g, d.g);
 
     vec4 sides = vec4(near, 1.0 - near) + 0.01;
     vec4 votes = sides.zxzx * sides.wwyy * (1.02 - vec4(a.b, b.b, c.b, d.b)) *
                  vec4(a.r, b.r, c.r, d.r) * step(0.5 / 255.0, hues) * 16.0;
-    vec4 tallies = votes + votes.yzwx * same_hue(hues, hues.yzwx) +
-                   votes.zwxy * same_hue(hues, hues.zwxy) + votes.wxyz * same_hue(hues, hues.wxyz);
+    vec4 beside = same_hue(hues, hues.yzwx);
+    vec4 opposite = same_hue(hues, hues.zwxy);
+#ifdef PAINT_PALETTE
+    vec4 rows = vec4(a.a, b.a, c.a, d.a);
+    beside *= same_hue(rows, rows.yzwx);
+    opposite *= same_hue(rows, rows.zwxy);
+#endif
+    vec4 tallies = votes + votes.yzwx * beside + votes.zwxy * opposite + votes.wxyz * beside.wxyz;
     float best = larger(larger(tallies.x, tallies.y), larger(tallies.z, tallies.w));
     vec4 weights = votes * saturate(1.0 + (tallies - best) / (8.0 * pixel + 0.01));
     float total = dot(weights, vec4(1.0));
-    vec3 pure = blend_hues(hues, weights / larger(total, 1e-3));
+    weights /= larger(total, 1e-3);
+#ifdef PAINT_PALETTE
+    vec3 pure = weights.x * palette_color(a) + weights.y * palette_color(b) +
+                weights.z * palette_color(c) + weights.w * palette_color(d);
+    vec3 pale = vec3(brightest_of(pure));
+#else
+    vec3 pure = blend_hues(hues, weights);
+    vec3 pale = vec3(1.0);
+#endif
     float contest = 1.0 - best / larger(dot(votes, vec4(1.0)), 1e-3);
     float crease = CREASE * contest * contest * saturate(u_paint_look.z);
     float brightness = u_paint_look.y * (1.0 - crease);
-    return vec4(brightness * mix(vec3(1.0), pure, u_paint_look.x), step(1e-3, total));
+    return vec4(brightness * mix(pale, pure, u_paint_look.x), step(1e-3, total));
 }
 
 // The slime texture from three sides: a tilt in the world's axes, and the albedo. Each side tilts
@@ -124,7 +167,7 @@ HIGHP vec2 seen_side(HIGHP vec4 uvs)
 
 vec4 painted(vec4 bare, HIGHP vec3 position, vec3 normal, float sun)
 {
-    HIGHP vec2 uv = seen_side(v_paint_uv_inside);
+    HIGHP vec2 uv = place_in_map(seen_side(v_paint_uv_inside));
     HIGHP vec2 texels = seen_side(v_paint_uv) * u_paint_scales.x;
     HIGHP vec4 around = uv.xyxy + vec4(-1.0, -1.0, 1.0, 1.0) * (SLOPE_TEXELS * u_paint_scales.y);
     vec4 masks = vec4(texture(u_paint_map, around.xy).r, texture(u_paint_map, around.zy).r,
@@ -132,7 +175,7 @@ vec4 painted(vec4 bare, HIGHP vec3 position, vec3 normal, float sun)
     vec2 slope = vec2(masks.y + masks.w - masks.x - masks.z,
                       masks.z + masks.w - masks.x - masks.y) / (4.0 * SLOPE_TEXELS);
     vec2 footprint = fwidth(texels);
-    vec4 color = paint_color(uv * u_paint_scales.x, larger(footprint.x, footprint.y));
+    vec4 color = paint_color(uv / u_paint_scales.y, larger(footprint.x, footprint.y));
     float mask = mix(texture(u_paint_map, uv).r, dot(masks, vec4(0.25)), SMOOTHING);
     float width = magnitude(dot(slope, dFdx(texels))) + magnitude(dot(slope, dFdy(texels)));
     float cover = color.a * saturate((mask - EDGE) / larger(saturate(width), 0.004) + 0.5);

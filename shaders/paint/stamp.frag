@@ -2,7 +2,8 @@
 // to add, which between them take a maximum or a minimum.
 //
 // R is the mask, a soft field with its edge at 0.5. G is the hue. B is how near the texel lies to
-// the edge of a hue, which lets paint.glsl place that edge between texels.
+// the edge of a hue, which lets paint.glsl place that edge between texels. In a scene
+// with a palette, G and A are the colour's column and row there.
 
 // On every tier, since one level's error in the mask is enough to move a glint.
 precision HIGHP float;
@@ -47,6 +48,7 @@ void main()
     float away = dot(normal, travel * inversesqrt(max(dot(travel, travel), 1e-4)));
 
     float inside = min(distance_in_shape(point), (TURNED_AWAY - away) * TURN_SHARPNESS);
+    inside = min(inside, v_extra.x);
     float reached = step(0.5, surface.b) * step(point.z, v_ink.w) * step(away, 2.0 * TURNED_AWAY);
     float rims = inside / v_ink.y;
     float mask = saturate(0.5 + 0.5 * rims + SCRUB * u_step.x * saturate(2.0 + 2.0 * rims));
@@ -58,5 +60,6 @@ void main()
     vec2 painting = mix(vec2(covered, max(covered, nearness)), vec2(covered * v_ink.x, nearness),
                         u_step.y);
     vec2 cleaning = vec2(step(1.0, mask) * u_step.y);
-    frag_color = reached * vec4(mask, mix(painting, cleaning, u_step.x), 0.0);
+    float row = mix(covered * mix(1.0, v_extra.y, u_step.y), cleaning.x, u_step.x);
+    frag_color = reached * vec4(mask, mix(painting, cleaning, u_step.x), row);
 }

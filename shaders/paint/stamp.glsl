@@ -6,3 +6,4 @@ varying HIGHP vec3 v_floor;  // the texel in brush space, if it lay at its islan
 varying HIGHP vec3 v_rise;   // from there to the highest
 varying HIGHP vec4 v_travel; // the way that paint arrives, in the chart's axes; then Z's rise
 varying HIGHP vec4 v_ink;    // hue; half the soft edge; a texel; the depth limit
+varying HIGHP vec2 v_extra;  // how far inside the paint a shadow lets it be; the palette's row

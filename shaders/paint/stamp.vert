@@ -6,11 +6,12 @@ attribute vec3 a_floor;
 attribute vec3 a_rise;
 attribute vec4 a_travel;
 attribute vec4 a_ink;
-attribute vec2 a_cell;
+attribute vec4 a_cell;
 
 void main()
 {
-    v_uv = vec4(a_uv, a_cell);
+    v_uv = vec4(a_uv, a_cell.xy);
+    v_extra = a_cell.zw;
     v_floor = a_floor;
     v_rise = a_rise;
     v_travel = a_travel;

@@ -214,17 +214,10 @@ def test_an_artists_normals_and_splat_replace_the_generated_ones(daemon):
     assert up[band, 1].min() > down[band, 1].max() + 30
 
 
-@pytest.mark.parametrize("color", ["#000000", "#808080", "#FFFFFF"])
-@pytest.mark.parametrize("kind", ["strokes", "slimes", "guns"])
-def test_a_colour_with_no_hue_gets_a_warning(daemon, kind, color):
-    warning, = daemon.record({**painted([sheet()]), kind: [{"color": color}]})["warnings"]
-    assert warning.startswith(f"/{kind}/0/color") and "grey" in warning
-
-
 @pytest.mark.parametrize("objects, cause", [
     ([sheet(paintable=False)], "/strokes: no object is `paintable`"),
     ([sheet(position=[0, 0, -2])], "/strokes: none has painted yet"),
-    ([sheet(scale=2000)], "/objects/0: its paint map has 0.51 texels a metre")])
+    ([sheet(scale=50000)], "/objects/0: its paint map has 0.33 texels a metre")])
 def test_a_stroke_that_leaves_no_mark_gets_a_warning(daemon, objects, cause):
     warning, = daemon.record(painted(objects, dab()))["warnings"]
     assert warning.startswith(cause)
@@ -233,13 +226,12 @@ def test_a_stroke_that_leaves_no_mark_gets_a_warning(daemon, objects, cause):
 def test_maps_go_to_objects_that_are_hit_and_stay_within_the_budget(daemon):
     tiles = [sheet(str(n), scale=0.2, position=[n % 16 / 4 - 2, n // 16 / 4 - 1, 0])
              for n in range(150)]
-    one, every = (daemon.record(painted(tiles, stroke, paint={"memory_mb": 1}))
-                  for stroke in (dab(radius=0.1), dab(radius=9)))
+    one = daemon.record(painted(tiles, dab(radius=0.1), paint={"memory_mb": 1}))
     assert not one["warnings"] and sum(share > 0 for share in one["coverage"].values()) == 1
-    refused = list(every["coverage"].values()).count(0)
-    assert 0 < refused < 150
-    assert every["warnings"] == [f"/paint/memory_mb: 1 MB is spent, so {refused} objects take no "
-                                 "paint"]
+    reply = daemon.post(painted(tiles, dab(radius=9), paint={"memory_mb": 1}))
+    assert reply.status == 400 and "150 objects, which need at least 2 MB" in reply.json["detail"]
+    every = coverage(daemon, painted(tiles, dab(radius=9), paint={"memory_mb": 2}))
+    assert min(every.values()) > 0.99
 
 
 @pytest.mark.parametrize("uvs", [None, [(0.3, 0.3)] * 4, [(0, 0), (9, 0), (0, 0), (9, 9)]],
@@ -258,7 +250,7 @@ def check_model(daemon, path):
     model = {"name": "model", "model": "m.glb", "material": unlit("#000000"), "paintable": True}
     bare = with_files(daemon, painted([model], background="#0000ff"), {"m.glb": path.read_bytes()})
     del bare["camera"]
-    flood = [dab(radius=900, direction=axis) for axis in AXES]
+    flood = [dab(radius=900, direction=axis, through=True) for axis in AXES]
     record = daemon.record({**bare, "strokes": flood}, tier="low")
     assert record["coverage"]["model"] > 0.999, path.name
     assert record["pixels"][..., :3].max(axis=2).min() > 60, path.name

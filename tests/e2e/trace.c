@@ -11,7 +11,7 @@ int main(int count, char **arguments)
 {
     struct tp_test_world test;
     struct tp_space space;
-    struct tp_moment moment;
+    struct tp_paint_moment moment;
     if (count != 2 || !tp_test_world_init(&test, arguments[1], 0))
         return 1;
     struct tp_paint_scene scene = tp_paint_scene_of(&test.scene);

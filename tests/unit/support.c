@@ -59,7 +59,7 @@ void tp_test_world_finish(struct tp_test_world *test)
     tp_parser_finish(&test->parser);
 }
 
-struct tp_digest tp_test_moment_digest(const struct tp_moment *moment)
+struct tp_digest tp_test_moment_digest(const struct tp_paint_moment *moment)
 {
     struct tp_hasher hasher = tp_hasher_start(NULL);
     for (size_t i = 0; i < moment->slime_count; i++) {
@@ -69,7 +69,7 @@ struct tp_digest tp_test_moment_digest(const struct tp_moment *moment)
     }
     TP_EACH (dab, moment->simulated_dabs) {
         vec3s values[] = {dab->position, dab->direction,
-                          tp_vec3(dab->radius, dab->depth, dab->hue)};
+                          tp_vec3(dab->radius, dab->depth, dab->ink.hue)};
         TP_HASH(&hasher, values);
         TP_HASH(&hasher, dab->time);
         TP_HASH(&hasher, dab->seed);

@@ -43,4 +43,4 @@ bool tp_test_world_init(struct tp_test_world *test, const char *json, double tim
 void tp_test_world_finish(struct tp_test_world *test);
 
 /* Of every bit of its slimes' poses and its simulated dabs. */
-struct tp_digest tp_test_moment_digest(const struct tp_moment *moment);
+struct tp_digest tp_test_moment_digest(const struct tp_paint_moment *moment);

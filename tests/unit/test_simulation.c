@@ -41,7 +41,7 @@ struct run {
     struct tp_test_world test;
     struct tp_paint_scene scene;
     struct tp_space space;
-    struct tp_moment moment;
+    struct tp_paint_moment moment;
 };
 
 static bool try_time(struct run *run, double time)
@@ -121,7 +121,7 @@ static void a_slime_turns_and_jumps_at_random_and_paints_where_it_goes(void **st
         quarters |= 1U << (2 * (pose->velocity.x > 0) + (pose->velocity.z > 0));
         const struct tp_dabs *dabs = &run.moment.simulated_dabs;
         const struct tp_dab *last = &dabs->items[dabs->count - 1];
-        assert_float_equal(last->hue, 1.0F / 3, 1e-6F);
+        assert_float_equal(last->ink.hue, 1.0F / 3, 1e-6F);
         if (pose->position.y < CORE + 1e-3F)
             assert_true(glms_vec3_distance(last->position, pose->position) < last->radius);
     }

@@ -1,5 +1,5 @@
 /* Generated paint UVs. */
-#include "renderer/effects/paint/atlas.h"
+#include "renderer/effects/paint/bake.h"
 #include "renderer/effects/paint/raster.h"
 #include "tests/unit/support.h"
 
@@ -77,9 +77,12 @@ static void each_face_gets_texels_in_step_with_its_area(void **state)
 
 static void check_shares(const struct tp_charts *charts, const struct tp_paint_atlas *atlas)
 {
+    struct tp_cache *cache = tp_cache_create(0);
+    const struct tp_bed *bed = tp_bed_of(cache, atlas, charts);
     double sum = 0;
     for (int i = 0; i < SIZE * SIZE; i++)
-        sum += (double)atlas->shares[i];
+        sum += (double)bed->shares[i];
+    tp_cache_destroy(cache);
     assert_true(fabs(sum - 1) < 1e-4);
 }
 

@@ -1,7 +1,5 @@
 #include "renderer/effects/paint/atlas.h"
 
-#include "renderer/effects/paint/bake.h"
-
 enum {
     SMALLEST_ISLAND = 2 * TP_ISLAND_PADDING + 1,
     /* Half of a map is kept for the surface itself, however many charts want padding. */
@@ -126,6 +124,17 @@ vec3s tp_island_locate(const struct tp_paint_atlas *atlas, const struct tp_chart
                    offset.z + HEADROOM / atlas->density);
 }
 
+struct tp_box tp_face_on_island(const struct tp_paint_atlas *atlas, const struct tp_island *island,
+                                uint32_t face)
+{
+    struct tp_box box = tp_box_empty();
+    for (uint32_t i = 0; i < 3; i++) {
+        const float *uv = atlas->uvs[3 * face + i].raw + (island->back ? 2 : 0);
+        tp_box_add(&box, glms_vec3_scale(tp_vec3(uv[0], uv[1], 0), (float)atlas->size));
+    }
+    return box;
+}
+
 /* Each front comes before its back, which shows the front's paint until it has its own. */
 static void assign_uvs(struct tp_paint_atlas *atlas, const struct tp_charts *charts)
 {
@@ -225,8 +234,6 @@ static void destroy_atlas(void *value)
     free(atlas->islands.items);
     tp_tree_finish(&atlas->tree);
     free(atlas->uvs);
-    tp_image_finish(&atlas->surface.image);
-    free(atlas->shares);
     free(atlas);
 }
 
@@ -242,7 +249,7 @@ const struct tp_paint_atlas *tp_paint_atlas_of(struct tp_cache *cache,
         return atlas;
 
     atlas = TP_NEW(struct tp_paint_atlas);
-    *atlas = (struct tp_paint_atlas){.key = key, .size = size, .surface.key = key};
+    *atlas = (struct tp_paint_atlas){.key = key, .size = size};
     atlas->uvs = tp_alloc(3 * charts->faces.count, sizeof(*atlas->uvs));
     choose_islands(atlas, charts);
     if (atlas->islands.count)
@@ -251,8 +258,7 @@ const struct tp_paint_atlas *tp_paint_atlas_of(struct tp_cache *cache,
     if (atlas->homeless)
         lodge(atlas, charts);
     index_islands(atlas, charts);
-    tp_paint_atlas_bake(atlas, charts);
-    size_t bytes =
-        2 * tp_image_bytes(&atlas->surface.image) + charts->faces.count * sizeof(vec4s[3]);
+    size_t bytes = atlas->islands.room * (sizeof(struct tp_island) + sizeof(struct tp_tree_node)) +
+                   charts->faces.count * sizeof(vec4s[3]);
     return tp_cache_add(cache, &key, (struct tp_cache_item){atlas, bytes, destroy_atlas});
 }

@@ -1,6 +1,7 @@
 #include "renderer/effects/paint/chart.h"
 
 #include "renderer/effects/paint/raster.h"
+#include "renderer/world/figure.h"
 
 enum {
     /* Overlap within a chart is found by samples, about this many squared over the whole body. */
@@ -278,6 +279,22 @@ static vec3s scale_of(const struct tp_body *body)
     return glms_vec3_maxv(scale, glms_vec3_broadcast(THINNEST_SCALE));
 }
 
+static void add_faces(struct tp_charts *charts, const struct tp_body *body)
+{
+    struct tp_pose rest;
+    if (charts->deforms)
+        tp_figure_pose_at_rest(body->figure, &rest);
+    for (size_t index = 0; index < body->part_count; index++) {
+        struct tp_part part = body->parts[index];
+        if (charts->deforms)
+            part.mesh = tp_figure_mesh(body->figure, &rest, index);
+        for (size_t i = 0; i < tp_mesh_triangle_count(part.mesh); i++)
+            TP_PUSH(charts->faces, make_face(&part, i, charts->scale));
+    }
+    if (charts->deforms)
+        tp_pose_finish(&rest);
+}
+
 static void destroy_charts(void *value)
 {
     struct tp_charts *charts = value;
@@ -291,7 +308,8 @@ const struct tp_charts *tp_charts_of(struct tp_cache *cache, const struct tp_bod
 {
     vec3s scale = scale_of(body);
     struct tp_hasher hasher = tp_hasher_start("charts");
-    TP_HASH(&hasher, body->key);
+    bool deforms = tp_body_plays(body);
+    TP_HASH(&hasher, *(deforms ? &body->figure->choices : &body->key));
     TP_HASH(&hasher, scale);
     for (size_t i = 0; i < body->part_count; i++)
         TP_HASH(&hasher, body->parts[i].surface.double_sided);
@@ -301,11 +319,8 @@ const struct tp_charts *tp_charts_of(struct tp_cache *cache, const struct tp_bod
         return charts;
 
     charts = TP_NEW(struct tp_charts);
-    *charts = (struct tp_charts){.key = key, .scale = scale};
-    for (const struct tp_part *part = body->parts; part < body->parts + body->part_count; part++) {
-        for (size_t i = 0; i < tp_mesh_triangle_count(part->mesh); i++)
-            TP_PUSH(charts->faces, make_face(part, i, scale));
-    }
+    *charts = (struct tp_charts){.key = key, .scale = scale, .deforms = deforms};
+    add_faces(charts, body);
     cut(charts);
     size_t bytes = charts->faces.room * (sizeof(struct tp_chart_face) + sizeof(uint32_t)) +
                    charts->list.room * sizeof(struct tp_chart);

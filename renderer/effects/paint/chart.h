@@ -33,6 +33,7 @@ struct tp_chart {
 struct tp_charts {
     struct tp_digest key;
     vec3s scale;
+    bool deforms;                         /* it is a model that plays, here at rest */
     TP_ARRAY(struct tp_chart_face) faces; /* the triangles of each part in turn */
     TP_ARRAY(struct tp_chart) list;
     TP_ARRAY(uint32_t) members;

@@ -25,15 +25,3 @@ mat3s tp_frame_about(vec3s axis, float spin)
     frame.col[2] = axis;
     return frame;
 }
-
-float tp_hue_of(struct tp_color color)
-{
-    vec3s rgb = tp_vec3(color.r, color.g, color.b);
-    float chroma = glms_vec3_max(rgb) - glms_vec3_min(rgb);
-    int top = color.r >= color.g ? 0 : 1;
-    top = color.b > rgb.raw[top] ? 2 : top;
-    if (chroma == 0)
-        return 0;
-    float sixths = (float)(2 * top) + (rgb.raw[(top + 1) % 3] - rgb.raw[(top + 2) % 3]) / chroma;
-    return tp_phase((double)sixths / 6);
-}

@@ -10,10 +10,25 @@ enum {
     MAX_BURSTS = 1000
 };
 
+#define TP_OWNER struct tp_drips
+static const struct tp_field drips_fields[] = {
+    TP_FIELD(count, "3", "The runs from each splat.", TP_RANGE(1, 8)),
+    TP_FIELD(length, "1.6", "The farthest that they go, in the splat's radii.", TP_RANGE(0.1, 10)),
+    TP_FIELD(width, "0.18", "In the splat's radii.", TP_RANGE(0.05, 1)),
+    TP_FIELD(duration, "2", "Seconds until they have all stopped.", TP_RANGE(0.05, 60)),
+    {0},
+};
+static const struct tp_table drips_table = TP_TABLE("drips", drips_fields, NULL);
+#undef TP_OWNER
+
 #define TP_OWNER struct tp_paint
 static const struct tp_field paint_fields[] = {
-    TP_FIELD(saturation, "0.9", "Of all paint: a paint map keeps only the hue.", TP_FRACTION),
+    TP_FIELD(saturation, "0.9", "Of all paint. Lower it for pastels.", TP_FRACTION),
     TP_FIELD(brightness, "0.95", "Likewise. Lower it for mud and grime.", TP_FRACTION),
+    TP_FIELD(full_color, "false",
+             "Keep each colour whole, as for brown or navy. Without it only the hue counts, except "
+             "in black, white and grey."),
+    TP_TOGGLE(drips, drips_table, "false", "Fresh paint runs down steep surfaces, and then stops."),
     TP_FIELD(thickness, "1", "How steeply paint rises at its rim.", TP_RANGE(0, 4)),
     TP_FIELD(gloss, "1", "How wet paint and slimes look.", TP_RANGE(0, 2)),
     TP_FIELD(bump, "1", "The strength of the slime texture's lumps.", TP_RANGE(0, 4)),
@@ -22,7 +37,7 @@ static const struct tp_field paint_fields[] = {
     TP_FIELD(resolution, "128",
              "Texels a metre that a paint map aims for, as far as the tier's `map_size` allows.",
              TP_RANGE(1, 1e5)),
-    TP_FIELD(memory_mb, "128", "The budget for paint maps. Later maps shrink to stay inside it.",
+    TP_FIELD(memory_mb, "128", "The budget for paint maps. The largest shrink to stay inside it.",
              TP_RANGE(1, 512)),
     TP_FIELD(albedo_texture, NULL, "A tiling image whose red replaces the slime's albedo."),
     TP_FIELD(normal_texture, NULL, "A tiling normal map, green up, that replaces the slime's."),
@@ -55,19 +70,22 @@ static const struct tp_field stroke_fields[] = {
     TP_FIELD(time, "0", "The moment from which it applies, in seconds.", TP_SECONDS),
     TP_FIELD(tool, "\"paint\"", "What it does.", TP_CHOICES("paint", "clean")),
     TP_FIELD(position, NULL,
-             "The brush's centre, in the world at that moment. By default the start of `path`, or "
-             "else the origin.",
+             "The brush's centre at that moment: in the world, or in the object that has the "
+             "stroke. By default the start of `path`, or else the origin.",
              TP_METRES, TP_GIVEN(has_position)),
     TP_LIST(path, waypoint_table, MAX_WAYPOINTS, "Points that the brush is dragged through."),
     TP_FIELD(duration, "0", "Seconds that the brush takes along the path.", TP_RANGE(0, 1e9)),
     TP_FIELD(spacing, "0.4", "The distance between splats along the path, in radii.",
              TP_RANGE(0.05, 100)),
-    TP_FIELD(radius, "0.5", "How far the brush reaches, in metres.", BRUSH_RADIUS),
-    TP_FIELD(color, "\"#ff00aa\"", "Only the hue counts, so black, white and grey get a warning."),
+    TP_FIELD(radius, "0.5",
+             "How far the brush reaches, in metres. An object multiplies it by its largest scale.",
+             BRUSH_RADIUS),
+    TP_FIELD(color, "\"#ff00aa\"", "Black, white, grey or a hue; see `paint.full_color`."),
     TP_FIELD(direction, NULL,
              "The way the paint travels: surfaces that face away stay as they are. By default into "
              "the nearest surface.",
              TP_METRES, TP_GIVEN(has_direction)),
+    TP_FIELD(through, "false", "Also reach surfaces that are hidden behind others."),
     TP_FIELD(brush, "\"splat\"", "Lobed splats, or a ball.", TP_CHOICES("splat", "round")),
     TP_FIELD(seed, NULL,
              "Picks each splat's shape, spin and size. By default from the scene's seed and the "
@@ -93,8 +111,7 @@ static const struct tp_field slime_fields[] = {
     TP_FIELD(time, "0", "The moment at which it appears, in seconds.", SIMULATED_TIME),
     TP_FIELD(position, "[0, 0.5, 0]", "Where its centre starts.", TP_METRES),
     TP_FIELD(radius, "0.5", "Metres.", TP_RANGE(0.01, 100)),
-    TP_FIELD(color, NULL, "Only the hue counts. By default the seed picks one.",
-             TP_GIVEN(has_color)),
+    TP_FIELD(color, NULL, "As a stroke's. By default the seed picks a hue.", TP_GIVEN(has_color)),
     TP_FIELD(seed, NULL, "Picks its hue and its moves. By default from the scene's seed.", TP_SEED,
              TP_GIVEN(has_seed)),
     TP_FIELD(heading, NULL,
@@ -107,6 +124,10 @@ static const struct tp_field slime_fields[] = {
              SIMULATED_TIME),
     TP_FIELD(jump_height, "0.7", "Metres, at random or on hitting a wall.", TP_RANGE(0, 100)),
     TP_FIELD(roam, "0", "Metres from its start at which it turns back. 0 is no limit.",
+             TP_RANGE(0, 1e5)),
+    {"float", offsetof(TP_OWNER, floats), "false", "It floats in water. Otherwise it sinks.",
+     .type = TP_FIELD_BOOL},
+    TP_FIELD(pop_after, "30", "The shots of water that shrink it until it pops. 0 is never.",
              TP_RANGE(0, 1e5)),
     TP_FIELD(trail, "1.3",
              "The radius of the paint that it leaves, in its own radii. 0 leaves none.",
@@ -200,7 +221,7 @@ static const struct tp_field gun_fields[] = {
     TP_FIELD(radius, "0.45", "How far a hit paints or cleans, in metres.", BRUSH_RADIUS),
     TP_FIELD(shot_radius, "0.09", "Of a blob or the stream, in metres. It sizes the gun too.",
              TP_RANGE(0.001, 10)),
-    TP_FIELD(color, NULL, "Of the paint; only the hue counts. By default each shot has its own.",
+    TP_FIELD(color, NULL, "Of the paint, as a stroke's. By default each shot has its own hue.",
              TP_GIVEN(has_color)),
     TP_FIELD(seed, NULL, "Picks the spread and the splats. By default from the scene's seed.",
              TP_SEED, TP_GIVEN(has_seed)),
@@ -228,13 +249,17 @@ static const struct tp_table scene_table = TP_TABLE("scene", scene_fields, NULL)
 struct paint_object {
     bool paintable;
     bool has_paintable;
+    struct tp_strokes strokes;
 };
 
 #define TP_OWNER struct paint_object
 static const struct tp_field object_fields[] = {
     TP_FIELD(paintable, NULL,
-             "Strokes and guns can paint it. By default as its group is, or else false.",
+             "Strokes and guns can paint it. By default true if it has `strokes`, or else as its "
+             "group is, or else false.",
              TP_GIVEN(has_paintable)),
+    TP_LIST(strokes, stroke_table, TP_MAX_STROKES,
+            "Strokes in its own space, which turn and scale with it and touch nothing else."),
     {0},
 };
 static const struct tp_table object_table = TP_TABLE("object", object_fields, NULL);
@@ -249,12 +274,39 @@ struct tp_paint_scene tp_paint_scene_of(const struct tp_scene *scene)
     return own;
 }
 
+static const struct paint_object *fields_of(const struct tp_node *node)
+{
+    return tp_extension_of(node->object, &tp_paint_fields.object);
+}
+
+void tp_paint_find_owners(struct tp_paint_scene *scene, const struct tp_world *world)
+{
+    TP_EACH (body, world->bodies) {
+        for (const struct tp_node *node = body->node; node; node = node->parent) {
+            /* The bodies of a group lie together, so only its first lists it. */
+            if (fields_of(node)->strokes.count &&
+                (body == world->bodies.items || !tp_body_is_under(body - 1, node)))
+                TP_PUSH(scene->owners, node);
+        }
+    }
+}
+
+const struct tp_strokes *tp_node_strokes(const struct tp_node *node)
+{
+    return &fields_of(node)->strokes;
+}
+
+const struct tp_strokes *tp_strokes_of(const struct tp_paint_scene *scene, size_t owner)
+{
+    return owner ? tp_node_strokes(scene->owners.items[owner - 1]) : &scene->strokes;
+}
+
 bool tp_is_paintable(const struct tp_body *body)
 {
     for (const struct tp_node *node = body->node; node; node = node->parent) {
-        const struct paint_object *own = tp_extension_of(node->object, &tp_paint_fields.object);
-        if (own->has_paintable)
-            return own->paintable;
+        const struct paint_object *own = fields_of(node);
+        if (own->has_paintable || own->strokes.count)
+            return own->paintable || !own->has_paintable;
     }
     return false;
 }

@@ -11,10 +11,20 @@ enum {
     TP_MAX_SIMULATED_SECONDS = 600
 };
 
+struct tp_drips {
+    bool enabled;
+    int count;
+    float length;
+    float width;
+    float duration;
+};
+
 /* The look of all the paint in a scene. */
 struct tp_paint {
     float saturation;
     float brightness;
+    bool full_color;
+    struct tp_drips drips;
     float thickness;
     float gloss;
     float bump;
@@ -31,6 +41,7 @@ struct tp_paint {
 enum tp_tool {
     TP_TOOL_PAINT,
     TP_TOOL_CLEAN,
+    TP_TOOL_WASH, /* a liquid's, which no stroke has */
 };
 
 enum tp_brush {
@@ -55,9 +66,15 @@ struct tp_stroke {
     struct tp_color color;
     vec3s direction;
     bool has_direction;
+    bool through;
     enum tp_brush brush;
     int seed;
     bool has_seed;
+};
+
+struct tp_strokes {
+    struct tp_stroke *items;
+    size_t count, room;
 };
 
 struct tp_eyes {
@@ -82,6 +99,8 @@ struct tp_slime {
     float jump_interval;
     float jump_height;
     float roam;
+    bool floats;
+    int pop_after;
     float trail;
     float stretch;
     float reach;
@@ -138,12 +157,18 @@ struct tp_gun {
 /* What a scene gains. */
 struct tp_paint_scene {
     struct tp_paint paint;
-    TP_ARRAY(struct tp_stroke) strokes;
+    struct tp_strokes strokes;
     TP_ARRAY(struct tp_slime) slimes;
     TP_ARRAY(struct tp_gun) guns;
     float gravity;
-    int seed; /* the scene's own */
+    int seed;                                /* the scene's own */
+    TP_ARRAY(const struct tp_node *) owners; /* the objects that have strokes */
 };
 
 struct tp_paint_scene tp_paint_scene_of(const struct tp_scene *scene);
+/* Fills `owners`, for the caller to free. */
+void tp_paint_find_owners(struct tp_paint_scene *scene, const struct tp_world *world);
+const struct tp_strokes *tp_node_strokes(const struct tp_node *node);
+/* Owner 0 is the scene, and those in `owners` follow. */
+const struct tp_strokes *tp_strokes_of(const struct tp_paint_scene *scene, size_t owner);
 bool tp_is_paintable(const struct tp_body *body);

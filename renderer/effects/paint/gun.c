@@ -42,11 +42,13 @@ static uint32_t seed_of(const struct tp_paint_scene *scene, const struct tp_gun 
     return gun->has_seed ? (uint32_t)gun->seed : tp_mix((uint32_t)scene->seed, GUN_SALT + index);
 }
 
-float tp_gun_hue(const struct tp_paint_scene *scene, const struct tp_gun *gun, uint32_t number)
+struct tp_ink tp_gun_ink(const struct tp_paint_scene *scene, const struct tp_gun *gun,
+                         uint32_t number)
 {
     if (gun->has_color)
-        return tp_hue_of(gun->color);
-    return tp_phase((double)tp_random(seed_of(scene, gun), UINT32_MAX) + (double)HUE_STEP * number);
+        return tp_ink_of(&scene->paint, gun->color);
+    double first = (double)tp_random(seed_of(scene, gun), UINT32_MAX);
+    return (struct tp_ink){tp_phase(first + (double)HUE_STEP * number)};
 }
 
 struct tp_arc tp_gun_aim(const struct tp_paint_scene *scene, const struct tp_gun *gun, double time)
@@ -96,7 +98,7 @@ static struct tp_shot make_shot(const struct tp_paint_scene *scene, const struct
     struct tp_shot shot = {.fired = time,
                            .landed = (double)INFINITY,
                            .arc = tp_gun_aim(scene, gun, time),
-                           .hue = tp_gun_hue(scene, gun, number),
+                           .ink = tp_gun_ink(scene, gun, number),
                            .seed = tp_mix(seed_of(scene, gun), number)};
     if (gun->kind == TP_GUN_PAINT) {
         mat3s frame = tp_frame_about(glms_vec3_normalize(shot.arc.velocity),
@@ -135,32 +137,45 @@ static float wall_depth(const struct tp_tick *step, const struct tp_hit *hit, fl
     return thin ? SKIN + exit.distance : 0;
 }
 
-static void fly(const struct tp_tick *step, const struct tp_gun *gun, struct tp_shot *shot)
+/* The first slime that the cast meets, or else the number of slimes. */
+static size_t find_slime(const struct tp_tick *step, const struct tp_slime_state *slimes,
+                         const struct tp_cast *cast, struct tp_hit *hit)
 {
-    double start = fmax(tp_tick_time(step->index - 1), shot->fired);
-    double end = tp_tick_time(step->index);
-    float gravity = step->scene->gravity;
-    vec3s from = tp_arc_at(&shot->arc, gravity, (float)(start - shot->fired));
-    vec3s move = glms_vec3_sub(tp_arc_at(&shot->arc, gravity, (float)(end - shot->fired)), from);
-    float length = glms_vec3_norm(move);
-    /* Each cast overlaps the next a little, so that no surface falls between them. */
-    struct tp_cast cast = {{from, glms_vec3_divs(move, length)}, length + SKIN};
-    struct tp_hit hit;
-    if (length == 0 || !tp_space_raycast(step->space, &cast, &hit))
-        return;
+    size_t found = step->scene->slimes.count;
+    float limit = cast->limit;
+    for (size_t i = 0; i < step->scene->slimes.count; i++) {
+        float radius = tp_slime_radius(&step->scene->slimes.items[i], &slimes[i]);
+        vec3s offset = glms_vec3_sub(slimes[i].position, cast->ray.origin);
+        float along = glms_vec3_dot(offset, cast->ray.direction);
+        float spare = radius * radius - (glms_vec3_norm2(offset) - along * along);
+        if (!slimes[i].present || along <= 0 || spare < 0)
+            continue;
+        /* It may have moved over the shot since the last step. */
+        float distance = glm_max(along - sqrtf(spare), 0);
+        if (distance > limit)
+            continue;
+        vec3s position = tp_vec3_step(cast->ray.origin, cast->ray.direction, distance);
+        *hit = (struct tp_hit){NULL, position,
+                               glms_vec3_normalize(glms_vec3_sub(position, slimes[i].position)),
+                               distance};
+        limit = distance;
+        found = i;
+    }
+    return found;
+}
 
-    shot->landed = start + (end - start) * (double)glm_min(hit.distance / length, 1);
-    shot->position = hit.position;
-    shot->normal = hit.normal;
+static void splat(const struct tp_tick *step, const struct tp_gun *gun, const struct tp_shot *shot,
+                  const struct tp_hit *hit)
+{
     bool paints = gun->kind == TP_GUN_PAINT;
     struct tp_dab dab = {
-        .time = end,
-        .position = hit.position,
+        .time = tp_tick_time(step->index),
+        .position = hit->position,
         .radius = gun->radius,
-        .direction = glms_vec3_negate(hit.normal),
+        .direction = glms_vec3_negate(hit->normal),
         .standoff = 2 * gun->radius,
-        .depth = wall_depth(step, &hit, gun->radius),
-        .hue = shot->hue,
+        .depth = wall_depth(step, hit, gun->radius),
+        .ink = shot->ink,
         .seed = shot->seed,
         .tool = paints ? TP_TOOL_PAINT : TP_TOOL_CLEAN,
         .shape = paints ? TP_DAB_SPLAT : TP_DAB_PUDDLE,
@@ -168,7 +183,47 @@ static void fly(const struct tp_tick *step, const struct tp_gun *gun, struct tp_
     TP_PUSH(*step->dabs, dab);
 }
 
-void tp_guns_step(const struct tp_tick *step, struct tp_gun_log *logs)
+static void fly(const struct tp_tick *step, const struct tp_gun *gun, struct tp_shot *shot,
+                const struct tp_slime_state *slimes)
+{
+    double start = fmax(tp_tick_time(step->index - 1), shot->fired);
+    double end = tp_tick_time(step->index);
+    float gravity = step->scene->gravity;
+    vec3s from = tp_arc_at(&shot->arc, gravity, (float)(start - shot->fired));
+    vec3s to = tp_arc_at(&shot->arc, gravity, (float)(end - shot->fired));
+    float length = glms_vec3_distance(to, from);
+    if (length == 0)
+        return;
+    /* Each cast overlaps the next a little, so that no surface falls between them. */
+    struct tp_cast cast = {{from, glms_vec3_divs(glms_vec3_sub(to, from), length)}, length + SKIN};
+    struct tp_dive dive = {{.radius = gun->shot_radius}, gun->kind == TP_GUN_PAINT, shot->ink};
+    bool dives = tp_find_plunge(step->space, step->liquids,
+                                &(struct tp_passage){from, to, start, end}, &dive.plunge);
+    if (dives)
+        cast.limit = glms_vec3_distance(from, dive.plunge.position);
+    struct tp_hit hit;
+    bool hits_body = tp_space_raycast(step->space, &cast, &hit);
+    if (hits_body)
+        cast.limit = hit.distance;
+    size_t slime = find_slime(step, slimes, &cast, &hit);
+
+    if (slime < step->scene->slimes.count) {
+        TP_PUSH(*step->strikes, (struct tp_strike){step->index, slime, gun->kind, shot->ink});
+    } else if (hits_body) {
+        splat(step, gun, shot, &hit);
+    } else if (dives) {
+        TP_PUSH(*step->dives, dive);
+        hit = (struct tp_hit){NULL, dive.plunge.position, tp_vec3(0, 1, 0), cast.limit};
+    } else {
+        return;
+    }
+    shot->landed = start + (end - start) * (double)glm_min(hit.distance / length, 1);
+    shot->position = hit.position;
+    shot->normal = hit.normal;
+}
+
+void tp_guns_step(const struct tp_tick *step, struct tp_gun_log *logs,
+                  const struct tp_slime_state *slimes)
 {
     double expired = tp_tick_time(step->index) - TP_LONGEST_FLIGHT;
     for (size_t i = 0; i < step->scene->guns.count; i++) {
@@ -178,7 +233,7 @@ void tp_guns_step(const struct tp_tick *step, struct tp_gun_log *logs)
         for (size_t index = log->first_aloft; index < log->shots.count; index++) {
             struct tp_shot *shot = &log->shots.items[index];
             if (isinf(shot->landed) && shot->fired >= expired)
-                fly(step, gun, shot);
+                fly(step, gun, shot, slimes);
             else if (index == log->first_aloft)
                 log->first_aloft++;
         }
@@ -190,7 +245,8 @@ void tp_guns_hash(const struct tp_paint_scene *scene, struct tp_hasher *hasher)
     TP_HASH(hasher, scene->guns.count);
     TP_EACH (gun, scene->guns) {
         size_t counts[] = {seed_of(scene, gun), gun->kind, gun->has_color, count_bursts(gun)};
-        float numbers[] = {tp_gun_rate(gun), gun->speed, gun->spread, gun->radius};
+        float numbers[] = {tp_gun_rate(gun), gun->speed, gun->spread, gun->radius,
+                           gun->shot_radius};
         TP_HASH(hasher, counts);
         TP_HASH(hasher, numbers);
         TP_HASH(hasher, gun->color);

@@ -1,7 +1,8 @@
-/* How guns fire. Shots leave at exact times, fly in arcs, and paint or clean what they hit. */
+/* How guns fire. Shots leave at exact times, fly in arcs, and paint or clean what they hit.
+ * They end at a slime or a liquid too. */
 #pragma once
 
-#include "renderer/effects/paint/tick.h"
+#include "renderer/effects/paint/slime.h"
 
 enum {
     TP_LONGEST_FLIGHT = 5 /* seconds, after which a shot is gone */
@@ -18,7 +19,7 @@ struct tp_shot {
     struct tp_arc arc;
     vec3s position; /* where it landed */
     vec3s normal;
-    float hue;
+    struct tp_ink ink;
     uint32_t seed;
 };
 
@@ -31,7 +32,8 @@ struct tp_gun_log {
 };
 
 /* Moves one log for each of the scene's guns. */
-void tp_guns_step(const struct tp_tick *step, struct tp_gun_log *logs);
+void tp_guns_step(const struct tp_tick *step, struct tp_gun_log *logs,
+                  const struct tp_slime_state *slimes);
 /* Adds all that their shots depend on. */
 void tp_guns_hash(const struct tp_paint_scene *scene, struct tp_hasher *hasher);
 
@@ -39,7 +41,8 @@ void tp_guns_hash(const struct tp_paint_scene *scene, struct tp_hasher *hasher);
 struct tp_arc tp_gun_aim(const struct tp_paint_scene *scene, const struct tp_gun *gun, double time);
 vec3s tp_arc_at(const struct tp_arc *arc, float gravity, float age);
 /* Of its shot with this number, counted from 0. */
-float tp_gun_hue(const struct tp_paint_scene *scene, const struct tp_gun *gun, uint32_t number);
+struct tp_ink tp_gun_ink(const struct tp_paint_scene *scene, const struct tp_gun *gun,
+                         uint32_t number);
 float tp_gun_rate(const struct tp_gun *gun);
 bool tp_gun_is_firing(const struct tp_gun *gun, double time);
 /* How many shots have left by `time`. */

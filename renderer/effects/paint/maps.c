@@ -3,6 +3,7 @@
 #include <sys/param.h>
 
 #include "renderer/effects/paint/paint.h"
+#include "renderer/effects/paint/stamp.h"
 
 enum {
     PAINTED_LEVEL = 128, /* of the mask: where paint.glsl draws the edge */
@@ -26,7 +27,7 @@ static const struct tp_layout stamp_layout = {
         {"a_rise", 3, offsetof(struct tp_stamp_corner, rise)},
         {"a_travel", 4, offsetof(struct tp_stamp_corner, travel)},
         {"a_ink", 4, offsetof(struct tp_stamp_corner, ink)},
-        {"a_cell", 2, offsetof(struct tp_stamp_corner, cell)},
+        {"a_cell", 4, offsetof(struct tp_stamp_corner, cell)},
     },
 };
 
@@ -38,31 +39,58 @@ static struct coverage *coverage_of(const struct tp_paint_map *map)
     struct coverage *coverage = tp_cache_find(cache, &key);
     if (coverage)
         return coverage;
-    size_t bytes = sizeof(*coverage) + (size_t)map->canvas->size * sizeof(double);
+    size_t bytes = sizeof(*coverage) + (size_t)tp_canvas_side(map->canvas) * sizeof(double);
     coverage = tp_alloc(1, bytes);
-    coverage->stale_to = map->canvas->size;
+    coverage->stale_to = tp_canvas_side(map->canvas);
     return tp_cache_add(cache, &key, (struct tp_cache_item){coverage, bytes, free});
 }
 
+/* In the space of the wash's dab. */
+static void give_liquid(struct tp_draw *draw, const struct tp_liquid *liquid,
+                        const struct tp_dab *dab)
+{
+    vec3s center = glms_vec3_sub(liquid->center, dab->position);
+    vec4s sines[TP_SWELL_SINES] = {0};
+    for (int i = 0; i < TP_SWELL_SINES && liquid->height > 0; i++) {
+        const struct tp_sine *sine = &liquid->swell[i];
+        float phase = tp_phase((double)glms_vec2_dot(sine->cycles, tp_plan(dab->position)) -
+                               dab->time / (double)sine->period);
+        sines[i] = (vec4s){{sine->cycles.x, sine->cycles.y, phase, sine->share * liquid->height}};
+    }
+    TP_UNIFORM(draw, "u_sines", sines);
+    TP_FLOATS(draw, "u_liquid", center.x, center.z, liquid->half_size.x, liquid->half_size.y);
+    TP_FLOATS(draw, "u_wash", center.y, dab->strength, dab->radius);
+}
+
 static void draw_stamps(const struct tp_pass *pass, struct tp_gpu *gpu,
-                        const struct tp_stamps *stamps)
+                        const struct tp_stamper *stamper)
 {
     static const int quad[] = {0, 1, 2, 2, 1, 3};
+    const struct tp_paint_map *map = pass->spec.history.context;
+    const struct tp_paint_stamp *stamps = stamper->stamps.items;
     TP_ARRAY(struct tp_stamp_corner) corners = {0};
-    for (size_t first = 0, end = 0; first < stamps->count; first = end) {
-        end = first + tp_stamps_run(stamps, first);
+    struct tp_arena arena = {0};
+    for (size_t first = 0, end = 0; first < stamper->stamps.count; first = end) {
+        end = first + tp_stamper_run(stamper, first);
         corners.count = 0;
         for (size_t stamp = first; stamp < end; stamp++) {
             for (size_t i = 0; i < TP_COUNT(quad); i++)
-                TP_PUSH(corners, stamps->items[stamp].corners[quad[i]]);
+                TP_PUSH(corners, stamps[stamp].corners[quad[i]]);
         }
-        for (size_t half = 0; half < 2; half++) {
-            struct tp_draw draw = pass->draws.items[2 * stamps->items[first].tool + half];
+        const struct tp_dab *dab = stamps[first].dab;
+        for (size_t half = 0; half < (dab->tool == TP_TOOL_WASH ? 1 : 2); half++) {
+            struct tp_draw draw = pass->draws.items[2 * dab->tool + half];
+            draw.arena = &arena;
             draw.geometry = (struct tp_geometry){&stamp_layout, .vertices = corners.items,
                                                  .vertex_count = corners.count};
+            /* A bed grows with its pages, which must not start the history afresh. */
+            tp_draw_picture(&draw, "u_surface", &map->canvas->bed->surface, TP_NEAREST);
+            if (dab->tool == TP_TOOL_WASH)
+                give_liquid(&draw, &map->state->frame->world.liquids.items[dab->liquid], dab);
             tp_gpu_draw(gpu, &draw);
         }
     }
+    tp_arena_finish(&arena);
     free(corners.items);
 }
 
@@ -70,32 +98,31 @@ static void advance(const struct tp_pass *pass, struct tp_gpu *gpu, size_t first
 {
     const struct tp_paint_map *map = pass->spec.history.context;
     const struct tp_canvas *canvas = map->canvas;
-    const struct tp_moment *moment = &map->state->moment;
+    struct tp_paint_state *state = map->state;
     struct coverage *coverage = coverage_of(map);
     if (!first) {
-        *coverage = (struct coverage){.stale_from = canvas->size};
-        for (int y = 0; y < canvas->size; y++)
+        *coverage = (struct coverage){.stale_from = tp_canvas_side(canvas)};
+        for (int y = 0; y < tp_canvas_side(canvas); y++)
             coverage->row_shares[y] = 0;
     }
-    struct tp_stamps stamps = {0};
+    struct tp_stamper stamper = {
+        canvas,
+        &state->scene,
+        state->palette,
+        &state->space,
+        {&state->frame->world.bodies.items[canvas->body], canvas->charts, canvas->atlas}};
     for (size_t i = first; i < canvas->deliveries.count; i++) {
-        const struct tp_delivery *delivery = &canvas->deliveries.items[i];
-        struct tp_dab dab = (delivery->simulated ? moment->simulated_dabs : moment->stroke_dabs)
-                                .items[delivery->index];
-        dab.direction = delivery->direction;
-        mat4s matrix =
-            tp_body_matrix_at(&map->state->frame->world.bodies.items[canvas->body], dab.time);
-        tp_stamps_add(&stamps, &(struct tp_stamping){&dab, canvas->charts, canvas->atlas, &matrix});
-        if (stamps.count < STAMPS_AT_ONCE && i + 1 < canvas->deliveries.count)
+        tp_stamper_add(&stamper, &state->registry->dabs.items[canvas->deliveries.items[i]]);
+        if (stamper.stamps.count < STAMPS_AT_ONCE && i + 1 < canvas->deliveries.count)
             continue;
-        TP_EACH (stamp, stamps) {
-            coverage->stale_from = MIN(coverage->stale_from, stamp->min[1]);
-            coverage->stale_to = MAX(coverage->stale_to, stamp->max[1]);
+        TP_EACH (stamp, stamper.stamps) {
+            coverage->stale_from = MIN(coverage->stale_from, stamp->texels.min[1]);
+            coverage->stale_to = MAX(coverage->stale_to, stamp->texels.max[1]);
         }
-        draw_stamps(pass, gpu, &stamps);
-        stamps.count = 0;
+        draw_stamps(pass, gpu, &stamper);
+        stamper.stamps.count = 0;
     }
-    free(stamps.items);
+    tp_stamper_finish(&stamper);
 }
 
 /* GLES 2.0 cannot blend by maximum or minimum, but its targets clamp: taking a value away and
@@ -104,8 +131,8 @@ static void advance(const struct tp_pass *pass, struct tp_gpu *gpu, size_t first
  * never stalls. */
 static void add_patterns(const struct tp_paint_map *map, struct tp_frame *frame)
 {
-    struct tp_draw stamp = {&frame->arena, "stamp.vert", "stamp.frag", .state.masked = TP_ALPHA};
-    tp_draw_picture(&stamp, "u_surface", &map->canvas->atlas->surface, TP_NEAREST);
+    struct tp_draw stamp = {&frame->arena, "stamp.vert", "stamp.frag",
+                            .state.masked = map->state->palette ? 0 : TP_ALPHA};
     tp_draw_picture(&stamp, "u_splats", map->state->pictures.splats, TP_BILINEAR);
     for (enum tp_tool tool = TP_TOOL_PAINT; tool <= TP_TOOL_CLEAN; tool++) {
         for (int second = 0; second < 2; second++) {
@@ -115,6 +142,16 @@ static void add_patterns(const struct tp_paint_map *map, struct tp_frame *frame)
             TP_FLOATS(&draw, "u_step", (float)cleans, (float)second);
             tp_pass_draw(map->pass, &draw);
         }
+    }
+    bool washes = false;
+    TP_EACH (liquid, frame->world.liquids)
+        washes |= liquid->washing > 0;
+    if (washes) {
+        struct tp_draw wash = {&frame->arena, "stamp.vert", "wash.frag",
+                               .state.blend = TP_BLEND_SUBTRACT};
+        tp_draw_picture(&wash, "u_slime", map->state->pictures.slime,
+                        (struct tp_sampling){TP_TILED});
+        tp_pass_draw(map->pass, &wash);
     }
 }
 
@@ -132,14 +169,10 @@ static void warn_of_lost_paint(const struct tp_paint_state *state,
             continue;
         tp_strings_add(warnings,
                        "%s: its paint map has %.2g texels a metre, too few for a brush of radius "
-                       "%g; split the object, or raise `paint.resolution` or the tier's `map_size`",
+                       "%g; raise `paint.memory_mb` or the tier's `map_size`",
                        frame->world.bodies.items[canvas->body].pointer,
                        (double)canvas->atlas->density, (double)canvas->least_radius);
         break;
-    }
-    if (registry->refused) {
-        tp_strings_add(warnings, "/paint/memory_mb: %d MB is spent, so %zu objects take no paint",
-                       state->scene.paint.memory_mb, registry->refused);
     }
     TP_EACH (canvas, registry->canvases) {
         if (!canvas->atlas->homeless)
@@ -147,28 +180,35 @@ static void warn_of_lost_paint(const struct tp_paint_state *state,
         tp_strings_add(warnings,
                        "%s: its %dx%d paint map has no room for %zu small patches, which show the "
                        "paint of their neighbours",
-                       frame->world.bodies.items[canvas->body].pointer, canvas->size, canvas->size,
-                       canvas->atlas->homeless);
+                       frame->world.bodies.items[canvas->body].pointer, canvas->atlas->size,
+                       canvas->atlas->size, canvas->atlas->homeless);
         break;
     }
 }
 
-void tp_add_paint_maps(struct tp_paint_state *state, struct tp_frame *frame)
+bool tp_add_paint_maps(struct tp_paint_state *state, struct tp_frame *frame, struct tp_error *error)
 {
-    const struct tp_moment *moment = &state->moment;
+    const struct tp_paint_moment *moment = &state->moment;
     state->maps = tp_arena_alloc(&frame->arena, frame->world.bodies.count, sizeof(*state->maps));
     if (!state->paintables.count || !(moment->stroke_dabs.count + moment->simulated_dabs.count))
-        return;
-    const struct tp_registry *registry = tp_registry_at(
-        &state->scene.paint, &frame->world, &state->space, moment, frame->tier->map_size);
+        return true;
+    const struct tp_registry *registry = state->registry = tp_registry_at(
+        &state->scene, &frame->world, &state->space, moment, frame->tier->map_size, error);
+    if (!registry ||
+        !tp_palette_of(&state->scene, state->space.cache, &moment->key, &state->palette, error))
+        return false;
     TP_EACH (canvas, registry->canvases) {
         struct tp_paint_map *map = &state->maps[canvas->body];
         struct tp_hasher hasher = tp_hasher_start("paint map");
         TP_HASH(&hasher, registry->key);
         TP_HASH(&hasher, canvas->body);
+        TP_HASH(&hasher, canvas->atlas->key);
+        TP_HASH(&hasher, canvas->is_paged);
+        int side = tp_canvas_side(canvas);
+        TP_HASH(&hasher, side);
         struct tp_pass_spec spec = {
-            {canvas->size, canvas->size},
-            .clear.a = 1,
+            {side, side},
+            .clear.a = state->palette ? 0 : 1,
             .keep = true,
             .history = {tp_hasher_end(&hasher), canvas->deliveries.count, advance, map}};
         *map = (struct tp_paint_map){tp_graph_add(&frame->graph, "paint", spec), canvas, state};
@@ -176,24 +216,25 @@ void tp_add_paint_maps(struct tp_paint_state *state, struct tp_frame *frame)
         tp_graph_want(&frame->graph, map->pass);
     }
     warn_of_lost_paint(state, registry);
+    return true;
 }
 
 static void measure(struct coverage *coverage, const struct tp_paint_map *map)
 {
-    const struct tp_paint_atlas *atlas = map->canvas->atlas;
+    int side = tp_canvas_side(map->canvas);
     struct tp_image rows;
     tp_target_read(map->pass->output.target, coverage->stale_from,
                    coverage->stale_to - coverage->stale_from, &rows);
     for (int y = coverage->stale_from; y < coverage->stale_to; y++) {
         const uint8_t *texels = tp_image_at(&rows, 0, y - coverage->stale_from);
-        const float *shares = atlas->shares + y * atlas->size;
+        const float *shares = map->canvas->bed->shares + y * side;
         double sum = 0;
-        for (int x = 0; x < atlas->size; x++)
+        for (int x = 0; x < side; x++)
             sum += texels[4 * x] >= PAINTED_LEVEL ? (double)shares[x] : 0;
         coverage->row_shares[y] = sum;
     }
     tp_image_finish(&rows);
-    *coverage = (struct coverage){.stale_from = atlas->size};
+    *coverage = (struct coverage){.stale_from = side};
 }
 
 double tp_paint_coverage(const struct tp_paint_map *map)
@@ -204,7 +245,7 @@ double tp_paint_coverage(const struct tp_paint_map *map)
     if (coverage->stale_from < coverage->stale_to)
         measure(coverage, map);
     double share = 0;
-    for (int y = 0; y < map->canvas->size; y++)
+    for (int y = 0; y < tp_canvas_side(map->canvas); y++)
         share += coverage->row_shares[y];
     return fmin(share, 1);
 }

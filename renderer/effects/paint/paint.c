@@ -12,9 +12,6 @@ enum {
     COVERAGE_DECIMALS = 6
 };
 
-/* A colour whose channels lie closer together than this has no hue to speak of. */
-static const float LEAST_CHROMA = 0.08F;
-
 static const struct tp_layout unwrapped_layout = {
     sizeof(struct tp_unwrapped_vertex),
     {
@@ -50,43 +47,6 @@ static bool list_paintables(struct tp_paint_state *state, const struct tp_world 
     return true;
 }
 
-/* Returns whether it warned, so that a list gets one warning and not thousands. */
-static bool warn_if_grey(const struct tp_frame *frame, const char *list, ptrdiff_t index,
-                         struct tp_color color)
-{
-    vec3s rgb = tp_vec3(color.r, color.g, color.b);
-    if (glms_vec3_max(rgb) - glms_vec3_min(rgb) >= LEAST_CHROMA)
-        return false;
-    tp_strings_add(&frame->loader->warnings,
-                   "/%s/%td/color: paint keeps only a hue, so it cannot be black, white or grey; "
-                   "`paint.saturation` and `paint.brightness` tone down all of it",
-                   list, index);
-    return true;
-}
-
-static void warn_of_mistakes(const struct tp_paint_state *state)
-{
-    const struct tp_frame *frame = state->frame;
-    const struct tp_paint_scene *scene = &state->scene;
-    TP_EACH (stroke, scene->strokes) {
-        if (stroke->tool == TP_TOOL_PAINT &&
-            warn_if_grey(frame, "strokes", stroke - scene->strokes.items, stroke->color))
-            break;
-    }
-    TP_EACH (slime, scene->slimes) {
-        if (slime->has_color &&
-            warn_if_grey(frame, "slimes", slime - scene->slimes.items, slime->color))
-            break;
-    }
-    TP_EACH (gun, scene->guns) {
-        if (gun->has_color && gun->kind == TP_GUN_PAINT &&
-            warn_if_grey(frame, "guns", gun - scene->guns.items, gun->color))
-            break;
-    }
-    if (scene->strokes.count && !state->paintables.count)
-        tp_strings_add(&frame->loader->warnings, "/strokes: no object is `paintable`");
-}
-
 static bool prepare(void *own, struct tp_frame *frame, struct tp_error *error)
 {
     struct tp_paint_state *state = own;
@@ -98,14 +58,15 @@ static bool prepare(void *own, struct tp_frame *frame, struct tp_error *error)
         !state->paintables.count)
         return true;
     state->frame = frame;
+    tp_paint_find_owners(&state->scene, &frame->world);
     tp_space_init(&state->space, &frame->world, frame->loader->cache);
     if (!tp_paint_pictures_load(&state->pictures, scene, frame->loader, error) ||
         !tp_simulate(scene, &frame->world, &state->space, &state->moment, error))
         return false;
-    warn_of_mistakes(state);
+    if (scene->strokes.count && !state->paintables.count)
+        tp_strings_add(&frame->loader->warnings, "/strokes: no object is `paintable`");
     tp_add_props(state, frame);
-    tp_add_paint_maps(state, frame);
-    return true;
+    return tp_add_paint_maps(state, frame, error);
 }
 
 static const struct tp_paint_map *map_of(const struct tp_paint_state *state,
@@ -122,12 +83,23 @@ void tp_draw_slime_material(struct tp_draw *draw, const struct tp_paint_state *s
     TP_FLOATS(draw, "u_slime_look", paint->gloss, paint->bump, paint->marbling);
 }
 
+/* A target's view may draw a part with a material of its own, and an outline draws its back faces.
+ */
+static bool shows_paint(const struct tp_item *item, const struct tp_draw *draw)
+{
+    if (!item->body || !tp_mesh_triangle_count(item->part->mesh) ||
+        draw->state.cull == TP_CULL_FRONT)
+        return false;
+    uintptr_t offset = (uintptr_t)item->part - (uintptr_t)item->body->parts;
+    return offset < item->body->part_count * sizeof(*item->part);
+}
+
 static void dress(void *own, const struct tp_viewport *viewport, const struct tp_item *item,
                   struct tp_draw *draw)
 {
     const struct tp_frame *frame = viewport->frame;
     const struct tp_paint_state *state = own;
-    if (!state->frame || !item->body || !tp_mesh_triangle_count(item->part->mesh))
+    if (!state->frame || !shows_paint(item, draw))
         return;
     const struct tp_paint_map *map = map_of(state, item->body);
     if (!tp_draw_read(draw, "u_paint_map", map->pass, TP_BILINEAR))
@@ -148,7 +120,14 @@ static void dress(void *own, const struct tp_viewport *viewport, const struct tp
     const struct tp_paint *paint = &state->scene.paint;
     tp_draw_layer(draw, "paint");
     tp_draw_slime_material(draw, state);
-    TP_FLOATS(draw, "u_paint_scales", (float)atlas->size, 1 / (float)atlas->size, 1 / paint->scale);
+    TP_FLOATS(draw, "u_paint_scales", (float)atlas->size, 1 / (float)tp_canvas_side(map->canvas),
+              1 / paint->scale);
+    if (tp_draw_define(draw, "PAINT_PAGES", map->canvas->is_paged)) {
+        tp_draw_picture(draw, "u_paint_pages", &map->canvas->pages.table, TP_NEAREST);
+        TP_FLOATS(draw, "u_paint_pages_across", (float)map->canvas->pages.across);
+    }
+    if (tp_draw_define(draw, "PAINT_PALETTE", state->palette))
+        tp_draw_picture(draw, "u_paint_palette", &state->palette->picture, TP_NEAREST);
     TP_FLOATS(draw, "u_paint_look", paint->saturation, paint->brightness, paint->thickness);
 }
 
@@ -163,6 +142,7 @@ static void show(void *own, struct tp_viewport *viewport)
         frame->picture = tp_graph_add(&frame->graph, TP_OUTPUT_PASS,
                                       (struct tp_pass_spec){tp_frame_target(frame), .clear.a = 1});
         struct tp_draw draw = tp_screen_draw(&frame->arena, "copy.frag");
+        draw.state.masked = TP_ALPHA;
         if (tp_draw_read(&draw, "u_source", map_of(state, paintable->body)->pass, TP_NEAREST))
             tp_pass_draw(frame->picture, &draw);
     }
@@ -214,6 +194,7 @@ static void finish(void *own)
 {
     struct tp_paint_state *state = own;
     free(state->paintables.items);
+    free(state->scene.owners.items);
     tp_space_finish(&state->space);
 }
 

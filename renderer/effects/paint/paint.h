@@ -14,7 +14,7 @@ struct tp_paintable {
 struct tp_paint_map {
     struct tp_pass *pass;
     const struct tp_canvas *canvas;
-    const struct tp_paint_state *state;
+    struct tp_paint_state *state;
 };
 
 /* One frame's. */
@@ -23,13 +23,16 @@ struct tp_paint_state {
     struct tp_paint_scene scene;
     struct tp_paint_pictures pictures;
     struct tp_space space;
-    struct tp_moment moment;
+    struct tp_paint_moment moment;
+    const struct tp_registry *registry;
+    const struct tp_palette *palette; /* NULL where all paint is hues */
     TP_ARRAY(struct tp_paintable) paintables;
     struct tp_paint_map *maps; /* for each body; its pass is NULL until it has been hit */
 };
 
 /* Fills `maps`, with a pass for each. */
-void tp_add_paint_maps(struct tp_paint_state *state, struct tp_frame *frame);
+bool tp_add_paint_maps(struct tp_paint_state *state, struct tp_frame *frame,
+                       struct tp_error *error);
 /* The painted share of the body's surface. It reads back the rows of the map that have changed. */
 double tp_paint_coverage(const struct tp_paint_map *map);
 

@@ -82,6 +82,14 @@ static void add_slime(const struct tp_paint_state *state, struct tp_frame *frame
     add_prop(state, frame, &eyes_kind, eyes, pointer);
 }
 
+static void add_splashes(const struct tp_paint_state *state, struct tp_frame *frame,
+                         struct tp_mesh spheres)
+{
+    struct tp_draw *draw = add_prop(state, frame, &splash_kind, spheres, NULL);
+    if (draw)
+        tp_draw_define(draw, "ERODING", true);
+}
+
 static void add_gun(const struct tp_paint_state *state, struct tp_frame *frame, size_t index)
 {
     const char *pointer = tp_arena_adopt(&frame->arena, tp_format("/guns/%zu", index));
@@ -104,9 +112,19 @@ static void add_gun(const struct tp_paint_state *state, struct tp_frame *frame, 
         TP_FLOATS(draw, "u_stream_scroll", tp_phase(tiles), tp_phase(tiles * FINE_FLOW),
                   tp_phase(tiles * WARP_FLOW));
     }
-    draw = add_prop(state, frame, &splash_kind, splashes, NULL);
-    if (draw)
-        tp_draw_define(draw, "ERODING", true);
+    add_splashes(state, frame, splashes);
+}
+
+static void add_plunges(const struct tp_paint_state *state, struct tp_frame *frame)
+{
+    TP_EACH (dive, *state->moment.dives) {
+        struct tp_plunge plunge = dive->plunge;
+        if (plunge.time > frame->time || plunge.time <= frame->time - TP_PLUNGE_SECONDS)
+            continue;
+        if (dive->stains)
+            plunge.stain = tp_ink_color(&state->scene.paint, dive->ink);
+        TP_PUSH(frame->plunges, plunge);
+    }
 }
 
 void tp_add_props(const struct tp_paint_state *state, struct tp_frame *frame)
@@ -115,4 +133,9 @@ void tp_add_props(const struct tp_paint_state *state, struct tp_frame *frame)
         add_slime(state, frame, &state->moment.slimes[i]);
     for (size_t i = 0; i < state->scene.guns.count; i++)
         add_gun(state, frame, i);
+    struct tp_mesh pops = {0};
+    for (size_t i = 0; i < state->moment.popped_count; i++)
+        tp_spray_add_pop(&state->scene, &state->moment.popped[i], frame->time, &pops);
+    add_splashes(state, frame, pops);
+    add_plunges(state, frame);
 }

@@ -78,13 +78,3 @@ mat3s tp_axes_scale(mat3s axes, vec3s lengths)
         axes.col[i] = glms_vec3_scale(axes.col[i], lengths.raw[i]);
     return axes;
 }
-
-struct tp_color tp_paint_color(const struct tp_paint *paint, float hue)
-{
-    float rgb[3];
-    for (int i = 0; i < 3; i++) {
-        float pure = glm_clamp_zo(fabsf(6 * tp_phase((double)hue - i / 3.0) - 3) - 1);
-        rgb[i] = paint->brightness * glm_lerp(1, pure, paint->saturation);
-    }
-    return (struct tp_color){rgb[0], rgb[1], rgb[2], 1};
-}

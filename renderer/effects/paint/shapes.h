@@ -3,7 +3,7 @@
 #pragma once
 
 #include "renderer/assets/mesh.h"
-#include "renderer/effects/paint/fields.h"
+#include "renderer/effects/paint/ink.h"
 
 /* Rings of vertices that lie one after another at the end of a mesh. A ring has `sides` + 1, the
  * last on top of the first, and turns counter-clockwise as seen from the first ring's end. */
@@ -29,5 +29,3 @@ void tp_add_ellipsoid(struct tp_mesh *mesh, const struct tp_ellipsoid *ellipsoid
 void tp_add_colored_vertex(struct tp_mesh *mesh, vec3s position, vec2s uv, struct tp_color color);
 
 mat3s tp_axes_scale(mat3s axes, vec3s lengths);
-/* The colour of paint that has this hue, as shaders/slime.glsl makes it. */
-struct tp_color tp_paint_color(const struct tp_paint *paint, float hue);

@@ -56,7 +56,7 @@ static struct body pose_body(const struct tp_skinning *job)
     for (int axis = 0; axis < 3; axis += 2)
         body.shape.col[1].raw[axis] -=
             glm_clamp(LEAN * pose->velocity.raw[axis], -GREATEST_LEAN, GREATEST_LEAN);
-    body.shape = glms_mat3_scale(body.shape, pose->slime->radius);
+    body.shape = glms_mat3_scale(body.shape, pose->radius);
     return body;
 }
 
@@ -70,10 +70,10 @@ static struct sample measure(const struct body *body, vec3s point, float limit)
         sample.distance = fabsf(hit.distance);
         sample.gradient = glms_vec3_scale(hit.normal, copysignf(1, hit.distance));
     }
-    const struct tp_moment *moment = body->job->moment;
+    const struct tp_paint_moment *moment = body->job->moment;
     for (size_t i = 0; i < moment->slime_count; i++) {
         const struct tp_slime_pose *other = &moment->slimes[i];
-        float distance = glms_vec3_distance(point, other->position) - other->slime->radius;
+        float distance = glms_vec3_distance(point, other->position) - other->radius;
         if (other != body->job->pose && distance < sample.distance)
             sample = (struct sample){point, .distance = glm_max(distance, 0)};
     }
@@ -105,7 +105,7 @@ static struct sample deform(const struct body *body, vec3s ball_point)
     const struct tp_slime *slime = body->slime;
     vec3s offset = glms_mat3_mulv(body->shape, ball_point);
     vec3s rest = glms_vec3_add(body->center, offset);
-    float reach = slime->reach * slime->radius;
+    float reach = slime->reach * body->job->pose->radius;
     struct tp_hit hit;
     struct sample sample =
         is_inside(body, rest, &hit) ? (struct sample){0} : measure(body, rest, reach);
@@ -113,9 +113,10 @@ static struct sample deform(const struct body *body, vec3s ball_point)
         return sample;
 
     float pull = 1 - sample.distance / reach;
-    float swell = slime->stretch * slime->radius * pull * pull * unevenness(body, ball_point);
+    float swell =
+        slime->stretch * body->job->pose->radius * pull * pull * unevenness(body, ball_point);
     vec3s point = tp_vec3_step(rest, glms_vec3_normalize(offset), swell);
-    float clearance = CLEARANCE * slime->radius;
+    float clearance = CLEARANCE * body->job->pose->radius;
     for (int i = 0; i <= CORNER_FACES && is_inside(body, point, &hit); i++) {
         float depth = glms_vec3_dot(glms_vec3_sub(hit.position, point), hit.normal);
         point =
@@ -128,9 +129,9 @@ static void add_skin(const struct body *body, struct tp_mesh *mesh)
 {
     const struct tp_skinning *job = body->job;
     const struct tp_slime *slime = body->slime;
-    struct tp_color color = tp_paint_color(&job->scene->paint, tp_slime_hue(job->scene, slime));
+    struct tp_color color = tp_ink_color(&job->scene->paint, job->pose->ink);
     float flow = tp_phase(job->moment->time * (double)slime->flow);
-    float join = glm_min(JOIN, slime->reach) * slime->radius;
+    float join = glm_min(JOIN, slime->reach) * body->job->pose->radius;
     size_t first = mesh->vertices.count;
     TP_ARRAY(vec3s) gradients = {0};
     for (int ring = 0; ring < SKIN.count; ring++) {
@@ -156,7 +157,7 @@ static void add_skin(const struct body *body, struct tp_mesh *mesh)
 static void add_eye(const struct body *body, float side, struct tp_mesh *mesh)
 {
     const struct tp_eyes *eyes = &body->slime->eyes;
-    float size = eyes->size * body->slime->radius;
+    float size = eyes->size * body->job->pose->radius;
     float blink =
         tp_phase(body->job->moment->time / SECONDS_A_BLINK + (double)body->phase * 0.8 + 0.1);
     float open = glm_clamp(fabsf(2 * blink / BLINK_SHARE - 1), 0.12F, 1);

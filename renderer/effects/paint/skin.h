@@ -6,7 +6,7 @@
 struct tp_skinning {
     const struct tp_paint_scene *scene;
     const struct tp_space *space; /* at the moment's time */
-    const struct tp_moment *moment;
+    const struct tp_paint_moment *moment;
     const struct tp_slime_pose *pose; /* one of the moment's */
 };
 

@@ -23,6 +23,14 @@ static const float GRIP = 0.12F;
 static const float AIR_GRIP = 0.04F;
 static const float TURNING = 0.15F;
 static const float SHOVE = 0.25F;
+static const float SHRINKING = 0.3F;
+
+static const float LAST_SHRINKAGE = 0.6F; /* of its radius, as it pops */
+static const float STRIKE_SPEED = 2;      /* of a landing that would shake it as a shot does */
+
+static const float DRAUGHT = 0.45F;    /* the share of a floating slime that is under */
+static const float WATER_DRAG = 0.12F; /* the share of its speed that it loses in a step there */
+static const float CALM_SPEED = 0.4F;  /* under which it floats calmly, and makes no splash */
 
 /* The wobble, as a spring of unit mass; a change of speed kicks it. */
 static const float STIFFNESS = 220;
@@ -35,6 +43,7 @@ struct turn {
     const struct tp_slime *slime;
     struct tp_slime_state *state;
     uint32_t seed;
+    float radius;
     float core;
 };
 
@@ -46,14 +55,20 @@ uint32_t tp_slime_seed(const struct tp_paint_scene *scene, const struct tp_slime
 }
 
 /* Slimes with no seed of their own step round the colour wheel, so that no two look alike. */
-float tp_slime_hue(const struct tp_paint_scene *scene, const struct tp_slime *slime)
+static struct tp_ink first_ink(const struct tp_paint_scene *scene, const struct tp_slime *slime)
 {
     if (slime->has_color)
-        return tp_hue_of(slime->color);
+        return tp_ink_of(&scene->paint, slime->color);
     if (slime->has_seed)
-        return tp_random((uint32_t)slime->seed, UINT32_MAX);
+        return (struct tp_ink){tp_random((uint32_t)slime->seed, UINT32_MAX)};
     float turns = GOLDEN_RATIO * (float)(slime - scene->slimes.items);
-    return tp_phase((double)(tp_random((uint32_t)scene->seed, SLIME_SALT) + turns));
+    return (struct tp_ink){
+        tp_phase((double)(tp_random((uint32_t)scene->seed, SLIME_SALT) + turns))};
+}
+
+float tp_slime_radius(const struct tp_slime *slime, const struct tp_slime_state *state)
+{
+    return slime->radius * (1 - state->shrunk);
 }
 
 static float draw(const struct turn *turn)
@@ -106,6 +121,7 @@ static void appear(const struct turn *turn)
     float seeded_yaw = TP_TAU_F * draw(turn);
     state->present = true;
     state->position = slime->position;
+    state->ink = first_ink(turn->step->scene, slime);
     state->yaw = slime->has_heading ? glm_rad(slime->heading) : seeded_yaw;
     state->heading = heading_of(state->yaw);
     state->steps_aloft = GRACE_STEPS;
@@ -165,7 +181,7 @@ static void travel(const struct turn *turn)
 static void leave_paint(const struct turn *turn, const struct tp_hit *hit, bool splat)
 {
     struct tp_slime_state *state = turn->state;
-    float radius = turn->slime->trail * turn->slime->radius;
+    float radius = turn->slime->trail * turn->radius;
     bool moved = glms_vec3_distance(state->painted, state->position) >= TRAIL_SPACING * radius;
     if (radius == 0 || !(splat || moved || !state->has_painted))
         return;
@@ -177,7 +193,7 @@ static void leave_paint(const struct turn *turn, const struct tp_hit *hit, bool 
         .radius = splat ? SPLAT_GROWTH * radius : radius,
         .direction = glms_vec3_negate(hit->normal),
         .standoff = turn->core,
-        .hue = tp_slime_hue(turn->step->scene, turn->slime),
+        .ink = state->ink,
         .seed = tp_mix(turn->seed, (uint32_t)turn->step->index),
         .shape = splat ? TP_DAB_SPLAT : TP_DAB_PUDDLE,
     };
@@ -266,7 +282,7 @@ static void jostle(const struct turn *turn, const struct tp_slime_state *states)
     const struct tp_paint_scene *scene = turn->step->scene;
     struct tp_slime_state *state = turn->state;
     for (size_t i = 0; i < scene->slimes.count; i++) {
-        float room = turn->slime->radius + scene->slimes.items[i].radius;
+        float room = turn->radius + tp_slime_radius(&scene->slimes.items[i], &states[i]);
         vec3s offset = glms_vec3_sub(state->position, states[i].position);
         if (&states[i] == state || !states[i].present || glms_vec3_norm2(offset) >= room * room)
             continue;
@@ -278,20 +294,112 @@ static void jostle(const struct turn *turn, const struct tp_slime_state *states)
     }
 }
 
+/* How much of its height lies in a liquid. */
+static float submerged_share(const struct turn *turn)
+{
+    const struct tp_tick *step = turn->step;
+    vec3s center = turn->state->position;
+    float most = 0;
+    TP_EACH (liquid, *step->liquids) {
+        float depth = tp_liquid_depth(liquid, center, tp_tick_time(step->index));
+        float share = glm_clamp_zo(0.5F + depth / (2 * turn->radius));
+        if (share > most && tp_liquid_covers(liquid, tp_plan(center)) &&
+            !tp_is_sheltered(step->space, liquid, center))
+            most = share;
+    }
+    return most;
+}
+
+/* One that sinks is slowed only once it is out of its depth. One that floats can jump from there.
+ */
+static void swim(const struct turn *turn)
+{
+    struct tp_slime_state *state = turn->state;
+    float share = submerged_share(turn);
+    if (!turn->slime->floats) {
+        if (share > 0.5F && !is_standing(state))
+            state->velocity.y *= 1 - WATER_DRAG * share;
+        return;
+    }
+    float lift = share / DRAUGHT;
+    if (lift > 0.5F && fabsf(state->velocity.y) < CALM_SPEED)
+        state->steps_aloft = 0;
+    state->velocity.y *= 1 - WATER_DRAG * glm_min(lift, 1);
+    state->velocity.y += lift * turn->step->scene->gravity * TP_STEP_SECONDS;
+}
+
+/* Its underside has come here from under the centre `from`. */
+static void splash(const struct turn *turn, vec3s from)
+{
+    const struct tp_tick *step = turn->step;
+    vec3s down = tp_vec3(0, -turn->core, 0);
+    struct tp_passage passage = {glms_vec3_add(from, down),
+                                 glms_vec3_add(turn->state->position, down),
+                                 tp_tick_time(step->index - 1), tp_tick_time(step->index)};
+    struct tp_dive dive = {{.radius = turn->radius}};
+    if (!tp_find_plunge(step->space, step->liquids, &passage, &dive.plunge) ||
+        dive.plunge.speed < CALM_SPEED)
+        return;
+    TP_PUSH(*step->dives, dive);
+    turn->state->stretch_speed -= KICK * dive.plunge.speed / 2;
+}
+
+static void pop(const struct turn *turn)
+{
+    struct turn whole = *turn;
+    whole.radius = turn->slime->radius;
+    struct tp_hit hit;
+    if (tp_space_nearest(turn->step->space, turn->state->position, whole.radius, &hit))
+        leave_paint(&whole, &hit, true);
+    turn->state->present = false;
+    turn->state->popped = turn->step->index;
+}
+
+static void feel_strikes(const struct turn *turn)
+{
+    const struct tp_strikes *strikes = turn->step->strikes;
+    struct tp_slime_state *state = turn->state;
+    int last_soaking = turn->slime->pop_after;
+    for (; state->strikes_seen < strikes->count; state->strikes_seen++) {
+        const struct tp_strike *strike = &strikes->items[state->strikes_seen];
+        if (strike->step >= turn->step->index)
+            break;
+        if (&turn->step->scene->slimes.items[strike->slime] != turn->slime)
+            continue;
+        state->stretch_speed -= KICK * STRIKE_SPEED * (strike->kind == TP_GUN_PAINT ? 1 : 0.25F);
+        state->soakings += strike->kind == TP_GUN_WATER;
+        if (strike->kind == TP_GUN_PAINT) {
+            state->ink = strike->ink;
+            state->has_painted = false;
+        }
+    }
+    if (!last_soaking)
+        return;
+    float goal = LAST_SHRINKAGE * glm_min((float)state->soakings / (float)last_soaking, 1);
+    state->shrunk += SHRINKING * (goal - state->shrunk);
+    if (state->soakings >= last_soaking)
+        pop(turn);
+}
+
 void tp_slimes_step(const struct tp_tick *step, struct tp_slime_state *states)
 {
     const struct tp_paint_scene *scene = step->scene;
     for (size_t i = 0; i < scene->slimes.count; i++) {
         const struct tp_slime *slime = &scene->slimes.items[i];
-        struct turn turn = {step, slime, &states[i], tp_slime_seed(scene, slime),
-                            TP_SLIME_CORE * slime->radius};
+        float radius = tp_slime_radius(slime, &states[i]);
+        struct turn turn = {
+            step, slime, &states[i], tp_slime_seed(scene, slime), radius, TP_SLIME_CORE * radius};
         if (states[i].present) {
+            vec3s from = states[i].position;
+            swim(&turn);
             decide(&turn);
             jostle(&turn, states);
             travel(&turn);
             collide(&turn);
+            splash(&turn, from);
             animate(&states[i]);
             states[i].present = states[i].position.y > slime->position.y - LONGEST_FALL;
+            feel_strikes(&turn);
         } else if (!states[i].draws && tp_tick_time(step->index + 1) > slime->time) {
             appear(&turn);
         }
@@ -303,11 +411,12 @@ void tp_slimes_hash(const struct tp_paint_scene *scene, struct tp_hasher *hasher
     TP_HASH(hasher, scene->slimes.count);
     TP_EACH (slime, scene->slimes) {
         uint32_t seed = tp_slime_seed(scene, slime);
-        float numbers[] = {slime->radius,        slime->heading,
-                           slime->has_heading,   slime->speed,
-                           slime->roam,          slime->turn_interval,
-                           slime->jump_interval, slime->jump_height,
-                           slime->trail,         tp_slime_hue(scene, slime)};
+        float numbers[] = {
+            slime->radius, slime->heading,       slime->has_heading,     slime->speed,
+            slime->roam,   slime->turn_interval, slime->jump_interval,   slime->jump_height,
+            slime->trail,  slime->floats,        (float)slime->pop_after};
+        struct tp_ink ink = first_ink(scene, slime);
+        TP_HASH(hasher, ink);
         TP_HASH(hasher, seed);
         TP_HASH(hasher, numbers);
         TP_HASH(hasher, slime->time);

@@ -1,5 +1,5 @@
 /* How slimes behave. At random intervals they turn and jump; they jump off walls, fall, and paint
- * what they touch. */
+ * what they touch. They float or sink, take the colour of paint, and shrink under water guns. */
 #pragma once
 
 #include "renderer/effects/paint/tick.h"
@@ -19,6 +19,11 @@ struct tp_slime_state {
     float yaw;     /* radians from +Z towards +X; it turns after the heading */
     float stretch; /* a spring: above 0 it is tall, and below 0 squat */
     float stretch_speed;
+    struct tp_ink ink;
+    float shrunk;        /* the share of its radius that it has lost */
+    int soakings;        /* shots of water so far */
+    int popped;          /* the step in which it did, or 0 */
+    size_t strikes_seen; /* of the tick's list */
     int steps_aloft;
     int next_turn; /* steps */
     int next_jump;
@@ -31,4 +36,4 @@ void tp_slimes_step(const struct tp_tick *step, struct tp_slime_state *states);
 void tp_slimes_hash(const struct tp_paint_scene *scene, struct tp_hasher *hasher);
 
 uint32_t tp_slime_seed(const struct tp_paint_scene *scene, const struct tp_slime *slime);
-float tp_slime_hue(const struct tp_paint_scene *scene, const struct tp_slime *slime);
+float tp_slime_radius(const struct tp_slime *slime, const struct tp_slime_state *state);

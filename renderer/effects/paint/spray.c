@@ -15,6 +15,9 @@ static const float SWELL_SECONDS = 0.06F; /* for a blob to reach its size as it 
 static const float SMEAR_SECONDS = 0.008F; /* of flight, by which it is drawn out */
 static const float SPLASH_WEIGHT = 0.35F;  /* the share of gravity that splashes feel */
 
+static const struct tp_splash POP = {.count = 16, .size = 0.2F, .duration = 0.7F};
+static const float POP_REACH = 2; /* in the slime's first radii */
+
 /* The barrel's outline from the muzzle back, in shot radii. */
 static const struct {
     float back;
@@ -30,7 +33,7 @@ static const struct {
 
 static struct tp_color color_of(const struct tp_spraying *job, const struct tp_shot *shot)
 {
-    return job->gun->kind == TP_GUN_WATER ? FOAM : tp_paint_color(&job->scene->paint, shot->hue);
+    return job->gun->kind == TP_GUN_WATER ? FOAM : tp_ink_color(&job->scene->paint, shot->ink);
 }
 
 /* The tank shows what the gun last fired. */
@@ -39,8 +42,8 @@ static struct tp_color tank_color(const struct tp_spraying *job)
     size_t fired = tp_shots_until(job->log, job->time);
     if (job->gun->kind == TP_GUN_WATER)
         return job->gun->stream.color;
-    return tp_paint_color(&job->scene->paint,
-                          tp_gun_hue(job->scene, job->gun, fired ? (uint32_t)fired - 1 : 0));
+    return tp_ink_color(&job->scene->paint,
+                        tp_gun_ink(job->scene, job->gun, fired ? (uint32_t)fired - 1 : 0));
 }
 
 static void add_gun(const struct tp_spraying *job, struct tp_mesh *mesh)
@@ -110,30 +113,39 @@ void tp_spray_add_solids(const struct tp_spraying *spraying, struct tp_mesh *mes
     }
 }
 
+/* What a hit, or a slime that pops, throws up. */
+struct spatter {
+    const struct tp_splash *splash;
+    vec3s position;
+    vec3s normal;
+    float radius;
+    struct tp_color color;
+    uint32_t seed;
+    float gravity;
+};
+
 /* The spheres burst outwards from the surface, slow down, swell, and sag. */
-static void add_splash(const struct tp_spraying *job, const struct tp_shot *shot, float age,
-                       struct tp_mesh *mesh)
+static void add_splash(const struct spatter *spatter, float age, struct tp_mesh *mesh)
 {
-    const struct tp_gun *gun = job->gun;
-    for (int i = 0; i < gun->splash.count; i++) {
-        uint32_t seed = tp_mix(shot->seed, TP_ROLL_SPLASH + (uint32_t)i);
-        float life = age / (gun->splash.duration * glm_lerp(0.6F, 1, tp_random(seed, 0)));
+    for (int i = 0; i < spatter->splash->count; i++) {
+        uint32_t seed = tp_mix(spatter->seed, TP_ROLL_SPLASH + (uint32_t)i);
+        float life = age / (spatter->splash->duration * glm_lerp(0.6F, 1, tp_random(seed, 0)));
         if (life >= 1)
             continue;
-        float turns = ((float)i + tp_random(seed, 1)) / (float)gun->splash.count;
-        mat3s frame = tp_frame_about(shot->normal, TP_TAU_F * turns);
+        float turns = ((float)i + tp_random(seed, 1)) / (float)spatter->splash->count;
+        mat3s frame = tp_frame_about(spatter->normal, TP_TAU_F * turns);
         float outwards = glm_lerp(0.35F, 1.25F, tp_random(seed, 2));
         float upwards = glm_lerp(0.25F, 1.1F, tp_random(seed, 3));
         float burst = 1 - (1 - life) * (1 - life) * (1 - life);
         vec3s center =
-            tp_vec3_step(shot->position, glms_mat3_mulv(frame, tp_vec3(outwards, 0, upwards)),
-                         gun->radius * burst);
-        center.y -= SPLASH_WEIGHT * job->scene->gravity * age * age / 2;
-        float radius = gun->radius * gun->splash.size * glm_lerp(0.45F, 1, tp_random(seed, 4)) *
-                       glm_lerp(0.55F, 1, burst);
-        tp_add_ellipsoid(mesh, &(struct tp_ellipsoid){
-                                   center, glms_mat3_scale(frame, radius), color_of(job, shot),
-                                   tp_vec2(life, tp_random(seed, 5)), .rough = true});
+            tp_vec3_step(spatter->position, glms_mat3_mulv(frame, tp_vec3(outwards, 0, upwards)),
+                         spatter->radius * burst);
+        center.y -= SPLASH_WEIGHT * spatter->gravity * age * age / 2;
+        float radius = spatter->radius * spatter->splash->size *
+                       glm_lerp(0.45F, 1, tp_random(seed, 4)) * glm_lerp(0.55F, 1, burst);
+        tp_add_ellipsoid(
+            mesh, &(struct tp_ellipsoid){center, glms_mat3_scale(frame, radius), spatter->color,
+                                         tp_vec2(life, tp_random(seed, 5)), .rough = true});
     }
 }
 
@@ -145,7 +157,28 @@ void tp_spray_add_splashes(const struct tp_spraying *spraying, struct tp_mesh *m
     size_t end = splash->enabled ? tp_shots_until(log, spraying->time) : 0;
     for (size_t i = tp_shots_until(log, earliest); i < end; i++) {
         const struct tp_shot *shot = &log->shots.items[i];
-        if (shot->landed <= spraying->time)
-            add_splash(spraying, shot, (float)(spraying->time - shot->landed), mesh);
+        if (shot->landed > spraying->time)
+            continue;
+        struct spatter spatter = {splash,
+                                  shot->position,
+                                  shot->normal,
+                                  spraying->gun->radius,
+                                  color_of(spraying, shot),
+                                  shot->seed,
+                                  spraying->scene->gravity};
+        add_splash(&spatter, (float)(spraying->time - shot->landed), mesh);
     }
+}
+
+void tp_spray_add_pop(const struct tp_paint_scene *scene, const struct tp_slime_pose *pose,
+                      double time, struct tp_mesh *mesh)
+{
+    struct spatter spatter = {&POP,
+                              pose->position,
+                              tp_vec3(0, 1, 0),
+                              POP_REACH * pose->slime->radius,
+                              tp_ink_color(&scene->paint, pose->ink),
+                              tp_slime_seed(scene, pose->slime),
+                              scene->gravity};
+    add_splash(&spatter, (float)(time - pose->popped), mesh);
 }

@@ -1,7 +1,7 @@
 /* What is seen of a gun at one moment: the gun itself, what it has in the air, and its splashes. */
 #pragma once
 
-#include "renderer/effects/paint/gun.h"
+#include "renderer/effects/paint/simulation.h"
 
 struct tp_spraying {
     const struct tp_paint_scene *scene;
@@ -15,5 +15,8 @@ struct tp_spraying {
 void tp_spray_add_solids(const struct tp_spraying *spraying, struct tp_mesh *mesh);
 /* Spheres, whose U is their age from 0 to 1, and whose V is a random number. */
 void tp_spray_add_splashes(const struct tp_spraying *spraying, struct tp_mesh *mesh);
+/* The same, from a slime that has popped. */
+void tp_spray_add_pop(const struct tp_paint_scene *scene, const struct tp_slime_pose *pose,
+                      double time, struct tp_mesh *mesh);
 /* A water gun's stream. U runs round it, and V counts tiles from the muzzle. */
 void tp_spray_add_stream(const struct tp_spraying *spraying, struct tp_mesh *mesh);

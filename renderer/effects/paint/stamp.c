@@ -2,173 +2,208 @@
 
 #include "common/transform.h"
 #include "renderer/effects/paint/splat.h"
+#include "renderer/effects/paint/wet.h"
+#include "renderer/world/motion.h"
 
 enum {
-    LONGEST_RUN = 48
+    LONGEST_RUN = 48,
+    NO_SURFACE = -1 /* for an exposure: whatever is drawn there does nothing */
 };
 
-/* Half the width of the mask's soft edge, which shading turns into the rim. In radii. */
-static const float RIM = 0.25F;
-static const float NARROWEST_RIM = 0.1F;
-static const float WIDEST_RIM_METRES = 0.25F;
-static const float NARROWEST_RIM_TEXELS = 2;
+static const float NO_LIMIT = 100;      /* radii */
+static const float SHELTER_GAP = 0.02F; /* metres off a surface at which it is asked if it is dry */
 
-static const float SMALLEST_SPLAT = 0.88F;
-static const float NO_DEPTH_LIMIT = 100;
-/* A cosine past which stamp.frag leaves a surface alone, with room to spare. */
-static const float TURNED_AWAY = 0.2F;
-
-struct stamper {
-    const struct tp_stamping *job;
-    struct tp_stamps *stamps;
-    mat4s to_world; /* from chart space */
-    mat3s to_brush; /* from the world */
-    float radius;
+/* A print in one window of the map. */
+struct piece {
+    struct tp_stamper *stamper;
+    const struct tp_print *print;
+    struct tp_window window;
+    bool is_shadowed;
 };
 
-/* An island as it lies in the world. Its own space is metres along its chart's axes, from its
- * origin. */
-struct placement {
-    const struct tp_island *island;
-    mat3s to_brush;
-    mat3s from_world;
-    vec3s center; /* the dab's */
-    float texel;  /* in brush units */
-    float rim;
-};
-
-static bool place(const struct stamper *stamper, struct placement *placement)
+static struct tp_stamp_corner make_corner(const struct piece *piece, int x, int y, int exposure)
 {
-    const struct tp_stamping *job = stamper->job;
-    const struct tp_chart *chart = &job->charts->list.items[placement->island->chart];
-    mat3s axes = glms_mat3_mul(glms_mat4_pick3(stamper->to_world), chart->axes);
-    /* A sheet may be scaled to no thickness at all. */
-    vec3s out = glms_vec3_cross(axes.col[0], axes.col[1]);
-    if (fabsf(glms_mat3_det(axes)) < 1e-4F * glms_vec3_norm2(out))
-        axes.col[2] = glms_vec3_normalize(out);
-    if (!isnormal(glms_mat3_det(axes)))
-        return false;
-
-    vec3s corner =
-        tp_transform_point(&stamper->to_world, glms_mat3_mulv(chart->axes, chart->extent.min));
-    placement->from_world = glms_mat3_inv(axes);
-    placement->to_brush = glms_mat3_mul(stamper->to_brush, axes);
-    placement->center = glms_vec3_add(
-        glms_mat3_mulv(placement->from_world, glms_vec3_sub(job->dab->position, corner)),
-        glms_vec3_sub(chart->extent.min, placement->island->origin));
-    placement->texel = sqrtf(glms_vec3_norm(out)) / (job->atlas->density * stamper->radius);
-    float rim = glm_clamp(WIDEST_RIM_METRES / stamper->radius, NARROWEST_RIM, RIM);
-    placement->rim = glm_min(glm_max(rim, NARROWEST_RIM_TEXELS * placement->texel), TP_SPLAT_RANGE);
-    return true;
-}
-
-/* The texels of the island that the brush's ball covers; false if there are none. */
-static bool frame(const struct stamper *stamper, const struct placement *placement,
-                  struct tp_paint_stamp *stamp)
-{
-    const struct tp_island *island = placement->island;
-    const int low[] = {island->x, island->y};
-    const int high[] = {island->x + island->width, island->y + island->height};
-    mat3s rows = glms_mat3_transpose(placement->from_world);
-    float density = stamper->job->atlas->density;
-    for (int axis = 0; axis < 2; axis++) {
-        float reach = stamper->radius * (1 + placement->rim) * glms_vec3_norm(rows.col[axis]);
-        float min = floorf((placement->center.raw[axis] - reach) * density);
-        float max = ceilf((placement->center.raw[axis] + reach) * density);
-        if (!(max > (float)low[axis] && min < (float)high[axis]))
-            return false;
-        stamp->min[axis] = (int)glm_max(min, (float)low[axis]);
-        stamp->max[axis] = (int)glm_min(max, (float)high[axis]);
-    }
-    return true;
-}
-
-static struct tp_stamp_corner make_corner(const struct stamper *stamper,
-                                          const struct placement *placement, vec2s texel)
-{
-    const struct tp_dab *dab = stamper->job->dab;
-    const struct tp_paint_atlas *atlas = stamper->job->atlas;
-    float rise = placement->island->rise;
-    vec3s offset = glms_vec3_sub(tp_vec3(texel.x / atlas->density, texel.y / atlas->density, 0),
-                                 placement->center);
-    float side = placement->island->back ? -1 : 1;
-    float spread = dab->standoff > 0 ? 1 / dab->standoff : 0;
-    vec3s travel =
-        tp_vec3_step(glms_mat3_mulv(placement->from_world, dab->direction), offset, spread);
+    const struct tp_printer *printer = &piece->stamper->printer;
+    const struct tp_print *print = piece->print;
+    const struct tp_dab *dab = printer->dab;
+    vec3s offset = tp_print_offset(printer, print, tp_vec2((float)x, (float)y));
+    vec4s travel = tp_print_travel(printer, print, offset);
+    vec2s cell = dab->tool == TP_TOOL_WASH
+                     ? glms_vec2_divs(tp_vec2((float)x, (float)y), printer->atlas->density)
+                     : tp_splat_cell(dab->shape, dab->seed);
+    vec2s ink = dab->tool == TP_TOOL_PAINT ? tp_palette_place(piece->stamper->palette, dab->ink)
+                                           : glms_vec2_zero();
+    vec2s place = tp_vec2((float)(x + piece->window.shift[0]), (float)(y + piece->window.shift[1]));
+    float inside = print->rim * (2 * (float)exposure / TP_FULL_EXPOSURE - 1);
     return (struct tp_stamp_corner){
-        .uv = glms_vec2_divs(texel, (float)atlas->size),
-        .floor = glms_mat3_mulv(placement->to_brush, offset),
-        .rise = glms_vec3_scale(placement->to_brush.col[2], rise),
-        .travel = {side * travel.x, side * travel.y, side * travel.z, side * spread * rise},
-        .ink = {dab->hue, placement->rim, placement->texel,
-                dab->depth > 0 ? dab->depth / stamper->radius : NO_DEPTH_LIMIT},
-        .cell = tp_splat_cell(dab->shape, dab->seed),
+        .uv = glms_vec2_divs(place, (float)tp_canvas_side(piece->stamper->canvas)),
+        .floor = glms_mat3_mulv(print->to_brush, offset),
+        .rise = glms_vec3_scale(print->to_brush.col[2], print->island->rise),
+        .travel = {travel.x, travel.y, travel.z, travel.w},
+        .ink = {ink.x, print->rim, print->texel,
+                dab->depth > 0 ? dab->depth / printer->radius : NO_LIMIT},
+        .cell = {cell.x, cell.y, exposure < TP_FULL_EXPOSURE ? inside : NO_LIMIT, ink.y},
     };
 }
 
-/* Saves drawing on the back of every wall. */
-static bool faces_away(const struct stamper *stamper, const struct tp_island *island,
-                       const struct tp_paint_stamp *stamp)
+static void add_stamp(const struct piece *piece, struct tp_texels texels, int exposure)
 {
-    bool away = stamper->job->charts->list.items[island->chart].flat;
-    for (int i = 0; i < 4 && away; i++) {
-        const float *travel = stamp->corners[i].travel;
-        vec3s at_surface = tp_vec3(travel[0], travel[1], travel[2] + travel[3] / 2);
-        away = at_surface.z > TURNED_AWAY * glms_vec3_norm(at_surface);
-    }
-    return away;
-}
-
-static void stamp_island(void *context, uint32_t item)
-{
-    const struct stamper *stamper = context;
-    struct placement placement = {.island = &stamper->job->atlas->islands.items[item]};
-    const struct tp_chart *chart = &stamper->job->charts->list.items[placement.island->chart];
-    struct tp_paint_stamp stamp = {.tool = stamper->job->dab->tool};
-    if (!place(stamper, &placement) || !frame(stamper, &placement, &stamp))
-        return;
-    struct tp_box bounds = tp_box_transform(&chart->bounds, &stamper->to_world);
-    if (sqrtf(tp_box_distance2(&bounds, stamper->job->dab->position)) >
-        stamper->radius * (1 + placement.rim))
-        return;
+    const struct tp_dab *dab = piece->stamper->printer.dab;
+    struct tp_paint_stamp stamp = {dab->tool, dab, texels};
     for (int i = 0; i < 4; i++) {
-        vec2s texel = tp_vec2((float)(i & 1 ? stamp.max[0] : stamp.min[0]),
-                              (float)(i & 2 ? stamp.max[1] : stamp.min[1]));
-        stamp.corners[i] = make_corner(stamper, &placement, texel);
+        stamp.corners[i] = make_corner(piece, i & 1 ? texels.max[0] : texels.min[0],
+                                       i & 2 ? texels.max[1] : texels.min[1], exposure);
     }
-    if (!faces_away(stamper, placement.island, &stamp))
-        TP_PUSH(*stamper->stamps, stamp);
+    for (int axis = 0; axis < 2; axis++) {
+        stamp.texels.min[axis] += piece->window.shift[axis];
+        stamp.texels.max[axis] += piece->window.shift[axis];
+    }
+    TP_PUSH(piece->stamper->stamps, stamp);
 }
 
-void tp_stamps_add(struct tp_stamps *stamps, const struct tp_stamping *stamping)
+/* Of a texel of the atlas; 0 too if it is another face's. */
+static int exposure_at(const struct piece *piece, int x, int y)
 {
-    const struct tp_dab *dab = stamping->dab;
-    struct stamper stamper = {.job = stamping, .stamps = stamps, .radius = dab->radius};
-    if (dab->shape != TP_DAB_ROUND)
-        stamper.radius *= glm_lerp(SMALLEST_SPLAT, 1, tp_random(dab->seed, TP_ROLL_SIZE));
-    mat3s axes = tp_frame_about(dab->direction, TP_TAU_F * tp_random(dab->seed, TP_ROLL_SPIN));
-    stamper.to_brush = glms_mat3_scale(glms_mat3_transpose(axes), 1 / stamper.radius);
-    stamper.to_world =
-        glms_scale(*stamping->matrix, glms_vec3_div(glms_vec3_one(), stamping->charts->scale));
-
-    struct tp_probe probe = {.origin = dab->position, .limit = dab->radius * (1 + TP_SPLAT_RANGE)};
-    tp_tree_search(&stamping->atlas->tree,
-                   &(struct tp_search){&probe, &stamper.to_world, stamp_island, &stamper});
+    const struct tp_bed *bed = piece->stamper->canvas->bed;
+    const struct tp_print *print = piece->print;
+    int index =
+        (y + piece->window.shift[1]) * bed->surface.image.width + x + piece->window.shift[0];
+    const uint8_t *surface = &bed->surface.image.pixels[4 * (size_t)index];
+    if (!surface[2])
+        return NO_SURFACE;
+    if (print->face != TP_ALL_FACES && bed->faces[index] != print->face)
+        return 0;
+    if (!piece->is_shadowed)
+        return TP_FULL_EXPOSURE;
+    vec3s offset =
+        tp_print_offset(&piece->stamper->printer, print, tp_vec2((float)x + 0.5F, (float)y + 0.5F));
+    offset.z += print->island->rise * (float)(surface[0] << 8 | surface[1]) / UINT16_MAX;
+    return tp_cover_exposure(&piece->stamper->cover, glms_mat3_mulv(print->to_brush, offset));
 }
 
-static bool overlap(const struct tp_paint_stamp *a, const struct tp_paint_stamp *b)
+/* The exposure of a row from `x` on, and where that ends. */
+static int measure_span(const struct piece *piece, int x, int y, int *end)
 {
-    return a->min[0] < b->max[0] && b->min[0] < a->max[0] && a->min[1] < b->max[1] &&
-           b->min[1] < a->max[1];
+    int exposure = NO_SURFACE;
+    for (*end = x; *end < piece->window.texels.max[0]; ++*end) {
+        int own = exposure_at(piece, *end, y);
+        if (own != NO_SURFACE && exposure != NO_SURFACE && own != exposure)
+            break;
+        exposure = own == NO_SURFACE ? exposure : own;
+    }
+    return exposure;
 }
 
-size_t tp_stamps_run(const struct tp_stamps *stamps, size_t first)
+/* Cuts the rows into spans of one exposure. Whole rows that are fully exposed stay together. */
+static void cut_piece(const struct piece *piece)
 {
-    const struct tp_paint_stamp *run = stamps->items + first;
+    const struct tp_texels *texels = &piece->window.texels;
+    struct tp_texels whole = {{texels->min[0], texels->min[1]}, {texels->max[0], texels->min[1]}};
+    for (int y = texels->min[1]; y < texels->max[1]; y++) {
+        int end;
+        int exposure = measure_span(piece, texels->min[0], y, &end);
+        if (end == texels->max[0] && (exposure == TP_FULL_EXPOSURE || exposure == NO_SURFACE)) {
+            whole.max[1]++;
+            continue;
+        }
+        if (whole.max[1] > whole.min[1])
+            add_stamp(piece, whole, TP_FULL_EXPOSURE);
+        whole.min[1] = whole.max[1] = y + 1;
+        for (int x = texels->min[0]; x < texels->max[0]; x = end) {
+            if (x > texels->min[0])
+                exposure = measure_span(piece, x, y, &end);
+            if (exposure > 0)
+                add_stamp(piece, (struct tp_texels){{x, y}, {end, y + 1}}, exposure);
+        }
+    }
+    if (whole.max[1] > whole.min[1])
+        add_stamp(piece, whole, TP_FULL_EXPOSURE);
+}
+
+static void add_piece(struct piece *piece)
+{
+    if (!tp_texels_clip(&piece->window.texels, piece->print->texels))
+        return;
+    if (piece->is_shadowed || piece->print->face != TP_ALL_FACES)
+        cut_piece(piece);
+    else
+        add_stamp(piece, piece->window.texels, TP_FULL_EXPOSURE);
+}
+
+static void add_print(struct tp_stamper *stamper, const struct tp_print *print, bool is_shadowed)
+{
+    const struct tp_pages *pages = &stamper->canvas->pages;
+    struct piece piece = {stamper, print, {print->texels}, is_shadowed};
+    if (!stamper->canvas->is_paged) {
+        add_piece(&piece);
+        return;
+    }
+    struct tp_texels over = tp_pages_over(pages, print->texels);
+    for (int row = over.min[1]; row < over.max[1]; row++) {
+        for (int column = over.min[0]; column < over.max[0]; column++) {
+            if (tp_pages_find(pages, column, row, &piece.window))
+                add_piece(&piece);
+        }
+    }
+}
+
+/* Whether the print lies on the inside of a hull. Its island's first face speaks for it. */
+static bool is_dry(const struct tp_stamper *stamper, const struct tp_print *print)
+{
+    const struct tp_printer *printer = &stamper->printer;
+    const struct tp_charts *charts = printer->charts;
+    if (!printer->body->figure || charts->deforms)
+        return false;
+    const struct tp_chart_face *face =
+        &charts->faces.items[charts->members.items[charts->list.items[print->island->chart].first]];
+    const vec3s *corners = face->triangle.corners;
+    vec3s point = glms_vec3_lerp(glms_vec3_center(corners[0], corners[1]), corners[2], 1.0F / 3);
+    point = tp_vec3_step(point, face->normal, print->island->back ? -SHELTER_GAP : SHELTER_GAP);
+    tp_space_set_time(stamper->space, printer->dab->time);
+    return tp_is_sheltered(stamper->space,
+                           &printer->body->node->liquids->items[printer->dab->liquid],
+                           tp_transform_point(&printer->to_world, point));
+}
+
+void tp_stamper_add(struct tp_stamper *stamper, const struct tp_dab *dab)
+{
+    struct tp_printer *printer = &stamper->printer;
+    tp_printer_take(printer, dab);
+    bool is_shadowed = false;
+    if (dab->casts_shadows && printer->prints.count) {
+        tp_space_set_time(stamper->space, dab->time);
+        stamper->space->only = tp_dab_owner(stamper->scene, dab);
+        is_shadowed = tp_cover_draw(&stamper->cover, printer, stamper->space);
+        stamper->space->only = NULL;
+    }
+    TP_EACH (print, printer->prints) {
+        if (dab->tool != TP_TOOL_WASH || !is_dry(stamper, print))
+            add_print(stamper, print, is_shadowed);
+    }
+}
+
+void tp_stamper_finish(struct tp_stamper *stamper)
+{
+    tp_printer_finish(&stamper->printer);
+    tp_cover_finish(&stamper->cover);
+    free(stamper->stamps.items);
+}
+
+size_t tp_stamper_run(const struct tp_stamper *stamper, size_t first)
+{
+    const struct tp_paint_stamp *run = stamper->stamps.items + first;
+    size_t earlier = 0; /* the stamps of the dabs before the newest */
     size_t length = 1;
-    for (; length < LONGEST_RUN && first + length < stamps->count; length++) {
-        for (size_t i = 0; i < length; i++) {
-            if (run[i].tool != run[length].tool || overlap(&run[i], &run[length]))
+    for (; first + length < stamper->stamps.count; length++) {
+        if (run[length].dab != run[length - 1].dab)
+            earlier = length;
+        /* Each wash has uniforms of its own. */
+        if (earlier >= LONGEST_RUN || run[length].tool != run->tool ||
+            (earlier && run->tool == TP_TOOL_WASH))
+            break;
+        for (size_t i = 0; i < earlier; i++) {
+            struct tp_texels shared = run[i].texels;
+            if (tp_texels_clip(&shared, run[length].texels))
                 return length;
         }
     }

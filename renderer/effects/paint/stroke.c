@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "renderer/world/motion.h"
+
 /* A stroke's `position`, if it has one, comes before its path. */
 static size_t count_points(const struct tp_stroke *stroke)
 {
@@ -36,20 +38,23 @@ static uint32_t seed_of(const struct tp_paint_scene *scene, const struct tp_stro
 }
 
 static bool add_stroke(const struct tp_paint_scene *scene, const struct tp_stroke *stroke,
-                       struct tp_dabs *dabs)
+                       size_t owner, struct tp_dabs *dabs)
 {
     struct tp_dab dab = {
         .time = stroke->time,
         .position = point_at(stroke, 0).position,
         .radius = point_at(stroke, 0).radius,
         .direction = glms_vec3_normalize(stroke->direction),
-        .hue = tp_hue_of(stroke->color),
+        .ink = tp_ink_of(&scene->paint, stroke->color),
         .seed = seed_of(scene, stroke),
         .tool = stroke->tool,
         .shape = stroke->brush == TP_BRUSH_ROUND ? TP_DAB_ROUND : TP_DAB_SPLAT,
+        .owner = (uint32_t)owner,
+        .casts_shadows = !stroke->through,
     };
     TP_PUSH(*dabs, dab);
 
+    dab.overlap = glm_max(1 - stroke->spacing / 2, 0);
     double length = 0;
     for (size_t i = 1; i < count_points(stroke); i++)
         length += leg_length(stroke, i);
@@ -115,19 +120,35 @@ static void destroy_dabs(void *value)
     free(dabs);
 }
 
-const struct tp_dabs *tp_stroke_dabs(const struct tp_paint_scene *scene, struct tp_cache *cache,
+static void locate_owner(const struct tp_node *node, const struct tp_scene *scene,
+                         struct tp_error *error)
+{
+    for (; node; node = node->parent) {
+        const struct tp_objects *list =
+            node->parent ? &node->parent->object->children : &scene->objects;
+        tp_error_locate(error, "/%s/%td", node->parent ? "children" : "objects",
+                        node->object - list->items);
+    }
+}
+
+const struct tp_dabs *tp_stroke_dabs(const struct tp_paint_scene *scene,
+                                     const struct tp_world *world, struct tp_cache *cache,
                                      const struct tp_digest *key, struct tp_error *error)
 {
     struct tp_dabs *dabs = tp_cache_find(cache, key);
     if (dabs)
         return dabs;
     dabs = TP_NEW(struct tp_dabs);
-    for (size_t i = 0; i < scene->strokes.count; i++) {
-        if (!add_stroke(scene, &scene->strokes.items[i], dabs)) {
+    for (size_t owner = 0; owner <= scene->owners.count; owner++) {
+        const struct tp_strokes *strokes = tp_strokes_of(scene, owner);
+        TP_EACH (stroke, *strokes) {
+            if (add_stroke(scene, stroke, owner, dabs))
+                continue;
             tp_error_set(error, TP_FAULT_INPUT,
                          "the strokes come to more than %d splats; raise `spacing` or `radius`",
                          TP_MAX_DABS);
-            tp_error_locate(error, "/strokes/%zu", i);
+            tp_error_locate(error, "/strokes/%td", stroke - strokes->items);
+            locate_owner(owner ? scene->owners.items[owner - 1] : NULL, world->scene, error);
             destroy_dabs(dabs);
             return NULL;
         }
@@ -137,20 +158,35 @@ const struct tp_dabs *tp_stroke_dabs(const struct tp_paint_scene *scene, struct 
         cache, key, (struct tp_cache_item){dabs, dabs->room * sizeof(struct tp_dab), destroy_dabs});
 }
 
+static void hash_stroke(const struct tp_paint_scene *scene, const struct tp_stroke *stroke,
+                        struct tp_hasher *hasher)
+{
+    double numbers[] = {stroke->time,
+                        stroke->duration,
+                        stroke->tool,
+                        stroke->brush,
+                        stroke->through,
+                        seed_of(scene, stroke),
+                        (double)count_points(stroke)};
+    TP_HASH(hasher, numbers);
+    TP_HASH(hasher, stroke->spacing);
+    TP_HASH(hasher, stroke->color);
+    TP_HASH(hasher, stroke->direction);
+    for (size_t i = 0; i < count_points(stroke); i++) {
+        struct tp_waypoint point = point_at(stroke, i);
+        TP_HASH(hasher, point);
+    }
+}
+
 struct tp_digest tp_strokes_key(const struct tp_paint_scene *scene)
 {
     struct tp_hasher hasher = tp_hasher_start("strokes");
-    TP_EACH (stroke, scene->strokes) {
-        double numbers[] = {stroke->time,  stroke->duration,       stroke->tool,
-                            stroke->brush, seed_of(scene, stroke), (double)count_points(stroke)};
-        TP_HASH(&hasher, numbers);
-        TP_HASH(&hasher, stroke->spacing);
-        TP_HASH(&hasher, stroke->color);
-        TP_HASH(&hasher, stroke->direction);
-        for (size_t i = 0; i < count_points(stroke); i++) {
-            struct tp_waypoint point = point_at(stroke, i);
-            TP_HASH(&hasher, point);
-        }
+    TP_HASH(&hasher, scene->paint.full_color);
+    for (size_t owner = 0; owner <= scene->owners.count; owner++) {
+        const struct tp_strokes *strokes = tp_strokes_of(scene, owner);
+        TP_HASH(&hasher, strokes->count);
+        TP_EACH (stroke, *strokes)
+            hash_stroke(scene, stroke, &hasher);
     }
     return tp_hasher_end(&hasher);
 }

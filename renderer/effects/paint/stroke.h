@@ -1,4 +1,4 @@
-/* Turns the scene's strokes into dabs. */
+/* Turns the strokes of the scene and of its objects into dabs. */
 #pragma once
 
 #include "common/cache.h"
@@ -8,5 +8,6 @@
 /* Of all that the dabs depend on. */
 struct tp_digest tp_strokes_key(const struct tp_paint_scene *scene);
 /* In order of time, and then of the scene. They belong to the cache, under that key. */
-const struct tp_dabs *tp_stroke_dabs(const struct tp_paint_scene *scene, struct tp_cache *cache,
+const struct tp_dabs *tp_stroke_dabs(const struct tp_paint_scene *scene,
+                                     const struct tp_world *world, struct tp_cache *cache,
                                      const struct tp_digest *key, struct tp_error *error);
