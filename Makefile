@@ -77,7 +77,7 @@ $(BUILD)/tests/unit/%: $(BUILD)/obj/tests/unit/%.o $(call objects,tests/unit/sup
 	$(call link,-lcmocka)
 
 demo: all ## Render a gallery scene, and print its pass timings
-	@$(BUILD)/tidepool render scenes/island.json -o $(BUILD)/island.png --warmup 1
+	@$(BUILD)/tidepool render scenes/landfall.json -o $(BUILD)/landfall.png --warmup 1
 
 test: all $(UNIT_TESTS) $(BUILD)/reference ## Run the linters, all tests and the golden check
 	@$(MAKE) lint

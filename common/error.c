@@ -95,15 +95,19 @@ cJSON *tp_error_to_problem(const struct tp_error *error)
     return problem;
 }
 
-void tp_error_from_problem(struct tp_error *error, const cJSON *problem)
+bool tp_error_from_problem(struct tp_error *error, const cJSON *problem)
 {
     enum tp_fault fault = TP_FAULT_INTERNAL;
+    bool known = false;
     for (int i = 0; i < TP_FAULT_COUNT; i++) {
-        if (strcmp(faults[i].code, tp_json_text(problem, "code")) == 0)
+        if (strcmp(faults[i].code, tp_json_text(problem, "code")) == 0) {
             fault = (enum tp_fault)i;
+            known = true;
+        }
     }
     tp_error_set(error, fault, "%s", tp_json_text(problem, "detail"));
     tp_error_locate(error, "%s", tp_json_text(problem, "pointer"));
     error->line = tp_json_integer(problem, "line");
     error->column = tp_json_integer(problem, "column");
+    return known && tp_json_text(problem, "detail")[0];
 }

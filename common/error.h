@@ -50,4 +50,5 @@ void tp_error_locate_key(struct tp_error *error, const char *key);
 
 /* Errors travel between processes as RFC 9457 problems. */
 cJSON *tp_error_to_problem(const struct tp_error *error);
-void tp_error_from_problem(struct tp_error *error, const cJSON *problem);
+/* Returns whether it is one of a daemon's problems. */
+bool tp_error_from_problem(struct tp_error *error, const cJSON *problem);

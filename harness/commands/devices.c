@@ -1,4 +1,7 @@
 /* `tidepool devices`: what a daemon can render on. */
+#include <string.h>
+#include <sys/param.h>
+
 #include "common/json.h"
 #include "harness/command.h"
 #include "harness/farm/client.h"
@@ -15,9 +18,20 @@ static const struct tp_option options[] = {
     {0},
 };
 
-#define ROW_FORMAT "%c %-15s %-11s %-11s %-16s %s%s%s\n"
+#define ROW_FORMAT "%c %-*s %-11s %-11s %-16s %s%s%s\n"
 
-static void print_device(const cJSON *device)
+static int id_width(const cJSON *reply)
+{
+    size_t width = strlen("device");
+    for (const char *const *list = TP_NAMES("devices", "unavailable"); *list; list++) {
+        const cJSON *device = NULL;
+        cJSON_ArrayForEach (device, tp_json_member(reply, *list))
+            width = MAX(width, strlen(tp_json_text(device, "id")));
+    }
+    return (int)width + 1;
+}
+
+static void print_device(const cJSON *device, int width)
 {
     struct tp_buffer tiers = {0};
     const cJSON *tier = NULL;
@@ -25,8 +39,8 @@ static void print_device(const cJSON *device)
         if (cJSON_IsString(tier))
             tp_buffer_list(&tiers, tier->valuestring);
     }
-    printf(ROW_FORMAT, tp_json_flag(device, "default") ? '*' : ' ', tp_json_text(device, "id"),
-           tp_json_flag(device, "software") ? "software" : "hardware",
+    printf(ROW_FORMAT, tp_json_flag(device, "default") ? '*' : ' ', width,
+           tp_json_text(device, "id"), tp_json_flag(device, "software") ? "software" : "hardware",
            tp_json_text(device, "clock"), tp_buffer_text(&tiers), tp_json_text(device, "renderer"),
            ", ", tp_json_text(device, "version"));
     tp_buffer_finish(&tiers);
@@ -44,12 +58,13 @@ static enum tp_exit run(const struct tp_invocation *call)
     if (given->json) {
         tp_print_json(reply);
     } else {
-        printf(ROW_FORMAT, ' ', "device", "kind", "clock", "tiers", "driver", "", "");
+        int width = id_width(reply);
+        printf(ROW_FORMAT, ' ', width, "device", "kind", "clock", "tiers", "driver", "", "");
         const cJSON *device = NULL;
         cJSON_ArrayForEach (device, tp_json_member(reply, "devices"))
-            print_device(device);
+            print_device(device, width);
         cJSON_ArrayForEach (device, tp_json_member(reply, "unavailable")) {
-            printf("  %-15s unavailable %s\n", tp_json_text(device, "id"),
+            printf("  %-*s unavailable %s\n", width, tp_json_text(device, "id"),
                    tp_json_text(device, "reason"));
         }
         printf("* is the default on %s\n", tp_json_text(reply, "machine"));

@@ -12,6 +12,7 @@
 #include "renderer/scene/scene.h"
 
 enum {
+    FASTEST_ANIMATION = 90, /* frames a second: a delay under 11 ms is played as 100 */
     MAX_FRAMES = 100000
 };
 
@@ -94,6 +95,12 @@ static bool check_options(const struct render_options *given, struct tp_error *e
         (is_jpeg(given->out) || is_stdout(given->out))) {
         return TP_REJECT(error, "with --until, -o takes a .png to animate, or a name with # for "
                                 "the frame's number");
+    }
+    if (!isnan(given->until) && !is_numbered(given->out) && given->fps > FASTEST_ANIMATION) {
+        return TP_REJECT(error,
+                         "browsers slow an animated PNG of over %d frames a second to 10: lower "
+                         "--fps, or put # in the name for a file a frame",
+                         FASTEST_ANIMATION);
     }
     if (given->graph && !isnan(given->until))
         return TP_REJECT(error, "--graph shows one frame, so it does not go with --until");

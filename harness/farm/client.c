@@ -76,17 +76,31 @@ static cJSON *parse_reply(const struct tp_buffer *reply)
     return cJSON_ParseWithLength(tp_buffer_text(reply), reply->size);
 }
 
-/* A reply that is not one of the daemon's problems comes from a proxy, or answers a HEAD. */
-static void explain_refusal(long status, const struct tp_buffer *reply, struct tp_error *error)
+/* A reply that is not one of the daemon's problems comes from a gateway, or answers a HEAD. */
+static void explain_foreign(struct tp_connection_outcome outcome, const cJSON *body,
+                            struct tp_error *error)
+{
+    long status = outcome.status;
+    enum tp_fault fault =
+        status >= 500 || status == 408 ? TP_FAULT_UNAVAILABLE : TP_FAULT_NOT_FOUND;
+    const char *reason = "";
+    for (const char *const *key = TP_NAMES("detail", "message", "error"); *key && !*reason; key++)
+        reason = tp_json_text(body, *key);
+    if (outcome.location)
+        tp_error_set(error, fault, "the server redirects to %s: give its address as --server",
+                     outcome.location);
+    else
+        tp_error_set(error, status == 429 ? TP_FAULT_BUSY : fault,
+                     "the server answered with HTTP status %ld%s%s", status, *reason ? ": " : "",
+                     reason);
+}
+
+static void explain_refusal(struct tp_connection_outcome outcome, const struct tp_buffer *reply,
+                            struct tp_error *error)
 {
     cJSON *problem = parse_reply(reply);
-    if (tp_json_member(problem, "code")) {
-        tp_error_from_problem(error, problem);
-    } else {
-        enum tp_fault fault = status >= 500 ? TP_FAULT_UNAVAILABLE : TP_FAULT_NOT_FOUND;
-        tp_error_set(error, status == 429 ? TP_FAULT_BUSY : fault,
-                     "the server answered with HTTP status %ld", status);
-    }
+    if (!tp_error_from_problem(error, problem))
+        explain_foreign(outcome, problem, error);
     if (error->fault == TP_FAULT_STORAGE)
         error->fault = TP_FAULT_UNAVAILABLE;
     if (error->fault == TP_FAULT_UNAUTHORIZED)
@@ -98,17 +112,18 @@ static void explain_refusal(long status, const struct tp_buffer *reply, struct t
 static double retry_pause_ms(const struct tp_client *client, struct tp_connection_outcome outcome,
                              enum tp_fault fault, struct setbacks *setbacks)
 {
-    if (fault == TP_FAULT_BUSY) {
-        double pause = fmax(FIRST_PAUSE_MS, 1e3 * (double)outcome.retry_after);
-        double waited = tp_clock_ms() - setbacks->start_ms;
-        return waited + pause < 1e3 * client->farm->options->request_timeout ? pause : -1;
-    }
+    double asked = 1e3 * (double)outcome.retry_after;
+    double left =
+        1e3 * client->farm->options->request_timeout - (tp_clock_ms() - setbacks->start_ms);
+    if (fault == TP_FAULT_BUSY)
+        return fmax(FIRST_PAUSE_MS, asked) < left ? fmax(FIRST_PAUSE_MS, asked) : -1;
     if (fault == TP_FAULT_CRASH)
         return setbacks->crashes++ < MAX_CRASHES ? 0 : -1;
     /* A server that never answered is a wrong address, and a private daemon does not come back. */
     bool may_return = outcome.status || (client->has_connected && !client->farm->daemon);
-    if (fault == TP_FAULT_UNAVAILABLE && may_return && setbacks->outages < MAX_OUTAGES)
-        return FIRST_PAUSE_MS << setbacks->outages++;
+    if (fault == TP_FAULT_UNAVAILABLE && may_return && setbacks->outages < MAX_OUTAGES &&
+        (asked == 0 || asked < left))
+        return fmax(FIRST_PAUSE_MS << setbacks->outages++, asked);
     return -1;
 }
 
@@ -123,7 +138,7 @@ bool tp_client_call(struct tp_client *client, const struct tp_api_call *call,
         if (outcome.status >= 200 && outcome.status < 300)
             return true;
         if (outcome.status)
-            explain_refusal(outcome.status, reply, error);
+            explain_refusal(outcome, reply, error);
         double pause = retry_pause_ms(client, outcome, error->fault, &setbacks);
         if (pause < 0)
             return false;

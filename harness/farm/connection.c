@@ -1,7 +1,9 @@
 #include "harness/farm/connection.h"
 
+#include <arpa/inet.h>
 #include <curl/curl.h>
 #include <string.h>
+#include <strings.h>
 
 #include "common/version.h"
 
@@ -41,8 +43,6 @@ struct tp_connection *tp_connection_create(struct tp_farm *farm)
     curl_easy_setopt(curl, CURLOPT_BUFFERSIZE, (long)CURL_MAX_READ_SIZE / 16);
     curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
     curl_easy_setopt(curl, CURLOPT_TIMEOUT_MS, (long)(farm->options->request_timeout * 1e3));
-    if (farm->daemon)
-        curl_easy_setopt(curl, CURLOPT_NOPROXY, "*");
     if (farm->options->ca_file)
         curl_easy_setopt(curl, CURLOPT_CAINFO, farm->options->ca_file);
     if (farm->token) {
@@ -91,6 +91,21 @@ const char *tp_connection_affinity(const struct tp_connection *connection)
     return connection->affinity;
 }
 
+static bool is_loopback(const char *base)
+{
+    CURLU *url = curl_url();
+    char *host = NULL;
+    struct in_addr address;
+    bool loopback = curl_url_set(url, CURLUPART_URL, base, CURLU_GUESS_SCHEME) == CURLUE_OK &&
+                    curl_url_get(url, CURLUPART_HOST, &host, 0) == CURLUE_OK &&
+                    (strcasecmp(host, "localhost") == 0 || strcmp(host, "[::1]") == 0 ||
+                     (inet_pton(AF_INET, host, &address) == 1 &&
+                      ntohl(address.s_addr) >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET));
+    curl_free(host);
+    curl_url_cleanup(url);
+    return loopback;
+}
+
 static void set_url(CURL *curl, const char *base, const struct tp_api_call *call)
 {
     struct tp_buffer url = {0};
@@ -105,6 +120,10 @@ static void set_url(CURL *curl, const char *base, const struct tp_api_call *call
         free(printed);
     }
     curl_easy_setopt(curl, CURLOPT_URL, url.data);
+    /* The environment's proxy can't reach this machine's loopback, and would be handed the token.
+     */
+    if (is_loopback(base))
+        curl_easy_setopt(curl, CURLOPT_NOPROXY, "*");
     tp_buffer_finish(&url);
 }
 
@@ -150,6 +169,7 @@ struct tp_connection_outcome tp_connection_send(struct tp_connection *connection
     curl_off_t retry_after = 0;
     curl_easy_getinfo(connection->curl, CURLINFO_RESPONSE_CODE, &outcome.status);
     curl_easy_getinfo(connection->curl, CURLINFO_RETRY_AFTER, &retry_after);
+    curl_easy_getinfo(connection->curl, CURLINFO_REDIRECT_URL, &outcome.location);
     outcome.retry_after = (long)retry_after;
     return outcome;
 }

@@ -8,7 +8,8 @@ struct tp_connection;
 struct tp_connection_outcome {
     long status; /* 0 if no whole reply came */
     bool connected;
-    long retry_after; /* seconds, or 0 */
+    long retry_after;     /* seconds, or 0 */
+    const char *location; /* of a redirect, until the next request; or NULL */
 };
 
 struct tp_connection *tp_connection_create(struct tp_farm *farm);

@@ -120,8 +120,8 @@ def problem(status, code, **more):
 
 
 class Proxy(http.server.ThreadingHTTPServer):
-    """Stands before a daemon. `intercept(request)` returns a status and a JSON body, or "drop" to
-    close the connection, or None to let the daemon answer."""
+    """Stands before a daemon. `intercept(request)` returns a status, a JSON body and any headers;
+    or "drop" to close the connection; or None to let the daemon answer."""
 
     def __init__(self, daemon, intercept):
         super().__init__(("127.0.0.1", 0), ProxyRequest)
@@ -155,6 +155,8 @@ class ProxyRequest(http.server.BaseHTTPRequestHandler):
         if outcome == "drop":
             return
         self.send_response(outcome[0])
+        for header in outcome[2:]:
+            self.send_header(*header)
         self.end_headers()
         if self.command != "HEAD":
             self.wfile.write(json.dumps(outcome[1]).encode())

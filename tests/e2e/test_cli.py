@@ -122,7 +122,7 @@ def test_progress_shows_on_a_terminal_only(render, tmp_path, daemon):
 
 
 @pytest.mark.parametrize("scene, place", [
-    (b'{\n  "time": 1,\n}', "scene.json:2:12: "),
+    (b'{\n  "time": ,\n}', "scene.json:2:11: "),
     (b'{"objects": [{"shap": "box"}]}', "scene.json: /objects/0/shap: "),
     (b'{"objects": [{"model": "gone.glb"}]}', "scene.json: /objects/0/model: cannot read gone.glb"),
     (b"[]", "scene.json: a scene must be a JSON object"),
@@ -186,6 +186,9 @@ def test_a_server_that_never_keeps_a_file_is_a_farm_failure(render, tmp_path, da
     (problem(429, "busy"), False),
     (problem(502, "worker-crashed"), False),
     ((503, "from a proxy"), True),
+    ((503, {"code": 503, "message": "no upstream"}), True),
+    ((429, {"code": "RATE_LIMITED"}), False),
+    ((408, ""), True),
     ("drop", True),
 ])
 def test_a_passing_setback_is_retried(render, daemon, setback, moves):
@@ -206,6 +209,35 @@ def test_a_lasting_failure_is_exit_3_after_few_attempts(render, daemon, refusal,
     with Proxy(daemon, lambda request: refusal) as proxy:
         render(GREY, server=proxy.url, code=3)
     assert len(proxy.requests) == attempts
+
+
+@pytest.mark.parametrize("refusal, message", [
+    ((403, {"code": "DENIED", "message": "not your farm"}), "403: not your farm"),
+    ((308, "", ("Location", "/farm/v1/render")), "redirects to {url}/farm/v1/render"),
+    ((503, {"error": "down for the night"}, ("Retry-After", "3600")), "503: down for the night")])
+def test_a_gateway_s_own_refusal_is_shown_and_not_repeated(render, daemon, refusal, message):
+    with Proxy(daemon, lambda request: refusal) as proxy:
+        assert message.format(url=proxy.url) in render(GREY, server=proxy.url, code=3)
+    assert len(proxy.requests) == 1
+
+
+@pytest.mark.parametrize("host", ["127.0.0.1", "LocalHost"])
+def test_loopback_is_never_reached_through_the_environment_s_proxy(daemon, host):
+    with Proxy(daemon, lambda request: (502, "")) as proxy:
+        listed = tidepool("devices", "--server", daemon.url.replace("127.0.0.1", host),
+                          env={"http_proxy": proxy.url})
+    assert listed.returncode == 0 and not proxy.requests
+
+
+def test_the_columns_of_devices_make_room_for_a_long_id(daemon):
+    devices = [{"id": name, "software": True} for name in ("a", "gpu-8086-56a0-of-the-lab.2")]
+    with Proxy(daemon, lambda request: (200, {"devices": devices})) as proxy:
+        heading, *rows, _ = tidepool("devices", "--server", proxy.url).stdout.splitlines()
+    assert [row.index("software") for row in rows] == [heading.index("kind")] * 2
+
+
+def test_an_animation_that_browsers_would_slow_down_is_refused(render):
+    assert "90 frames a second" in render(CLOCK, "--until", "0.02", "--fps", "100", code=2)
 
 
 def test_a_server_that_is_absent_or_silent_is_exit_3(render):

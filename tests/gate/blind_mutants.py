@@ -55,9 +55,10 @@ PASSES = [
 ]
 
 MATERIALS = [
-    Constant("pbr-dielectric", "mid", "pbr.glsl", "DIELECTRIC_REFLECTANCE", 3),
-    Edit("pbr-metal", "low", "pbr.glsl", "base * (1.0 - u_finish.x)",
-         "base * (1.0 - 0.8 * u_finish.x)"),
+    Edit("pbr-dielectric", "mid", "pbr.glsl", "saturate(specular.rgb)",
+         "saturate(3.0 * specular.rgb)"),
+    Edit("pbr-metal", "low", "pbr.glsl", "base * (1.0 - finish.x)",
+         "base * (1.0 - 0.8 * finish.x)"),
     Edit("pbr-mirror", "high", "pbr.glsl", "reflect(-view, matter.normal)", "matter.normal"),
     Edit("pbr-glint", "mid", "pbr.glsl", "fresnel * glint", "fresnel * glint * 0.6"),
     Edit("ggx-width", "high", "physical.glsl", "* larger(roughness, SMOOTHEST);", ";"),
