@@ -19,7 +19,7 @@ SHADERS = $(sort $(wildcard shaders/*.* shaders/*/*))
 LIBRARY = $(BUILD)/libtidepool.a
 UNIT_TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
 
-.PHONY: all help setup demo test lint unit e2e check bench docs format clean
+.PHONY: print-flags print-libraries all help setup demo test lint unit e2e check bench docs format clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -91,6 +91,9 @@ lint: $(BUILD)/reference ## Run the linters
 
 print-flags:
 	@echo $(PROJECT_FLAGS)
+
+print-libraries:
+	@echo $(LIBRARIES)
 
 unit: $(UNIT_TESTS) ## Run the unit tests
 	@set -e; for test in $^; do $$test; done

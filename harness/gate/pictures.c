@@ -7,10 +7,9 @@
 #include "harness/diff/allowance.h"
 #include "harness/outputs.h"
 
-#define READABLE_KINDS "png", "jpg", "jpeg"
-#define UNREADABLE_KINDS                                                                         \
-    "avif", "bmp", "dds", "exr", "gif", "hdr", "jxl", "ktx", "ktx2", "ppm", "qoi", "tga", "tif", \
-        "tiff", "webp"
+#define READABLE_KINDS "png", "jpg", "jpeg", "bmp", "tga", "webp"
+#define UNREADABLE_KINDS \
+    "avif", "dds", "exr", "gif", "hdr", "jxl", "ktx", "ktx2", "ppm", "qoi", "tif", "tiff"
 
 const char *const tp_picture_extensions[] = {READABLE_KINDS, UNREADABLE_KINDS, NULL};
 

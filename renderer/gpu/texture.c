@@ -22,7 +22,9 @@ struct tp_texture *tp_texture_of(struct tp_gpu *gpu, const struct tp_picture *pi
 {
     int width = fit_side(gpu, picture->image.width, sampling);
     int height = fit_side(gpu, picture->image.height, sampling);
+    GLint format = sampling->srgb && gpu->tier->api != TP_API_GLES2 ? GL_SRGB8_ALPHA8 : GL_RGBA;
     struct tp_hasher hasher = tp_hasher_start("texture");
+    TP_HASH(&hasher, format);
     TP_HASH(&hasher, picture->key);
     TP_HASH(&hasher, width);
     TP_HASH(&hasher, height);
@@ -40,7 +42,7 @@ struct tp_texture *tp_texture_of(struct tp_gpu *gpu, const struct tp_picture *pi
     *texture = (struct tp_texture){.width = width, .height = height};
     tp_gl.GenTextures(1, &texture->name);
     tp_gl.BindTexture(GL_TEXTURE_2D, texture->name);
-    tp_gl.TexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+    tp_gl.TexImage2D(GL_TEXTURE_2D, 0, format, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
                      fitted.pixels ? fitted.pixels : picture->image.pixels);
     tp_image_finish(&fitted);
     size_t bytes_with_mipmaps = (size_t)width * (size_t)height * 16 / 3;

@@ -16,6 +16,7 @@ struct tp_sampling {
     bool nearest;
     bool mipmaps;
     bool compare; /* of depth, through a shadow sampler */
+    bool srgb;    /* GLES 3.0 decodes it before filtering; GLES 2.0 leaves it as it is */
 };
 
 #define TP_TILED .edges = {TP_EDGE_REPEAT, TP_EDGE_REPEAT}

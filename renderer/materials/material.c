@@ -27,8 +27,9 @@ struct tp_sampling tp_sampling_of(const enum tp_wrap wrap[2], enum tp_filter fil
 
 static void add_picture(struct tp_draw *draw, const struct tp_surface *surface)
 {
-    tp_draw_picture(draw, "u_texture", surface->picture,
-                    tp_sampling_of(surface->wrap, surface->filter));
+    struct tp_sampling sampling = tp_sampling_of(surface->wrap, surface->filter);
+    sampling.srgb = surface->shading == TP_SHADING_PBR;
+    tp_draw_picture(draw, "u_texture", surface->picture, sampling);
     tp_draw_define(draw, "SECOND_UV", surface->second_uv);
     TP_UNIFORM(draw, "u_uv_transform", surface->uv_transform);
 }

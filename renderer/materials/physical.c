@@ -39,8 +39,9 @@ void tp_draw_maps(struct tp_draw *draw, const struct tp_surface *surface, const 
         mat3s place = glms_mat3_mul(tiling, map->uv_transform);
         place.m22 = map->second_uv;
         tp_draw_define(draw, map_inputs[kind].define, true);
-        tp_draw_picture(draw, map_inputs[kind].sampler, map->picture,
-                        tp_sampling_of(map->wrap, map->filter));
+        struct tp_sampling sampling = tp_sampling_of(map->wrap, map->filter);
+        sampling.srgb = surface->shading == TP_SHADING_PBR && kind == TP_MAP_EMISSION;
+        tp_draw_picture(draw, map_inputs[kind].sampler, map->picture, sampling);
         TP_UNIFORM(draw, map_inputs[kind].place, place);
     }
     TP_UNIFORM(draw, "u_mapped_emission", surface->mapped_emission);

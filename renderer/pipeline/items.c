@@ -126,6 +126,10 @@ static bool add_part(struct dresser *dresser, const struct tp_body *body,
         if (!tp_material_has_shader(material)) {
             struct tp_item plain = item;
             plain.draws = tp_material_draws(&frame->arena, &look, placement, NULL);
+            if (look.surface.shading == TP_SHADING_PBR && frame->tier->api == TP_API_GLES2 &&
+                (look.surface.picture || tp_surface_map(&look.surface, TP_MAP_EMISSION)))
+                tp_strings_add(&frame->lowered,
+                               "pbr: colours are filtered in sRGB, not linear light");
             plain.casts_shadow &= look.surface.alpha_mode != TP_ALPHA_BLEND;
             TP_PUSH(*dresser->items, plain);
         } else if (!add_spatial(dresser, item, &look, placement)) {

@@ -114,7 +114,7 @@ void material_light(inout Surface surface)
     radiance += to_linear(u_emission);
 #endif
 #ifdef EMISSION_MAP
-    radiance += to_linear(u_mapped_emission) * to_linear(mapped(u_emission_map, u_emission_place).rgb);
+    radiance += to_linear(u_mapped_emission) * to_linear(encoded(mapped(u_emission_map, u_emission_place)).rgb);
 #endif
 #ifdef CLEARCOAT
     radiance = mix(radiance, coat_radiance, coat.strength);

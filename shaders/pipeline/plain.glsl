@@ -40,6 +40,15 @@ uniform vec3 u_mapped_emission;
 uniform sampler2D u_emission_map;
 uniform HIGHP mat3 u_emission_place;
 
+// Under `pbr`, the device has filtered a picture of colours in linear light, if it can.
+vec4 encoded(vec4 texel)
+{
+#if defined(LINEAR_COLORS) && __VERSION__ >= 300
+    texel.rgb = to_srgb(texel.rgb);
+#endif
+    return texel;
+}
+
 Surface material_surface()
 {
     vec4 color = u_color;
@@ -49,7 +58,7 @@ Surface material_surface()
     color *= v_color;
 #endif
 #ifdef TEXTURED
-    color *= texture(u_texture, v_uv);
+    color *= encoded(texture(u_texture, v_uv));
 #endif
 #ifdef MASKED
     if (color.a < u_alpha_cutoff)
@@ -67,7 +76,7 @@ void emit(inout Surface surface)
     surface.color.rgb += u_emission;
 #endif
 #ifdef EMISSION_MAP
-    surface.color.rgb += u_mapped_emission * mapped(u_emission_map, u_emission_place).rgb;
+    surface.color.rgb += u_mapped_emission * encoded(mapped(u_emission_map, u_emission_place)).rgb;
 #endif
 }
 #endif

@@ -14,10 +14,6 @@ from .support import Result, Skipped
 ROUNDS = 5
 
 
-def add_options(parser):
-    parser.add_argument("--released", type=Path, help="the build folder of commit 116148c")
-
-
 def tube(around, along):
     """Of twice so many triangles, 2 m high."""
     gltf = Gltf()

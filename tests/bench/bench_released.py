@@ -1,6 +1,5 @@
 """What scenes that use nothing new cost, against a build of an earlier commit."""
 import json
-import os
 import statistics
 import tempfile
 from pathlib import Path
@@ -13,11 +12,6 @@ SCENES = [("puzzle", "low"), ("pond", "mid"), ("depth-view", "high"), ("arena", 
           ("island", "high")]
 PROPS = {"size": [640, 360], "objects": [
     {"shape": "box", "position": [i % 100, 0, i // 100], "scale": 0.6} for i in range(10000)]}
-
-
-def add_options(parser):
-    parser.add_argument("--released", default=os.environ.get("TIDEPOOL_RELEASED"),
-                        help="the build folder of the last release")
 
 
 def worker_ms(daemon):
@@ -43,7 +37,7 @@ def run(options):
              for name, tier in SCENES] + [("10,000 props", "high", PROPS)]
     with (tempfile.TemporaryDirectory() as first, tempfile.TemporaryDirectory() as second,
           Daemon(first, "--workers", 1, build=BUILD) as new,
-          Daemon(second, "--workers", 1, build=Path(options.released)) as old):
+          Daemon(second, "--workers", 1, build=options.released) as old):
         for daemon in new, old:
             assets = {f"models/{path.name}": daemon.upload(path.read_bytes())
                       for path in (ROOT / "scenes/models").iterdir()}

@@ -9,9 +9,9 @@ import pytest
 
 from .support import tidepool
 
-# Each turn depends on the one before, so a compiler can neither drop nor merge any.
+# Each turn depends on the one before, and each pass too, so nothing can be dropped or merged.
 LOOP = """void mainImage(out vec4 color, in vec2 pixel) {
-    vec2 v = pixel / iResolution.xy;
+    vec2 v = pixel / iResolution.xy + texture(iChannel0, vec2(0.5)).xy;
     for (int i = 0; i < %d; i++)
         v = sin(v.yx * 3.1 + v);
     color = vec4(v, 0.0, 1.0);

@@ -245,9 +245,9 @@ def test_folders_compare_their_jpegs_too(save, tmp_path):
 def test_a_picture_that_cannot_be_decoded_passes_only_as_an_exact_copy(save, tmp_path, level, code):
     for folder, shade in (("old", 9), ("new", level)):
         save(f"{folder}/same.png", grey(9))
-        save(f"{folder}/a.tga", encode(grey(shade), "TGA"))
+        save(f"{folder}/a.tiff", encode(grey(shade), "TIFF"))
     run = tidepool("diff", tmp_path / "old", tmp_path / "new")
-    assert run.returncode == code and ("a.tga" in run.stdout) == bool(code)
+    assert run.returncode == code and ("a.tiff" in run.stdout) == bool(code)
 
 
 def test_folders_are_matched_by_path(save, tmp_path):

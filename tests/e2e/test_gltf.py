@@ -118,6 +118,18 @@ def test_a_normal_map_leans_towards_u_and_up_the_picture(daemon, tier, texel, to
     assert linear(pixels) == approx([0.5] * 3, abs=0.02)
 
 
+@pytest.mark.parametrize("use", ["emissive", "base"])
+def test_under_pbr_colours_are_filtered_in_linear_light_or_the_tier_says_not(daemon, tier, use):
+    gltf = Gltf().texture(encode([[(0, 0, 0), (0, 255, 0)]]))
+    base = {"baseColorTexture": {"index": 0}, "metallicFactor": 0}
+    gltf.json["materials"] = [{"emissiveTexture": {"index": 0}, "emissiveFactor": [1, 1, 1]}
+                              if use == "emissive" else {**MATT, "pbrMetallicRoughness": base}]
+    scene = showing(daemon, {"a.glb": gltf.binary()}, shading="pbr")
+    record = daemon.record({**scene, **(DARK if use == "emissive" else EVEN)}, tier=tier)
+    assert linear(record["pixels"])[1] == approx(0.25 if tier == "low" else 0.53, abs=0.03)
+    assert bool(record["lowered"]) == (tier == "low")
+
+
 def test_an_occlusion_map_dims_the_light_from_all_round(daemon):
     gltf = mapped((0, 255, 255), occlusionTexture={"index": 0, "strength": 0.75}, **MATT)
     assert linear(draw(daemon, gltf, shading="pbr", **EVEN)) == approx([0.25] * 3, abs=0.01)

@@ -145,8 +145,8 @@ def test_random_scenes_in_random_order_equal_each_from_a_fresh_worker(tmp_path):
             scene = {**with_files(daemon, EVERY_EFFECT, files), "tiers": SMALL_MAPS}
             part = ("objects", "water", "strokes", "slimes", "guns")[seed % 5]
             scene[part] = Dice(schema, seed).vary(schema["properties"][part], scene[part])
-            discarding = [{"post": [{"source": DISCARDING}] * 2}, {"shaders": shaders}, {}]
-            scene.update(discarding[seed % 3])
+            additions = [{"post": [{"source": DISCARDING}] * 2}, {"shaders": shaders}, {}]
+            scene.update(additions[seed % 3])
             requests.append((scene, {"tier": TIERS[seed // 3 % 3], "time": 1.5 + seed % 4 / 2}))
     fresh = [pictures([request])[0] for request in requests]
     assert sum(body.startswith(b"\x89PNG") for body in fresh) > len(fresh) / 2

@@ -180,7 +180,8 @@ def test_time_past_the_limit_is_refused_only_where_there_is_a_simulation(daemon)
 
 def test_gcc_and_clang_simulate_the_same_bits(tmp_path):
     """Each builds all that a step runs through. The rest comes from the library."""
-    flags = subprocess.check_output(["make", "-s", "print-flags"], cwd=ROOT, text=True).split()
+    flags, libraries = (subprocess.check_output(["make", "-s", goal], cwd=ROOT, text=True).split()
+                        for goal in ("print-flags", "print-libraries"))
     sources = [*(f"renderer/world/{name}.c" for name in ("motion", "query", "tree", "triangle",
                                                          "world")),
                *(f"renderer/effects/paint/{name}.c" for name in ("dab", "gun", "simulation",
@@ -188,8 +189,8 @@ def test_gcc_and_clang_simulate_the_same_bits(tmp_path):
     traces = []
     for compiler in ("gcc", "clang"):
         subprocess.run([compiler, *flags, "-O2", "tests/e2e/trace.c", "tests/unit/support.c",
-                        *sources, BUILD / "libtidepool.a", "-lassimp", "-lpng", "-ljpeg", "-lisal",
-                        "-lcjson", "-lnettle", "-lcmocka", "-lm", "-o", tmp_path / compiler],
+                        *sources, BUILD / "libtidepool.a", *libraries, "-lcmocka",
+                        "-o", tmp_path / compiler],
                        cwd=ROOT, check=True)
         traces.append(subprocess.check_output([tmp_path / compiler, json.dumps(PLAYGROUND)]))
     assert traces[0] == traces[1] and len(set(traces[0].split())) == 61

@@ -63,6 +63,7 @@ static void start(struct run *run, const char *stage, const char *actors)
     const char *gap = strstr(stage, "%s");
     char *json = tp_format("%.*s%s%s", (int)(gap - stage), stage, actors, gap + 2);
     assert_true(tp_test_world_init(&run->test, json, 0));
+    run->scene = tp_paint_scene_of(&run->test.scene);
     tp_space_init(&run->space, &run->test.world, run->test.loader.cache);
     free(json);
 }
