@@ -80,13 +80,12 @@ demo: all ## Render a gallery scene, and print its pass timings
 	@$(BUILD)/tidepool render scenes/landfall.json -o $(BUILD)/landfall.png --warmup 1
 
 test: all $(UNIT_TESTS) $(BUILD)/reference ## Run the linters, all tests and the golden check
-	@$(MAKE) lint
 	@$(MAKE) unit
 	@$(MAKE) check
-	@$(MAKE) e2e
+	@$(MAKE) -j2 lint e2e
 
 lint: $(BUILD)/reference ## Run the linters
-	tools/lint
+	nice tools/lint
 	$(BUILD)/reference | diff -u docs/reference.md - || { echo 'Run `make docs`.'; exit 1; }
 
 print-flags:
