@@ -90,6 +90,18 @@ static vec3s unpack_normal(const uint8_t *bytes)
     return glms_vec3_normalize(tp_vec3(x - copysignf(fold, x), y, z - copysignf(fold, z)));
 }
 
+/* The point in the body's own space, and the most that the body stretches that. */
+static void add_local(cJSON *json, const struct tp_body *body, vec3s position)
+{
+    if (!body || !isnormal(glms_mat4_det(body->matrix)))
+        return;
+    float scale = 0;
+    for (int axis = 0; axis < 3; axis++)
+        scale = fmaxf(scale, glms_vec3_norm(glms_vec3(body->matrix.col[axis])));
+    tp_json_add_vector(json, "local", glms_mat4_mulv3(glms_mat4_inv(body->matrix), position, 1));
+    cJSON_AddNumberToObject(json, "scale", (double)scale);
+}
+
 static cJSON *describe(const struct tp_view *view, const struct pick *pick, const uint8_t *bytes)
 {
     size_t number = bytes[3] | (size_t)bytes[7] << 8;
@@ -102,7 +114,9 @@ static cJSON *describe(const struct tp_view *view, const struct pick *pick, cons
     vec3s normal = unpack_normal(&bytes[4]);
     cJSON *json = cJSON_CreateObject();
     tp_json_add_text(json, "pointer", pick->candidates.items[number - 1]->pointer);
-    tp_json_add_vector(json, "position", tp_vec3_step(ray->origin, ray->direction, depth / pace));
+    vec3s position = tp_vec3_step(ray->origin, ray->direction, depth / pace);
+    tp_json_add_vector(json, "position", position);
+    add_local(json, pick->candidates.items[number - 1]->body, position);
     tp_json_add_vector(json, "normal",
                        glms_vec3_dot(normal, ray->direction) > 0 ? glms_vec3_negate(normal)
                                                                  : normal);

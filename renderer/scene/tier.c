@@ -89,7 +89,7 @@ static const struct tp_field tier_fields[] = {
              TP_RANGE(0, TP_MAX_TIER_LIGHTS)),
     TP_FIELD(spot_shadows, NULL,
              "How many spot lights cast shadows. It takes `gles3`, and `shadows`.", TP_RANGE(0, 4)),
-    TP_FIELD(map_size, NULL, "The most texels a side in one of an effect's maps.",
+    TP_FIELD(map_size, NULL, "The most texels a side in one of an effect's whole maps.",
              TP_RANGE(64, 4096)),
     TP_FIELD(frame_budget_ms, NULL, "What a frame may cost on such hardware.", TP_RANGE(0.01, 1e5)),
     {0},

@@ -11,7 +11,6 @@ uniform vec4 u_sines[3]; // cycles a metre along X and Z; the phase; the height
 uniform vec4 u_liquid;   // its centre along X and Z, and half its size
 uniform vec3 u_wash;     // its level; the least that it takes; the dab's radius
 
-const float TAU = 6.2831853;
 const float PATCHINESS = 1.5;   // how much faster the thinnest paint goes
 const float PATCH_METRES = 1.5; // one tile of those patches
 

@@ -229,13 +229,14 @@ def test_a_click_selects_and_a_drag_moves_what_is_selected_in_one_step(studio, p
     assert studio.scene == BOXES
 
 
-def test_dragging_paints_and_washes_and_the_strokes_join_the_scene(studio, page, daemon):
+def test_dragging_paints_and_washes_and_the_strokes_join_the_object(studio, page, daemon):
     def coverage():
         return daemon.record(studio.scene)["coverage"]["red"]
 
     studio.paint((0.44, 0.55), (0.56, 0.55))
-    stroke, = studio.scene["strokes"]
-    assert [point["position"][2] for point in (stroke, *stroke["path"])] == [1] * 9
+    stroke, = studio.scene["objects"][0]["strokes"]
+    assert [point["position"][2] for point in (stroke, *stroke["path"])] == pytest.approx(
+        [0.5] * 9, abs=0.001)
     painted = coverage()
     assert painted > 0.01 and np.array_equal(studio.pixels(), daemon.render(studio.scene))
     studio.paint((0.44, 0.55), (0.56, 0.55), tool="clean")

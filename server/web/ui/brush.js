@@ -1,8 +1,9 @@
 // The tools, and painting: each point of a drag is picked on the daemon and extends a stroke.
 
 import {byId} from "../base/dom.js";
+import {withValue} from "../base/pointer.js";
 import {Signal} from "../base/signal.js";
-import {clamp, distance, dot, length, mix, subtract, tidy} from "../base/vector.js";
+import {clamp, distance, dot, length, mix, subtract} from "../base/vector.js";
 import {labelOf, withPaintable} from "../scene/items.js";
 
 const HINTS = {
@@ -13,6 +14,8 @@ const HINTS = {
 const PICK_SPACING = 0.015; // of the picture
 const MAX_PICKS = 64; // in one request
 const LONGEST_STEP = 12; // radii
+const LOCAL_DECIMALS = 5;
+const RADIUS_RANGE = [0.001, 1000];
 
 /** Whether a straight line between two hits stays near the surface. If not, a new stroke starts. */
 function isJoined(from, to, radius) {
@@ -45,7 +48,7 @@ export class Brush {
     return byId("brush-radius").valueAsNumber;
   }
 
-  /** Paint keeps only a hue, so the brush offers nothing else. @returns {string} */
+  /** The slider's hue. @returns {string} */
   get color() {
     const sixths = byId("brush-hue").valueAsNumber / 60;
     const channel = (shift) =>
@@ -120,23 +123,25 @@ export class Brush {
     const {editor, notices} = this.app;
     const {last, tool, color, radius} = line;
     line.last = null;
-    if (!hit) return;
+    if (!hit?.local) return;
     const scene = withPaintable(editor.scene, hit.pointer);
     if (scene !== editor.scene) {
       if (tool === "clean") return;
       notices.say(`${labelOf(editor.get(hit.pointer), hit.pointer, "object")} is now paintable.`);
     }
-    const strokes = [...editor.items("/strokes")];
-    const position = hit.position.map(tidy);
+    // The stroke lies in its object's space, whose unit may be many metres.
+    const list = `${hit.pointer}/strokes`;
+    const strokes = [...editor.items(list)];
+    const position = hit.local.map((value) => Number(value.toFixed(LOCAL_DECIMALS)));
     if (strokes.at(-1) === line.stroke && isJoined(last, hit, radius)) {
       line.stroke = {...strokes.pop(), path: [...line.stroke.path ?? [], {position}]};
     } else {
-      // With a seed of its own, a stroke keeps its splats when its object is moved.
+      const ownRadius = clamp(Number((radius / hit.scale).toPrecision(3)), ...RADIUS_RANGE);
       const look = tool === "paint" ? {color, seed: strokes.length} : {brush: "round"};
-      line.stroke = {time: editor.time, tool, position, radius, ...look};
+      line.stroke = {time: editor.time, tool, position, radius: ownRadius, ...look};
     }
     line.last = hit;
-    editor.commit({...editor.work, scene: {...scene, strokes: [...strokes, line.stroke]}},
+    editor.commit({...editor.work, scene: withValue(scene, list, [...strokes, line.stroke])},
       line.gesture);
   }
 }
