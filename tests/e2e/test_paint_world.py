@@ -138,7 +138,8 @@ def test_paint_runs_down_a_wall_and_then_stops(daemon, tier):
     scene = painted([sheet()], dab(0, 1, radius=0.8), paint={"drips": {"length": 3, "width": 0.3}})
     first, later, last, after = (wet(daemon.render(scene, tier=tier, time=time))
                                  for time in (0, 0.6, 2.1, 50))
-    tops, bottoms = zip(*(np.nonzero(each.any(axis=1))[0][[0, -1]] for each in (first, later, last)))
+    tops, bottoms = zip(*(np.nonzero(each.any(axis=1))[0][[0, -1]]
+                          for each in (first, later, last)))
     assert len(set(tops)) == 1 and bottoms[0] < bottoms[1] < bottoms[2]
     assert (last == after).all()
     floor = {**scene, "objects": [sheet(rotation=[0, 0, 0], position=[0, 1, 0])]}

@@ -177,10 +177,9 @@ static void slimes_with_no_colour_get_hues_far_apart(void **state)
 {
     struct run run;
     start(&run, in_a_room, crowd);
-    const struct tp_paint_scene *scene = &run.scene;
+    const struct tp_slime_pose *slimes = seek(&run, 0);
     for (size_t i = 0; i < 3; i++) {
-        float gap = tp_slime_hue(scene, &scene->slimes.items[i]) -
-                    tp_slime_hue(scene, &scene->slimes.items[(i + 1) % 3]);
+        float gap = slimes[i].ink.hue - slimes[(i + 1) % 3].ink.hue;
         assert_true(fabsf(remainderf(gap, 1)) > 0.2F);
     }
     finish(&run);
