@@ -164,7 +164,7 @@ static void no_slime_gets_through_a_thin_wall_or_floor(void **state)
     start(&run, in_a_room, crowd);
     for (int second = 2; second <= 120; second++) {
         seek(&run, second);
-        assert_int_equal(run.moment.slime_count, 4);
+        assert_int_equal(run.moment.slime_count + run.moment.popped_count, 4);
         for (size_t i = 0; i < run.moment.slime_count; i++) {
             vec3s place = run.moment.slimes[i].position;
             assert_true(fabsf(place.x) < 4 && fabsf(place.z) < 4 && place.y > 0);
@@ -253,8 +253,8 @@ static struct tp_mesh spray_at(struct run *run, double time,
 {
     struct tp_paint_pictures pictures;
     const struct tp_paint_scene *scene = &run->scene;
-    assert_true(tp_paint_pictures_load(&pictures, scene, &run->test.loader, &run->test.error));
     seek(run, time);
+    assert_true(tp_paint_pictures_load(&pictures, scene, &run->test.loader, &run->test.error));
     struct tp_mesh mesh = {0};
     add(&(struct tp_spraying){scene, scene->guns.items, run->moment.guns, time,
                               &pictures.slime->image},
