@@ -22,6 +22,8 @@ export class CodeArea {
   /** @param {number[]} badLines */
   number(badLines) {
     this.numbers.textContent = this.area.value.split("\n").map((_, i) => i + 1).join("\n");
+    if (this.marked === badLines.join()) return;
+    this.marked = badLines.join();
     this.marks.replaceChildren(...[...new Set(badLines)].map((line) => {
       const mark = element("div", {class: "bad-line", "data-line": line});
       mark.style.setProperty("--bad-line", line);
