@@ -338,6 +338,8 @@ void tp_bed_bake_window(struct tp_bed *bed, struct tp_cache *cache,
                         const struct tp_paint_atlas *atlas, const struct tp_charts *charts,
                         const struct tp_window *window, int border)
 {
+    if (!atlas->islands.items)
+        return;
     const struct directory *directory = directory_of(cache, atlas, charts);
     struct tp_texels wide = tp_texels_grow(window->texels, TP_ISLAND_PADDING);
     vec3s min = tp_vec3((float)wide.min[0], (float)wide.min[1], 0);

@@ -187,6 +187,12 @@ void tp_cover_finish(struct tp_cover *cover)
     free(cover->limits.items);
 }
 
+/* From one cell to the next in its row. */
+static float seen_between(const float *limits, float depth, float share)
+{
+    return glm_lerp((float)(depth <= limits[0]), (float)(depth <= limits[1]), share);
+}
+
 int tp_cover_exposure(const struct tp_cover *cover, vec3s point)
 {
     if (point.z < cover->roof - THINNEST * cover->cell)
@@ -201,8 +207,7 @@ int tp_cover_exposure(const struct tp_cover *cover, vec3s point)
         share[axis] = place - (float)cell[axis];
     }
     const float *low = &cover->limits.items[cell[1] * cover->size[0] + cell[0]];
-    const float *high = low + cover->size[0];
-    float seen = glm_lerp(glm_lerp(point.z <= low[0], point.z <= low[1], share[0]),
-                          glm_lerp(point.z <= high[0], point.z <= high[1], share[0]), share[1]);
+    float seen = glm_lerp(seen_between(low, point.z, share[0]),
+                          seen_between(low + cover->size[0], point.z, share[0]), share[1]);
     return (int)(seen * TP_FULL_EXPOSURE + 0.5F);
 }
