@@ -82,7 +82,7 @@ demo: all ## Render a gallery scene, and print its pass timings
 test: all $(UNIT_TESTS) $(BUILD)/reference ## Run the linters, all tests and the golden check
 	@$(MAKE) unit
 	@$(MAKE) check
-	@$(MAKE) -j2 lint e2e
+	@$(MAKE) lint e2e
 
 lint: $(BUILD)/reference ## Run the linters
 	nice tools/lint
