@@ -45,7 +45,8 @@ vec4 splash()
     HIGHP float width = (0.3 - 0.06 * behind) * (1.0 - age) + grain * (0.15 + 0.5 * age) - 0.05 * age;
     float rings = smooth_sign(width * 0.7 - abs(fract(behind + 0.25) - 0.5), 0.0) *
                   step(-0.25, behind) * step(behind, RINGS - 0.25);
-    float froth = smooth_sign(1.0 - 2.6 * age - radius / v_sizes.x * 0.6 + billow * 1.6, 0.0);
+    float froth = smooth_sign(min(1.0 - 2.6 * age - radius / v_sizes.x * 0.6 + billow * 1.6,
+                                  0.92 - radius + billow * 0.35), 0.0);
     color = lay_over(color, u_color, larger(rings, froth * (1.0 - v_stain.a)) * saturate(8.0 - 8.0 * age));
     HIGHP vec2 inside = step(u_area.xy, v_position.xz) * step(v_position.xz, u_area.zw);
     return color * inside.x * inside.y;

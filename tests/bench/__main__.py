@@ -17,7 +17,7 @@ def main():
     parser = argparse.ArgumentParser(prog="bench", description=__doc__)
     parser.add_argument("names", nargs="*", help="any of " + ", ".join(modules))
     parser.add_argument("--corpus", default=os.environ.get("TIDEPOOL_CORPUS"))
-    parser.add_argument("--released", type=Path, help="the build folder of commit 116148c")
+    parser.add_argument("--released", type=Path, help="the build folder of release 0.1.0")
     for module in modules.values():
         if hasattr(module, "add_options"):
             module.add_options(parser)

@@ -88,7 +88,7 @@ def medians(measure, *cases):
 
 
 def loading(released):
-    name = "a million-triangle GLB over the same on 116148c"
+    name = "a million-triangle GLB over the same on 0.1.0"
     if not released:
         yield Skipped(name, "give --released with that commit's build folder")
         return
