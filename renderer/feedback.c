@@ -191,10 +191,10 @@ bool tp_feedback_catch_up(struct tp_task *task, enum tp_clock clock, struct tp_e
 
 void tp_feedback_account(struct tp_task *task)
 {
-    TP_EACH (cost, task->run.passes) {
+    TP_EACH (total, task->run.passes) {
         TP_EACH (step, task->step_costs) {
-            if (cost->cached && strcmp(cost->name, step->name) == 0) {
-                tp_pass_cost_add(cost, step);
+            if (total->cached && strcmp(total->name, step->name) == 0) {
+                tp_pass_cost_add(total, step);
                 task->run.frame_ms += step->ms;
                 task->prepare_ms = fmax(task->prepare_ms - step->ms, 0);
             }

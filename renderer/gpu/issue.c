@@ -22,7 +22,7 @@ static void set_sampler(struct tp_gpu *gpu, const struct tp_input *input, int un
 static void set_value(const struct tp_variable *uniform, const struct tp_input *input)
 {
     const struct tp_variable_type *type = uniform->type;
-    size_t wanted = (size_t)(uniform->length * type->rows * type->columns);
+    size_t wanted = (size_t)uniform->length * (size_t)type->rows * (size_t)type->columns;
     size_t given = input && input->kind == TP_INPUT_FLOATS ? MIN(input->count, wanted) : 0;
     if (input && given == wanted && type->base == GL_FLOAT) {
         tp_gl_uniform(uniform->location, type, uniform->length, input->floats);

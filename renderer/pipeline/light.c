@@ -206,8 +206,9 @@ void tp_draw_lamps(struct tp_draw *draw, struct tp_frame *frame, const struct tp
     struct candidate reaching[TP_MAX_LIGHTS];
     size_t count = 0;
     TP_EACH (lamp, frame->world.lamps) {
-        reaching[count] = (struct candidate){lamp, tp_lamp_strength(lamp, bounds)};
-        count += reaching[count].strength > 0;
+        float strength = tp_lamp_strength(lamp, bounds);
+        if (strength > 0)
+            reaching[count++] = (struct candidate){lamp, strength};
     }
     size_t room = MIN((size_t)frame->tier->lights, frame->world.lamps.count);
     if (count > room && frame->lighting.warnings < MOST_WARNINGS) {
@@ -219,9 +220,10 @@ void tp_draw_lamps(struct tp_draw *draw, struct tp_frame *frame, const struct tp
     }
     if (!room)
         return;
-    if (count > room)
+    if (count > room) {
         qsort(reaching, count, sizeof(*reaching), strongest_first);
-    count = MIN(count, room);
+        count = room;
+    }
     struct packed_lamp packed[TP_MAX_TIER_LIGHTS];
     bool moves = false;
     for (size_t i = 0; i < count; i++) {

@@ -80,6 +80,8 @@ struct tp_object {
     struct tp_lights lights;
     struct tp_bob bob;
     struct tp_floating floating;
+    bool dry;
+    bool has_dry;
     struct tp_material material;
     struct tp_materials materials;
     struct tp_uniforms uniforms;

@@ -21,6 +21,14 @@ struct tp_node {
     const struct tp_liquids *liquids;
 };
 
+/* The nearest from `node` up whose object says whether it is `dry`, or NULL. */
+static inline const struct tp_node *tp_node_with_dryness(const struct tp_node *node)
+{
+    while (node && !node->object->has_dry)
+        node = node->parent;
+    return node;
+}
+
 /* Whether the node's pose within its group can change. */
 bool tp_node_moves(const struct tp_node *node);
 /* From the node's space to the world, given its group's matrix, or NULL at the top. */

@@ -75,6 +75,14 @@ def test_a_dock_of_separate_walls_is_dry_if_it_says_so(daemon, tier):
         assert pixels[project(SLANT, [1.6, 0, 0])][2] > 200
 
 
+@pytest.mark.parametrize("fields, afloat", [({}, False), ({"dry": False}, True)])
+def test_a_slime_floats_in_a_hull_only_if_that_is_flooded(daemon, fields, afloat):
+    slime = {"position": [0, 1, 0], "radius": 0.3, "speed": 0, "jump_interval": 0, "float": True}
+    scene = {**vessel(daemon, BUCKET, fields=fields), "slimes": [slime], "time": 4}
+    [pick] = daemon.record(scene, pick="0.5,0.5")["picks"]
+    assert pick["pointer"] == "/slimes/0" and (pick["position"][1] > 0) == afloat
+
+
 def test_one_waters_hollow_leaves_no_hole_in_another(daemon, tier):
     scene = vessel(daemon, BUCKET)
     scene["water"].append({**scene["water"][0], "position": [0, 3, 0], "deep_color": "#ff00ff"})

@@ -4,6 +4,7 @@
 
 #include "renderer/effects/paint/stroke.h"
 #include "renderer/world/figure.h"
+#include "renderer/world/motion.h"
 
 enum {
     STEPS_PER_CHECKPOINT = 60,
@@ -52,7 +53,9 @@ static struct tp_digest key_of(const struct tp_paint_scene *scene, const struct 
     TP_HASH(&hasher, world->still_key);
     tp_liquids_hash(&world->liquids, &hasher);
     TP_EACH (body, world->bodies) {
-        TP_HASH(&hasher, body->moves);
+        const struct tp_node *told = tp_node_with_dryness(body->node);
+        bool flags[] = {body->moves, told != NULL, told && told->object->dry};
+        TP_HASH(&hasher, flags);
         for (size_t i = 0; i < body->part_count; i++)
             TP_HASH(&hasher, body->parts[i].surface.double_sided);
         if (!body->moves)

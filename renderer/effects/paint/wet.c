@@ -1,10 +1,12 @@
 #include "renderer/effects/paint/wet.h"
 
+#include "renderer/world/motion.h"
+
 /* The crests of waves cover a spot for only a part of the time. */
 static const double WAVE_PATIENCE = 10;
 
-/* It is a model with a floor under the point and walls all round. A basin that holds the liquid has
- * those too, but reaches past the liquid's edge. */
+/* Unless its floor says, it is a model with a floor under the point and walls all round. A basin
+ * that holds the liquid has those too, but reaches past the liquid's edge. */
 bool tp_is_sheltered(const struct tp_space *space, const struct tp_liquid *liquid, vec3s point)
 {
     static const vec3s sides[] = {{{1, 0, 0}}, {{-1, 0, 0}}, {{0, 0, 1}}, {{0, 0, -1}}};
@@ -12,8 +14,9 @@ bool tp_is_sheltered(const struct tp_space *space, const struct tp_liquid *liqui
     if (!tp_space_raycast(space, &(struct tp_cast){{point, tp_vec3(0, -1, 0)}, FLT_MAX, true},
                           &hit))
         return false;
-    if (!hit.body->figure)
-        return false;
+    const struct tp_node *told = tp_node_with_dryness(hit.body->node);
+    if (told || !hit.body->figure)
+        return told && told->object->dry;
     struct tp_space vessel = *space;
     vessel.only = hit.body->node;
     point.y = glm_max(point.y, liquid->center.y);

@@ -1,6 +1,6 @@
 #include "renderer/effects/water/fields.h"
 
-#include "renderer/world/motion.h"
+#include "renderer/world/liquid.h"
 
 #define TILE_SIZE TP_RANGE(0.01, 1e4)
 #define RATE TP_RANGE(-100, 100)
@@ -234,24 +234,8 @@ static const struct tp_field scene_fields[] = {
     {0},
 };
 static const struct tp_table scene_table = TP_TABLE("scene", scene_fields, NULL);
-#undef TP_OWNER
 
-struct water_object {
-    bool dry;
-    bool has_dry;
-};
-
-#define TP_OWNER struct water_object
-static const struct tp_field object_fields[] = {
-    TP_FIELD(dry, NULL,
-             "True keeps water out from between it and its children, as planks do. False lets "
-             "water into a model that would be taken for a hull.",
-             TP_GIVEN(has_dry)),
-    {0},
-};
-static const struct tp_table object_table = TP_TABLE("object", object_fields, NULL);
-
-struct tp_effect_fields tp_water_fields = {{&scene_table}, {&object_table}};
+struct tp_effect_fields tp_water_fields = {.scene = {&scene_table}};
 
 void tp_water_scale_defaults(struct tp_water *water, float scale)
 {
@@ -272,16 +256,4 @@ void tp_water_scale_defaults(struct tp_water *water, float scale)
     };
     for (size_t i = 0; i < TP_COUNT(lengths); i++)
         *lengths[i].length *= lengths[i].given ? 1 : scale;
-}
-
-const struct tp_node *tp_dryness_of(const struct tp_node *node, bool *dry)
-{
-    for (; node; node = node->parent) {
-        const struct water_object *own = tp_extension_of(node->object, &tp_water_fields.object);
-        if (own->has_dry) {
-            *dry = own->dry;
-            return node;
-        }
-    }
-    return NULL;
 }

@@ -166,7 +166,3 @@ extern struct tp_effect_fields tp_water_fields;
 
 /* Multiplies the lengths of foam, spray and ripples that the scene left at their defaults. */
 void tp_water_scale_defaults(struct tp_water *water, float scale);
-
-struct tp_node;
-/* The nearest object from `node` up that says whether it is dry, or NULL. */
-const struct tp_node *tp_dryness_of(const struct tp_node *node, bool *dry);

@@ -2,7 +2,6 @@
  * of an object that says it is dry are the convex hull of its waterlines. */
 #include "renderer/effects/water/hollow.h"
 
-#include "renderer/effects/water/fields.h"
 #include "renderer/world/motion.h"
 
 enum {
@@ -259,9 +258,8 @@ static void add_found(struct tp_hollows *hollows, const struct tp_body *body,
 void tp_hollows_add(struct tp_hollows *hollows, const struct tp_body *body,
                     struct tp_segment *segments, size_t count, const struct tp_cut *cut)
 {
-    bool dry = false;
-    const struct tp_node *owner = tp_dryness_of(body->node, &dry);
-    if (dry)
+    const struct tp_node *owner = tp_node_with_dryness(body->node);
+    if (owner && owner->object->dry)
         add_to_owner(hollows, owner, body, segments, count);
     else if (!owner && body->figure && count)
         add_found(hollows, body, segments, count, cut);

@@ -1,6 +1,6 @@
 #include "renderer/effects/water/waterlines.h"
 
-#include "renderer/effects/water/fields.h"
+#include "renderer/world/motion.h"
 
 static bool needs_tracing(const struct tp_item *item)
 {
@@ -75,8 +75,8 @@ static struct tp_digest key_of(const struct tp_frame *frame, const struct tp_cut
         if (body->moves)
             continue;
         still++;
-        bool dry = false;
-        const struct tp_node *owner = tp_dryness_of(body->node, &dry);
+        const struct tp_node *owner = tp_node_with_dryness(body->node);
+        bool dry = owner && owner->object->dry;
         size_t facts[] = {i, still, traced[i], dry, owner != NULL, owner == last_owner};
         if (owner || traced[i]) {
             TP_HASH(&hasher, facts);
