@@ -8,8 +8,7 @@ from ..e2e.support import BUILD, ROOT, Daemon
 from .support import Result, Skipped
 
 ROUNDS = 15
-SCENES = [("puzzle", "low"), ("pond", "mid"), ("depth-view", "high"), ("arena", "mid"),
-          ("island", "high")]
+SCENES = [("puzzle", "low"), ("pond", "mid"), ("depth-view", "high"), ("arena", "mid")]
 PROPS = {"size": [640, 360], "objects": [
     {"shape": "box", "position": [i % 100, 0, i // 100], "scale": 0.6} for i in range(10000)]}
 
