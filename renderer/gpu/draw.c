@@ -51,10 +51,42 @@ void tp_draw_picture(struct tp_draw *draw, const char *name, const struct tp_pic
         0);
 }
 
+/* Names mostly differ by their third letter, which is sooner than strcmp could be called. */
+static bool is_named(const struct tp_input *input, const char *name)
+{
+    for (const char *own = input->name; *own == *name; own++, name++) {
+        if (!*own)
+            return true;
+    }
+    return false;
+}
+
+static const struct tp_input *next_source(const struct tp_input *input)
+{
+    while (input && input->kind >= TP_INPUT_FLOATS)
+        input = input->older;
+    return input;
+}
+
+bool tp_draws_share_source(const struct tp_draw *first, const struct tp_draw *second)
+{
+    if (first->vertex != second->vertex || first->fragment != second->fragment ||
+        first->shared != second->shared)
+        return false;
+    const struct tp_input *a = next_source(first->inputs);
+    const struct tp_input *b = next_source(second->inputs);
+    while (a && b && a->name == b->name && a->kind == b->kind &&
+           (a->kind == TP_INPUT_CODE ? a->code == b->code : a->text == b->text)) {
+        a = next_source(a->older);
+        b = next_source(b->older);
+    }
+    return !a && !b;
+}
+
 const struct tp_input *tp_draw_uniform(const struct tp_draw *draw, const char *name)
 {
     TP_EACH_INPUT (input, draw) {
-        if (input->kind >= TP_INPUT_FLOATS && strcmp(input->name, name) == 0)
+        if (input->kind >= TP_INPUT_FLOATS && is_named(input, name))
             return input;
     }
     return NULL;

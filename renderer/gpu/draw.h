@@ -136,6 +136,8 @@ void tp_draw_picture(struct tp_draw *draw, const char *name, const struct tp_pic
 
 /* The newest uniform of that name, or NULL. */
 const struct tp_input *tp_draw_uniform(const struct tp_draw *draw, const char *name);
+/* A quick test that two draws have one program. It may say no where they do. */
+bool tp_draws_share_source(const struct tp_draw *first, const struct tp_draw *second);
 /* Adds all that decides the draw's pixels, which leaves out the inputs that its program doesn't
  * use. Returns whether any of that moves. */
 bool tp_draw_hash(const struct tp_draw *draw, struct tp_hasher *hasher);

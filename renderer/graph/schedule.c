@@ -11,6 +11,10 @@ bool tp_pass_find_programs(struct tp_pass *pass, struct tp_gpu *gpu, struct tp_e
 {
     gpu->tally = (struct tp_tally){0};
     TP_EACH (draw, pass->draws) {
+        if (draw > pass->draws.items && tp_draws_share_source(draw - 1, draw)) {
+            draw->program = draw[-1].program;
+            continue;
+        }
         if (!tp_program_find(gpu, draw, error))
             return false;
         tp_shader_mask_merge(&pass->shaders, &draw->program->files);
