@@ -20,7 +20,7 @@ static const struct tp_option options[] = {
 };
 
 /* Keeps the history in order of time. Runs of the same second stay in the order given. */
-static void insert(struct tp_history *history, struct tp_sweep_results results)
+static void insert(struct tp_sweep_history *history, struct tp_sweep_results results)
 {
     TP_PUSH(*history, results);
     size_t at = history->count - 1;
@@ -29,7 +29,7 @@ static void insert(struct tp_history *history, struct tp_sweep_results results)
     history->items[at] = results;
 }
 
-static bool read_history(const struct tp_strings *paths, struct tp_history *history,
+static bool read_history(const struct tp_strings *paths, struct tp_sweep_history *history,
                          struct tp_error *error)
 {
     TP_EACH (path, *paths) {
@@ -50,7 +50,7 @@ static bool read_history(const struct tp_strings *paths, struct tp_history *hist
 static enum tp_exit run(const struct tp_invocation *call)
 {
     const struct report_options *given = call->options;
-    struct tp_history history = {0};
+    struct tp_sweep_history history = {0};
     struct tp_error error;
     bool done = read_history(&call->operands, &history, &error) &&
                 tp_export(&history, &given->exports, &error);

@@ -186,7 +186,7 @@ static enum tp_exit conclude(const struct sweep_options *given, const struct tp_
         failed += own >= TP_EXIT_USAGE;
     }
     struct tp_error error;
-    if (!tp_export(&(struct tp_history){results, 1}, &given->exports, &error))
+    if (!tp_export(&(struct tp_sweep_history){results, 1}, &given->exports, &error))
         return tp_complain(&error);
     if (failed) {
         fflush(stdout);

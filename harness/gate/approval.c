@@ -17,7 +17,7 @@
 struct approval {
     const struct tp_approval_request *request;
     const struct tp_results *results;
-    struct tp_batch batch;
+    struct tp_file_batch batch;
     struct tp_buffer log; /* shown only once it has all come true */
 };
 
@@ -104,7 +104,7 @@ static bool stage_image(struct approval *approval, const struct tp_frame_result 
                    TP_REJECT(error, "%s/%s is not the picture that the run rendered", out,
                              frame->images[TP_IMAGE_ACTUAL])) &&
                   tp_png_encode(&image, &file, error) &&
-                  tp_batch_write(&approval->batch, path, tp_buffer_bytes(&file), error);
+                  tp_file_batch_write(&approval->batch, path, tp_buffer_bytes(&file), error);
     tp_buffer_finish(&file);
     tp_image_finish(&image);
     return staged;
@@ -115,11 +115,11 @@ static bool stage_text(struct approval *approval, const char *path,
 {
     char *text = tp_provenance_print(provenance);
     char *text_path = tp_golden_text_path(path);
-    bool staged =
-        (!has_foreign_text(approval, text_path) ||
-         TP_REJECT(error, "will not overwrite %s/%s: it is not a golden's text",
-                   approval->request->golden, text_path)) &&
-        tp_batch_write(&approval->batch, text_path, (struct tp_bytes){text, strlen(text)}, error);
+    bool staged = (!has_foreign_text(approval, text_path) ||
+                   TP_REJECT(error, "will not overwrite %s/%s: it is not a golden's text",
+                             approval->request->golden, text_path)) &&
+                  tp_file_batch_write(&approval->batch, text_path,
+                                      (struct tp_bytes){text, strlen(text)}, error);
     free(text_path);
     free(text);
     return staged;
@@ -228,8 +228,8 @@ static bool stage_removal(struct approval *approval, const struct tp_orphan *orp
 
     char *text_path = tp_golden_text_path(orphan->path);
     if (!has_foreign_text(approval, text_path))
-        tp_batch_remove(&approval->batch, text_path);
-    tp_batch_remove(&approval->batch, orphan->path);
+        tp_file_batch_remove(&approval->batch, text_path);
+    tp_file_batch_remove(&approval->batch, orphan->path);
     tp_buffer_printf(&approval->log, "removed %s/%s\n", folder, orphan->path);
     free(text_path);
     return true;
@@ -279,11 +279,11 @@ static bool stage_pruning(struct approval *approval, struct tp_error *error)
 static bool apply(struct approval *approval, const bool *named, struct tp_error *error)
 {
     const struct tp_approval_request *request = approval->request;
-    bool done = tp_batch_open(&approval->batch, request->golden, request->dry_run, error) &&
+    bool done = tp_file_batch_open(&approval->batch, request->golden, request->dry_run, error) &&
                 stage_frames(approval, named, error) &&
                 (!request->prune || stage_pruning(approval, error)) &&
-                tp_batch_commit(&approval->batch, error);
-    tp_batch_finish(&approval->batch);
+                tp_file_batch_commit(&approval->batch, error);
+    tp_file_batch_finish(&approval->batch);
     return done;
 }
 

@@ -13,12 +13,12 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
     return remove(path);
 }
 
-static void clear_staging(const struct tp_batch *batch)
+static void clear_staging(const struct tp_file_batch *batch)
 {
     nftw(batch->staging, remove_entry, 1, FTW_DEPTH | FTW_PHYS);
 }
 
-static bool lock_folder(struct tp_batch *batch, struct tp_error *error)
+static bool lock_folder(struct tp_file_batch *batch, struct tp_error *error)
 {
     if (!tp_file_prepare(batch->staging, error))
         return false;
@@ -30,22 +30,23 @@ static bool lock_folder(struct tp_batch *batch, struct tp_error *error)
     return true;
 }
 
-bool tp_batch_open(struct tp_batch *batch, const char *folder, bool dry_run, struct tp_error *error)
+bool tp_file_batch_open(struct tp_file_batch *batch, const char *folder, bool dry_run,
+                        struct tp_error *error)
 {
-    *batch = (struct tp_batch){.folder = tp_format("%s", folder),
-                               .staging = tp_format("%s/.staging", folder),
-                               .lock = -1,
-                               .dry_run = dry_run};
+    *batch = (struct tp_file_batch){.folder = tp_format("%s", folder),
+                                    .staging = tp_format("%s/.staging", folder),
+                                    .lock = -1,
+                                    .dry_run = dry_run};
     return dry_run || access(folder, F_OK) != 0 || lock_folder(batch, error);
 }
 
-static char *staged_path(const struct tp_batch *batch, size_t index)
+static char *staged_path(const struct tp_file_batch *batch, size_t index)
 {
     return tp_format("%s/%zu", batch->staging, index);
 }
 
-bool tp_batch_write(struct tp_batch *batch, const char *path, struct tp_bytes contents,
-                    struct tp_error *error)
+bool tp_file_batch_write(struct tp_file_batch *batch, const char *path, struct tp_bytes contents,
+                         struct tp_error *error)
 {
     if (batch->dry_run)
         return true;
@@ -58,7 +59,7 @@ bool tp_batch_write(struct tp_batch *batch, const char *path, struct tp_bytes co
     return written;
 }
 
-void tp_batch_remove(struct tp_batch *batch, const char *path)
+void tp_file_batch_remove(struct tp_file_batch *batch, const char *path)
 {
     if (!batch->dry_run)
         TP_PUSH(batch->removals, tp_format("%s/%s", batch->folder, path));
@@ -72,7 +73,7 @@ static bool make_room(const char *target, struct tp_error *error)
 }
 
 /* Also removes the folders that this leaves empty, so `path` is cut short. */
-static bool remove_file(const struct tp_batch *batch, char *path, struct tp_error *error)
+static bool remove_file(const struct tp_file_batch *batch, char *path, struct tp_error *error)
 {
     if (unlink(path) != 0 && errno != ENOENT)
         return TP_FAIL(error, TP_FAULT_STORAGE, "cannot remove %s: %m", path);
@@ -82,7 +83,7 @@ static bool remove_file(const struct tp_batch *batch, char *path, struct tp_erro
     return true;
 }
 
-bool tp_batch_commit(struct tp_batch *batch, struct tp_error *error)
+bool tp_file_batch_commit(struct tp_file_batch *batch, struct tp_error *error)
 {
     bool done = true;
     TP_EACH (target, batch->targets)
@@ -98,7 +99,7 @@ bool tp_batch_commit(struct tp_batch *batch, struct tp_error *error)
     return done;
 }
 
-void tp_batch_finish(struct tp_batch *batch)
+void tp_file_batch_finish(struct tp_file_batch *batch)
 {
     if (batch->lock >= 0) {
         clear_staging(batch);

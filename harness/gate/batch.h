@@ -5,7 +5,7 @@
 
 #include "common/file.h"
 
-struct tp_batch {
+struct tp_file_batch {
     char *folder;
     char *staging;
     int lock;
@@ -16,11 +16,11 @@ struct tp_batch {
 
 /* A folder that is not there is made only by the first write. A dry run changes nothing at all.
  * Finish the batch whether or not this succeeds. */
-bool tp_batch_open(struct tp_batch *batch, const char *folder, bool dry_run,
-                   struct tp_error *error);
+bool tp_file_batch_open(struct tp_file_batch *batch, const char *folder, bool dry_run,
+                        struct tp_error *error);
 /* `path` is relative to the folder. */
-bool tp_batch_write(struct tp_batch *batch, const char *path, struct tp_bytes contents,
-                    struct tp_error *error);
-void tp_batch_remove(struct tp_batch *batch, const char *path);
-bool tp_batch_commit(struct tp_batch *batch, struct tp_error *error);
-void tp_batch_finish(struct tp_batch *batch);
+bool tp_file_batch_write(struct tp_file_batch *batch, const char *path, struct tp_bytes contents,
+                         struct tp_error *error);
+void tp_file_batch_remove(struct tp_file_batch *batch, const char *path);
+bool tp_file_batch_commit(struct tp_file_batch *batch, struct tp_error *error);
+void tp_file_batch_finish(struct tp_file_batch *batch);

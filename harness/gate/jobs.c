@@ -62,7 +62,7 @@ static bool judge_frame(struct frame_queue *queue, struct tp_client *client, siz
     }
 
     pthread_mutex_unlock(&queue->lock);
-    struct tp_shot_request request = {client, frame, queue->judge->farm->options->device};
+    struct tp_screenshot_request request = {client, frame, queue->judge->farm->options->device};
     bool judged = true;
     if (reach == TP_REACHED || tp_reach_confirm(queue->judge->baseline, &request))
         judged = tp_judge_frame(queue->judge, &request, result, error);

@@ -16,7 +16,7 @@
 
 /* One picture of a frame, and the golden for its device. Zero is none. */
 struct attempt {
-    struct tp_shot shot;
+    struct tp_screenshot shot;
     struct tp_golden golden;
     bool has_base; /* the golden is the base's render, and has no path */
     const char *why_no_base;
@@ -33,7 +33,7 @@ enum repeat {
 
 static void finish(struct attempt *attempt)
 {
-    tp_shot_finish(&attempt->shot);
+    tp_screenshot_finish(&attempt->shot);
     tp_golden_finish(&attempt->golden);
     tp_changes_finish(&attempt->changes);
     tp_image_finish(&attempt->heat);
@@ -94,7 +94,7 @@ static void compare(struct attempt *attempt, const struct tp_tolerance *toleranc
 
 /* A base that is broken is no fault of the branch, which may be its repair. */
 static bool render_base(struct attempt *attempt, const struct tp_baseline *baseline,
-                        struct tp_shot_request request, struct tp_arena *arena,
+                        struct tp_screenshot_request request, struct tp_arena *arena,
                         struct tp_error *error)
 {
     attempt->has_base = true;
@@ -104,9 +104,9 @@ static bool render_base(struct attempt *attempt, const struct tp_baseline *basel
     request.device = attempt->shot.provenance.driver.device;
     if (!request.frame)
         return true;
-    struct tp_shot base = {0};
+    struct tp_screenshot base = {0};
     const char *problem = request.frame->scene->problem;
-    if (problem ? TP_REJECT(error, "%s", problem) : tp_shot_take(&base, &request, error)) {
+    if (problem ? TP_REJECT(error, "%s", problem) : tp_screenshot_take(&base, &request, error)) {
         attempt->golden = (struct tp_golden){.file = base.file,
                                              .image = base.image,
                                              .image_digest = base.digest,
@@ -116,7 +116,7 @@ static bool render_base(struct attempt *attempt, const struct tp_baseline *basel
                TP_FAIL(error, TP_FAULT_INTERNAL,
                        "the fleet drew the base with another driver than the branch");
     }
-    tp_shot_finish(&base);
+    tp_screenshot_finish(&base);
     tp_error_prefix(error, "the base cannot be rendered");
     attempt->why_no_base = tp_arena_copy(arena, error->detail);
     return error->fault == TP_FAULT_INPUT || error->fault == TP_FAULT_TOO_LARGE;
@@ -124,7 +124,7 @@ static bool render_base(struct attempt *attempt, const struct tp_baseline *basel
 
 /* The golden is looked up after the render, since a fleet may answer from any device. */
 static bool assess(struct attempt *attempt, const struct tp_judge *judge,
-                   const struct tp_shot_request *request, struct tp_frame_result *result,
+                   const struct tp_screenshot_request *request, struct tp_frame_result *result,
                    struct tp_error *error)
 {
     const struct tp_suite_frame *frame = request->frame;
@@ -146,7 +146,7 @@ static bool assess(struct attempt *attempt, const struct tp_judge *judge,
 
 /* A render that fails now is passed over: the first one's evidence stands. */
 static enum repeat repeat_frame(const struct attempt *first, const struct tp_judge *judge,
-                                const struct tp_shot_request *request)
+                                const struct tp_screenshot_request *request)
 {
     enum repeat outcome = REPEAT_SAME;
     for (int i = 0; i < judge->retries && outcome != REPEAT_PASSED; i++) {
@@ -154,7 +154,7 @@ static enum repeat repeat_frame(const struct attempt *first, const struct tp_jud
         struct tp_frame_result result = {0};
         struct tp_error ignored;
         /* A frame that passes under another driver's allowance proves nothing about the first. */
-        if (tp_shot_take(&again.shot, request, &ignored) &&
+        if (tp_screenshot_take(&again.shot, request, &ignored) &&
             tp_driver_equal(&first->shot.provenance.driver, &again.shot.provenance.driver) &&
             strcmp(first->shot.digest.hex, again.shot.digest.hex) != 0 &&
             assess(&again, judge, request, &result, &ignored))
@@ -285,20 +285,20 @@ void tp_judge_skip(struct tp_frame_result *result)
 }
 
 /* A golden's text lists the side files, which a scene's first request can then name. */
-static bool take_shot(struct tp_shot *shot, const struct tp_judge *judge,
-                      struct tp_shot_request request, struct tp_error *error)
+static bool take_shot(struct tp_screenshot *shot, const struct tp_judge *judge,
+                      struct tp_screenshot_request request, struct tp_error *error)
 {
     struct tp_provenance hint = {0};
     char *path = tp_golden_path(request.frame->id, NULL);
     if (tp_golden_peek(&hint, judge->golden, path))
         request.hint = &hint;
-    bool taken = tp_shot_take(shot, &request, error);
+    bool taken = tp_screenshot_take(shot, &request, error);
     tp_provenance_finish(&hint);
     free(path);
     return taken;
 }
 
-bool tp_judge_frame(const struct tp_judge *judge, const struct tp_shot_request *request,
+bool tp_judge_frame(const struct tp_judge *judge, const struct tp_screenshot_request *request,
                     struct tp_frame_result *result, struct tp_error *error)
 {
     const struct tp_suite_scene *scene = request->frame->scene;

@@ -21,7 +21,7 @@ struct tp_frame_result tp_judge_start(const struct tp_suite_frame *frame);
 /* These fill in a result from tp_judge_start. */
 
 /* It borrows the suite's masks. */
-bool tp_judge_frame(const struct tp_judge *judge, const struct tp_shot_request *request,
+bool tp_judge_frame(const struct tp_judge *judge, const struct tp_screenshot_request *request,
                     struct tp_frame_result *result, struct tp_error *error);
 /* For a frame that no change can reach. */
 void tp_judge_skip(struct tp_frame_result *result);

@@ -107,8 +107,8 @@ static enum tp_reach reach_scene(const struct tp_baseline *baseline,
 
 static bool have_same_query(const struct tp_suite_frame *frame, const struct tp_suite_frame *twin)
 {
-    cJSON *now = tp_shot_settings(frame);
-    cJSON *then = tp_shot_settings(twin);
+    cJSON *now = tp_screenshot_settings(frame);
+    cJSON *then = tp_screenshot_settings(twin);
     bool same = print_alike(now, then);
     cJSON_Delete(then);
     cJSON_Delete(now);
@@ -235,12 +235,13 @@ enum tp_reach *tp_reach_find(const struct tp_baseline *baseline, const struct tp
     return reaches;
 }
 
-bool tp_reach_confirm(const struct tp_baseline *baseline, const struct tp_shot_request *request)
+bool tp_reach_confirm(const struct tp_baseline *baseline,
+                      const struct tp_screenshot_request *request)
 {
     const struct tp_suite_frame *twin = tp_suite_find_frame(&baseline->suite, request->frame->id);
     struct tp_strings files = {0};
     struct tp_error met_again_by_the_render;
-    cJSON *record = tp_shot_rehearse(request, &files, &met_again_by_the_render);
+    cJSON *record = tp_screenshot_rehearse(request, &files, &met_again_by_the_render);
     bool reached = !record;
     TP_EACH (path, files)
         reached = reached || tp_file_has_changed(baseline->changes, *path);

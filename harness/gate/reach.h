@@ -15,4 +15,5 @@ enum tp_reach {
 enum tp_reach *tp_reach_find(const struct tp_baseline *baseline, const struct tp_frame_list *frames,
                              const struct tp_suite *suite, struct tp_farm *farm);
 /* Asks the daemon which files and shaders the frame reads, and says whether one has changed. */
-bool tp_reach_confirm(const struct tp_baseline *baseline, const struct tp_shot_request *request);
+bool tp_reach_confirm(const struct tp_baseline *baseline,
+                      const struct tp_screenshot_request *request);

@@ -8,7 +8,7 @@
 
 #define SCREENSHOT_DEVICE "engine"
 
-cJSON *tp_shot_settings(const struct tp_suite_frame *frame)
+cJSON *tp_screenshot_settings(const struct tp_suite_frame *frame)
 {
     cJSON *query = cJSON_CreateObject();
     if (frame->time)
@@ -67,10 +67,10 @@ static bool check_complete(const cJSON *record, const char *scene, struct tp_err
 }
 
 /* `flag` is the query's last parameter. `image` may be NULL. */
-static cJSON *post(const struct tp_shot_request *request, struct tp_scene_file *scene,
+static cJSON *post(const struct tp_screenshot_request *request, struct tp_scene_file *scene,
                    const char *flag, struct tp_buffer *image, struct tp_error *error)
 {
-    cJSON *query = tp_shot_settings(request->frame);
+    cJSON *query = tp_screenshot_settings(request->frame);
     tp_query_set_text(query, "tier", request->frame->tier);
     tp_query_set_text(query, "device", request->device);
     cJSON_AddTrueToObject(query, flag);
@@ -84,8 +84,8 @@ static cJSON *post(const struct tp_shot_request *request, struct tp_scene_file *
     return NULL;
 }
 
-cJSON *tp_shot_rehearse(const struct tp_shot_request *request, struct tp_strings *files,
-                        struct tp_error *error)
+cJSON *tp_screenshot_rehearse(const struct tp_screenshot_request *request, struct tp_strings *files,
+                              struct tp_error *error)
 {
     const struct tp_suite_frame *frame = request->frame;
     struct tp_scene_file *scene = tp_scene_with_edits(frame->scene->file, frame->edits, error);
@@ -96,14 +96,14 @@ cJSON *tp_shot_rehearse(const struct tp_shot_request *request, struct tp_strings
     return record;
 }
 
-static bool render(struct tp_shot *shot, const struct tp_shot_request *request,
+static bool render(struct tp_screenshot *shot, const struct tp_screenshot_request *request,
                    struct tp_error *error)
 {
     const struct tp_suite_frame *frame = request->frame;
     struct tp_scene_file *scene = tp_scene_with_edits(frame->scene->file, frame->edits, error);
     if (!scene)
         return false;
-    cJSON *settings = tp_shot_settings(frame);
+    cJSON *settings = tp_screenshot_settings(frame);
     if (settings->child)
         tp_provenance_add_json(&shot->provenance, "/check", settings);
     cJSON_Delete(settings);
@@ -117,7 +117,7 @@ static bool render(struct tp_shot *shot, const struct tp_shot_request *request,
            TP_FAIL(error, TP_FAULT_INTERNAL, "the server's picture is damaged: %s", error->detail);
 }
 
-static bool read_screenshot(struct tp_shot *shot, const struct tp_shot_request *request,
+static bool read_screenshot(struct tp_screenshot *shot, const struct tp_screenshot_request *request,
                             struct tp_error *error)
 {
     const char *path = request->frame->scene->path;
@@ -134,8 +134,8 @@ static bool read_screenshot(struct tp_shot *shot, const struct tp_shot_request *
     return decoded && tp_png_encode_fast(&shot->image, &shot->file, error);
 }
 
-bool tp_shot_take(struct tp_shot *shot, const struct tp_shot_request *request,
-                  struct tp_error *error)
+bool tp_screenshot_take(struct tp_screenshot *shot, const struct tp_screenshot_request *request,
+                        struct tp_error *error)
 {
     if (!(request->frame->scene->file ? render : read_screenshot)(shot, request, error))
         return false;
@@ -143,11 +143,11 @@ bool tp_shot_take(struct tp_shot *shot, const struct tp_shot_request *request,
     return true;
 }
 
-void tp_shot_finish(struct tp_shot *shot)
+void tp_screenshot_finish(struct tp_screenshot *shot)
 {
     cJSON_Delete(shot->record);
     tp_buffer_finish(&shot->file);
     tp_image_finish(&shot->image);
     tp_provenance_finish(&shot->provenance);
-    *shot = (struct tp_shot){0};
+    *shot = (struct tp_screenshot){0};
 }

@@ -6,7 +6,7 @@
 #include "harness/gate/suite.h"
 
 /* Zero is none. */
-struct tp_shot {
+struct tp_screenshot {
     cJSON *record;         /* NULL for a screenshot */
     struct tp_buffer file; /* a PNG */
     struct tp_image image;
@@ -14,7 +14,7 @@ struct tp_shot {
     struct tp_provenance provenance;
 };
 
-struct tp_shot_request {
+struct tp_screenshot_request {
     struct tp_client *client;
     const struct tp_suite_frame *frame;
     const char *device;               /* or NULL */
@@ -22,12 +22,12 @@ struct tp_shot_request {
 };
 
 /* Renders the frame, or reads its screenshot. Finish the shot whether or not this succeeds. */
-bool tp_shot_take(struct tp_shot *shot, const struct tp_shot_request *request,
-                  struct tp_error *error);
-void tp_shot_finish(struct tp_shot *shot);
+bool tp_screenshot_take(struct tp_screenshot *shot, const struct tp_screenshot_request *request,
+                        struct tp_error *error);
+void tp_screenshot_finish(struct tp_screenshot *shot);
 
 /* The record of a dry run, or NULL. Adds each file that was looked for on disk to `files`. */
-cJSON *tp_shot_rehearse(const struct tp_shot_request *request, struct tp_strings *files,
-                        struct tp_error *error);
+cJSON *tp_screenshot_rehearse(const struct tp_screenshot_request *request, struct tp_strings *files,
+                              struct tp_error *error);
 /* What a frame's query says besides the tier and the device. The caller deletes it. */
-cJSON *tp_shot_settings(const struct tp_suite_frame *frame);
+cJSON *tp_screenshot_settings(const struct tp_suite_frame *frame);

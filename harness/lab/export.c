@@ -39,7 +39,7 @@ static bool write_json(const char *path, cJSON *json, struct tp_error *error)
     return written;
 }
 
-bool tp_export(const struct tp_history *history, const struct tp_export_paths *paths,
+bool tp_export(const struct tp_sweep_history *history, const struct tp_export_paths *paths,
                struct tp_error *error)
 {
     const struct tp_sweep_results *last = &history->items[history->count - 1];

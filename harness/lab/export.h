@@ -6,7 +6,7 @@
 #include "harness/lab/results.h"
 
 /* Sweeps in order of time. Only the HTML report shows more than the last. */
-struct tp_history {
+struct tp_sweep_history {
     struct tp_sweep_results *items;
     size_t count, room;
 };
@@ -33,7 +33,7 @@ struct tp_export_paths {
 /* Applies the rule for outputs to each form, and to `results`, which is written beside them. */
 bool tp_export_check(const struct tp_export_paths *paths, const char *results,
                      struct tp_error *error);
-bool tp_export(const struct tp_history *history, const struct tp_export_paths *paths,
+bool tp_export(const struct tp_sweep_history *history, const struct tp_export_paths *paths,
                struct tp_error *error);
 
 /* A row for each cell, then the failures and broken budgets. */
@@ -41,4 +41,5 @@ void tp_export_table(const struct tp_sweep_results *results, bool with_passes, F
 void tp_export_csv(const struct tp_sweep_results *results, struct tp_buffer *text);
 cJSON *tp_export_trace(const struct tp_sweep_results *results);
 cJSON *tp_export_benchmark(const struct tp_sweep_results *results);
-bool tp_export_html(const struct tp_history *history, const char *path, struct tp_error *error);
+bool tp_export_html(const struct tp_sweep_history *history, const char *path,
+                    struct tp_error *error);

@@ -66,7 +66,8 @@ static cJSON *describe_cell(const struct tp_cell *cell, bool in_full)
     return json;
 }
 
-bool tp_export_html(const struct tp_history *history, const char *path, struct tp_error *error)
+bool tp_export_html(const struct tp_sweep_history *history, const char *path,
+                    struct tp_error *error)
 {
     cJSON *runs = cJSON_CreateArray();
     TP_EACH (results, *history) {

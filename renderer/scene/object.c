@@ -95,8 +95,8 @@ static struct tp_field object_fields[TP_MAX_FIELDS] = {
      .help = "Ride the waves under it, in height and tilt, from where it would be in a calm.",
      .table = &floating_table},
     TP_FIELD(dry, NULL,
-             "True keeps water out from between it and its children, as planks do. False lets "
-             "water into a model that would be taken for a hull.",
+             "True keeps liquid out from between it and its children, as planks do. False lets "
+             "it into a model that would be taken for a hull.",
              TP_GIVEN(has_dry)),
     TP_OBJECT(material, tp_material_table, "The look of its own shape or model."),
     TP_MAP(materials, tp_material_table, TP_MAX_MATERIALS,

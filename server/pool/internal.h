@@ -12,7 +12,7 @@ enum {
 };
 
 /* A job on its way through the pool. It lives on the stack of the thread that waits for it. */
-struct tp_task {
+struct tp_pool_task {
     struct tp_ticket ticket; /* first, so that the queue's ticket leads to its task */
     struct tp_job *job;
     double queued_at;
@@ -33,7 +33,7 @@ struct tp_supervisor {
     pthread_t thread;
     bool has_thread;
     pthread_cond_t wake;
-    struct tp_task *task; /* handed over, and not yet begun */
+    struct tp_pool_task *task; /* handed over, and not yet begun */
     bool busy;
     struct tp_digest scenes[TP_REMEMBERED_SCENES]; /* the names of its latest jobs, newest first */
 
@@ -83,8 +83,8 @@ void tp_pool_settle_queue(struct tp_pool *pool, struct tp_served_device *device)
 /* Hands waiting tasks to the supervisors that are free. */
 void tp_pool_dispatch(struct tp_pool *pool);
 /* `error` is NULL if the task was answered. */
-void tp_task_end(struct tp_task *task, const struct tp_error *error);
-void tp_supervisor_assign(struct tp_supervisor *supervisor, struct tp_task *task);
+void tp_task_end(struct tp_pool_task *task, const struct tp_error *error);
+void tp_supervisor_assign(struct tp_supervisor *supervisor, struct tp_pool_task *task);
 bool tp_supervisor_is_responsive(const struct tp_supervisor *supervisor);
 void tp_supervisor_join(struct tp_supervisor *supervisor);
 /* Waits for a signal, or until tp_clock_ms() reaches `until`. False in the second case. */

@@ -21,7 +21,7 @@ bool tp_pool_wait(struct tp_pool *pool, pthread_cond_t *condition, double until)
     return pthread_cond_clockwait(condition, &pool->lock, CLOCK_MONOTONIC, &time) == 0;
 }
 
-void tp_task_end(struct tp_task *task, const struct tp_error *error)
+void tp_task_end(struct tp_pool_task *task, const struct tp_error *error)
 {
     task->state = error ? TP_TASK_FAILED : TP_TASK_ANSWERED;
     if (error)
@@ -80,7 +80,7 @@ static bool dispatch_one(struct tp_served_device *device)
             return false;
     }
     tp_queue_favour(device->queue, device, supervisor);
-    struct tp_task *task = (struct tp_task *)tp_queue_take(device->queue, device);
+    struct tp_pool_task *task = (struct tp_pool_task *)tp_queue_take(device->queue, device);
     if (!task)
         return false;
     struct tp_supervisor *warm = task->ticket.worker;
@@ -102,17 +102,18 @@ void tp_pool_dispatch(struct tp_pool *pool)
 }
 
 static void submit(struct tp_pool *pool, struct tp_served_device *device, struct tp_job *job,
-                   struct tp_task *task)
+                   struct tp_pool_task *task)
 {
     tp_pool_settle_queue(pool, device);
-    *task = (struct tp_task){
+    *task = (struct tp_pool_task){
         .ticket = {device, job->client, job->lane, job->request.kind == TP_MESSAGE_PROFILE,
                    find_warm(device, job)},
         .job = job,
         .queued_at = tp_clock_ms(),
         .ended = PTHREAD_COND_INITIALIZER,
     };
-    struct tp_task *dropped = (struct tp_task *)tp_queue_add(device->queue, &task->ticket);
+    struct tp_pool_task *dropped =
+        (struct tp_pool_task *)tp_queue_add(device->queue, &task->ticket);
     if (dropped) {
         tp_error_set(&dropped->error, TP_FAULT_BUSY, "%zu requests are waiting for %s (--queue)",
                      device->queue->limit, device->id);
@@ -121,7 +122,8 @@ static void submit(struct tp_pool *pool, struct tp_served_device *device, struct
     tp_pool_dispatch(pool);
 }
 
-static bool may_wait(const struct tp_pool *pool, const struct tp_task *task, struct tp_error *error)
+static bool may_wait(const struct tp_pool *pool, const struct tp_pool_task *task,
+                     struct tp_error *error)
 {
     double seconds = (tp_clock_ms() - task->queued_at) / 1000;
     if (pool->stopping)
@@ -132,7 +134,7 @@ static bool may_wait(const struct tp_pool *pool, const struct tp_task *task, str
            TP_FAIL(error, TP_FAULT_BUSY, "no worker came free in %.1f s", seconds);
 }
 
-static bool await(struct tp_pool *pool, struct tp_task *task, struct tp_error *error)
+static bool await(struct tp_pool *pool, struct tp_pool_task *task, struct tp_error *error)
 {
     const struct tp_served_device *device = task->ticket.device;
     while (task->state == TP_TASK_WAITING || task->state == TP_TASK_RUNNING) {
@@ -162,7 +164,7 @@ bool tp_pool_try_device(struct tp_pool *pool, struct tp_served_device *device,
     if (device->description)
         return true;
     struct tp_job job = {.client = "", .lane = TP_LANE_INTERACTIVE, .client_socket = -1};
-    struct tp_task task;
+    struct tp_pool_task task;
     if (!is_known_absent(device)) {
         submit(pool, device, &job, &task);
         if (await(pool, &task, error))
@@ -224,7 +226,7 @@ static void name_real_devices(struct tp_pool *pool, struct tp_error *error)
 
 bool tp_pool_run(struct tp_pool *pool, struct tp_job *job, struct tp_error *error)
 {
-    struct tp_task task;
+    struct tp_pool_task task;
     bool answered = false;
     pthread_mutex_lock(&pool->lock);
     struct tp_served_device *device = open_device(pool, job->device, error);

@@ -193,7 +193,7 @@ static void replace_if_lost(struct tp_supervisor *supervisor)
 static void run_task(struct tp_supervisor *supervisor)
 {
     struct tp_pool *pool = supervisor->pool;
-    struct tp_task *task = supervisor->task;
+    struct tp_pool_task *task = supervisor->task;
     struct tp_queue *queue = supervisor->device->queue;
     supervisor->task = NULL;
 
@@ -236,7 +236,7 @@ static void *keep(void *argument)
     return NULL;
 }
 
-void tp_supervisor_assign(struct tp_supervisor *supervisor, struct tp_task *task)
+void tp_supervisor_assign(struct tp_supervisor *supervisor, struct tp_pool_task *task)
 {
     if (!supervisor->has_thread)
         supervisor->has_thread = pthread_create(&supervisor->thread, NULL, keep, supervisor) == 0;

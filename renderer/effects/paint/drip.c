@@ -30,7 +30,7 @@ static bool find_slope(const struct tp_space *space, const struct tp_body *body,
            fabsf(hit->normal.y) < STEEP;
 }
 
-static bool set_head(struct tp_run *run, const struct tp_hit *hit, double time)
+static bool set_head(struct tp_trickle *run, const struct tp_hit *hit, double time)
 {
     mat4s matrix = tp_body_matrix_at(hit->body, time);
     mat4s inverse = glms_mat4_inv(matrix);
@@ -39,14 +39,15 @@ static bool set_head(struct tp_run *run, const struct tp_hit *hit, double time)
     return isnormal(glms_mat4_det(matrix));
 }
 
-static vec3s head_at(const struct tp_run *run, const struct tp_world *world, double time)
+static vec3s head_at(const struct tp_trickle *run, const struct tp_world *world, double time)
 {
     mat4s matrix = tp_body_matrix_at(&world->bodies.items[run->body], time);
     return tp_transform_point(&matrix, run->head);
 }
 
-void tp_runs_start(struct tp_runs *runs, const struct tp_drips *drips, const struct tp_world *world,
-                   const struct tp_space *space, const struct tp_dab *dab)
+void tp_trickles_start(struct tp_trickles *runs, const struct tp_drips *drips,
+                       const struct tp_world *world, const struct tp_space *space,
+                       const struct tp_dab *dab)
 {
     float radius = dab->radius * drips->width / 2;
     vec3s before = tp_vec3_step(dab->position, dab->direction, -CLEARANCE * radius);
@@ -62,12 +63,12 @@ void tp_runs_start(struct tp_runs *runs, const struct tp_drips *drips, const str
         uint32_t seed = tp_mix(dab->seed, TP_ROLL_DRIP + (uint32_t)i);
         float place = 2 * ((float)i + 0.2F + 0.6F * tp_random(seed, 0)) / (float)drips->count - 1;
         float vigour = tp_random(seed, 1);
-        struct tp_run run = {.body = (size_t)(center.body - world->bodies.items),
-                             .start = dab->time,
-                             .duration = drips->duration * glm_lerp(0.6F, 1, vigour),
-                             .length = drips->length * dab->radius * glm_lerp(0.5F, 1, vigour),
-                             .radius = radius * glm_lerp(0.75F, 1, tp_random(seed, 2)),
-                             .ink = dab->ink};
+        struct tp_trickle run = {.body = (size_t)(center.body - world->bodies.items),
+                                 .start = dab->time,
+                                 .duration = drips->duration * glm_lerp(0.6F, 1, vigour),
+                                 .length = drips->length * dab->radius * glm_lerp(0.5F, 1, vigour),
+                                 .radius = radius * glm_lerp(0.75F, 1, tp_random(seed, 2)),
+                                 .ink = dab->ink};
         vec3s start = tp_vec3_step(middle, aside, place * START_SPREAD * dab->radius);
         struct tp_hit hit;
         if (tp_random(seed, 3) >= dab->overlap &&
@@ -77,7 +78,8 @@ void tp_runs_start(struct tp_runs *runs, const struct tp_drips *drips, const str
     }
 }
 
-void tp_runs_stop(struct tp_runs *runs, const struct tp_world *world, const struct tp_dab *dab)
+void tp_trickles_stop(struct tp_trickles *runs, const struct tp_world *world,
+                      const struct tp_dab *dab)
 {
     size_t kept = 0;
     TP_EACH (run, *runs) {
@@ -87,8 +89,8 @@ void tp_runs_stop(struct tp_runs *runs, const struct tp_world *world, const stru
     runs->count = kept;
 }
 
-bool tp_run_flow(struct tp_run *run, const struct tp_world *world, const struct tp_space *space,
-                 struct tp_dabs *dabs)
+bool tp_trickle_flow(struct tp_trickle *run, const struct tp_world *world,
+                     const struct tp_space *space, struct tp_dabs *dabs)
 {
     const struct tp_body *body = &world->bodies.items[run->body];
     float left = 1 - glm_min((float)(space->time - run->start) / run->duration, 1);

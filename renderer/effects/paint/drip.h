@@ -5,7 +5,7 @@
 #include "renderer/effects/paint/dab.h"
 #include "renderer/world/query.h"
 
-struct tp_run {
+struct tp_trickle {
     size_t body; /* in the world's list */
     vec3s head;  /* in the body's space, just off its surface */
     double start;
@@ -16,16 +16,18 @@ struct tp_run {
     struct tp_ink ink;
 };
 
-struct tp_runs {
-    struct tp_run *items;
+struct tp_trickles {
+    struct tp_trickle *items;
     size_t count, room;
 };
 
 /* All of these need `space` at the time in question. */
-void tp_runs_start(struct tp_runs *runs, const struct tp_drips *drips, const struct tp_world *world,
-                   const struct tp_space *space, const struct tp_dab *dab);
+void tp_trickles_start(struct tp_trickles *runs, const struct tp_drips *drips,
+                       const struct tp_world *world, const struct tp_space *space,
+                       const struct tp_dab *dab);
 /* Ends those that a cleaning dab catches. */
-void tp_runs_stop(struct tp_runs *runs, const struct tp_world *world, const struct tp_dab *dab);
+void tp_trickles_stop(struct tp_trickles *runs, const struct tp_world *world,
+                      const struct tp_dab *dab);
 /* Moves a run on to the space's time, and adds the dabs that it leaves. False once it has ended. */
-bool tp_run_flow(struct tp_run *run, const struct tp_world *world, const struct tp_space *space,
-                 struct tp_dabs *dabs);
+bool tp_trickle_flow(struct tp_trickle *run, const struct tp_world *world,
+                     const struct tp_space *space, struct tp_dabs *dabs);

@@ -134,13 +134,13 @@ static bool aim_with_owner(const struct tp_space *space, struct tp_dab *dab)
 
 static void drip(const struct errand *errand, const struct tp_dab *dab)
 {
-    struct tp_runs *runs = &errand->registry->runs;
+    struct tp_trickles *runs = &errand->registry->runs;
     if (dab->tool == TP_TOOL_CLEAN) {
-        tp_runs_stop(runs, errand->world, dab);
+        tp_trickles_stop(runs, errand->world, dab);
         return;
     }
     size_t first = runs->count;
-    tp_runs_start(runs, &errand->scene->paint.drips, errand->world, errand->space, dab);
+    tp_trickles_start(runs, &errand->scene->paint.drips, errand->world, errand->space, dab);
     if (runs->count == first)
         return;
     struct tp_canvas *canvas = canvas_of(errand->registry, runs->items[first].body);
@@ -174,7 +174,7 @@ static void flow(const struct errand *errand)
     TP_EACH (run, registry->runs) {
         dabs.count = 0;
         bool goes_on = registry->effort <= TP_MAX_DABS &&
-                       tp_run_flow(run, errand->world, errand->space, &dabs);
+                       tp_trickle_flow(run, errand->world, errand->space, &dabs);
         TP_EACH (dab, dabs) {
             TP_PUSH(registry->dabs, *dab);
             deliver(errand, canvas_of(registry, run->body));

@@ -12,7 +12,7 @@ struct tp_registry {
     struct tp_dabs dabs;  /* in the world, each with a direction */
     struct tp_canvases canvases;
     int *places; /* for each body: 1 + its canvas, or 0 */
-    struct tp_runs runs;
+    struct tp_trickles runs;
     double time; /* of the last thing that happened */
     size_t strokes_taken;
     size_t simulated_taken;
