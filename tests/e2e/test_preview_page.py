@@ -285,7 +285,8 @@ def test_the_record_says_what_lies_under_points_and_where_a_selection_is(daemon)
     scene = {**BOXES, "strokes": [{"position": [3, 0, 0.5]}, {"path": [{"position": [0, 1, 0]}]}]}
     record = daemon.record(scene, pick="0.5,0.5,0,0", select="/objects/0")
     assert record["picks"] == [
-        {"pointer": "/objects/0", "position": [0, 0.375, 1], "normal": [0, 0, 1]}, None]
+        {"pointer": "/objects/0", "position": [0, 0.375, 1], "normal": [0, 0, 1],
+         "local": [0, 0.1875, 0.5], "scale": 2}, None]
     assert record["selection"] == {"min": [-1] * 3, "max": [1] * 3, "strokes": [1],
                                    "steps": {"x": [1, 0, 0], "y": [0, 1, 0], "z": [0, 0, 1]}}
     assert daemon.record(scene, select="/objects/00")["selection"] is None
