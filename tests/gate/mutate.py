@@ -85,9 +85,8 @@ class GoldenTrial(Trial):
             if not count:
                 sys.exit(f"{path.name} has no `arithmetic` line to alter")
             path.write_text(text)
-        # A suite that fails as it stands would seem to catch everything. A frame that passes
-        # strictly here passes under the driver's own name too.
-        frames = self.check("unchanged", "--tier", tiers, project=self.base, golden=self.renamed)
+        # A suite that fails as it stands would seem to catch everything.
+        frames = self.check("unchanged", "--tier", tiers, project=self.base, golden=GOLDEN)
         if not all(frame["pass"] and not frame["loose"] for frame in frames):
             sys.exit("The unchanged suite must equal its goldens: see `make check`.")
         for frame in frames:
