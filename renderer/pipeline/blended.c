@@ -56,9 +56,10 @@ static void cut(const struct tp_viewport *viewport, struct tp_sighting seen, flo
 
 static void draw_piece(struct tp_viewport *viewport, const struct tp_sighting *piece)
 {
-    const char *name = piece->item->pass_name;
-    if (!name)
-        name = piece->layer < viewport->dividers.count ? "submerged" : "transparent";
+    /* A name on both sides of a divider would have one digest, and take the divider's blame. */
+    const char *name = piece->item->pass_name ? piece->item->pass_name : "transparent";
+    if (piece->layer < viewport->dividers.count)
+        name = "submerged";
     struct tp_draw draw = tp_viewport_shade(viewport, piece->item);
     if (tp_draw_define(&draw, "CUT", piece->heights.x < piece->heights.y))
         TP_UNIFORM(&draw, "u_kept_heights", piece->heights);

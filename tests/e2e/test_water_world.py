@@ -83,6 +83,13 @@ def test_a_slime_floats_in_a_hull_only_if_that_is_flooded(daemon, fields, afloat
     assert pick["pointer"] == "/slimes/0" and (pick["position"][1] > 0) == afloat
 
 
+def test_no_pass_is_drawn_on_both_sides_of_the_water(daemon):
+    slimes = [{"position": [x, y, 3], "speed": 0} for x, y in ((-1, -3), (1, 9))]
+    scene = {**vessel(daemon, BUCKET), "slimes": slimes, "time": 0.1}
+    names = [each["name"] for each in daemon.record(scene)["passes"]]
+    assert names.index("submerged") < names.index("water") < names.index("slimes")
+
+
 def test_one_waters_hollow_leaves_no_hole_in_another(daemon, tier):
     scene = vessel(daemon, BUCKET)
     scene["water"].append({**scene["water"][0], "position": [0, 3, 0], "deep_color": "#ff00ff"})

@@ -200,7 +200,7 @@ static void finish(void *own)
 
 const struct tp_effect tp_paint_effect = {
     .state_size = sizeof(struct tp_paint_state),
-    .pass_names = TP_NAMES("paint", "slimes", "guns", "streams", "splashes"),
+    .pass_names = TP_NAMES("paint", "slime-eyes", "slimes", "guns", "streams", "splashes"),
     .output_names = TP_NAMES("paint"),
     .prepare = prepare,
     .dress = dress,

@@ -18,7 +18,7 @@ struct kind {
 };
 
 static const struct kind skin_kind = {"slimes", "skin.glsl", .blended = true, .casts_shadow = true};
-static const struct kind eyes_kind = {"slimes"};
+static const struct kind eyes_kind = {"slime-eyes"}; /* opaque, so before any water */
 static const struct kind gun_kind = {"guns", "blob.glsl", .casts_shadow = true};
 static const struct kind stream_kind = {"streams", "stream.glsl", .blended = true,
                                         .casts_shadow = true};

@@ -163,7 +163,7 @@ static void draw_all(struct tp_viewport *viewport, const struct tp_basin *basin,
     TP_UNIFORM(&draw, "u_water_color", basin->water->shallow_color);
     TP_UNIFORM(&draw, "u_splash_light", frame->lighting.daylight);
     TP_UNIFORM(&draw, "u_area", basin->area);
-    tp_viewport_draw(viewport, "splashes", &draw);
+    tp_viewport_draw(viewport, "plunges", &draw);
 }
 
 void tp_draw_splashes(struct tp_viewport *viewport, const struct tp_basin *basin,

@@ -194,7 +194,7 @@ static void draw_outside_hollows(struct tp_viewport *viewport, const struct tp_b
     /* Wound the other way, it clears the stencil for the next water. */
     lid.state.mirrored = true;
     if (lid.geometry.vertex_count)
-        tp_viewport_draw(viewport, "water", &lid);
+        tp_viewport_draw(viewport, viewport->color->name, &lid);
 }
 
 void tp_draw_water(struct tp_viewport *viewport, const void *context)

@@ -111,7 +111,7 @@ static void finish(void *state)
 const struct tp_effect tp_water_effect = {
     .state_size = sizeof(struct tp_water_bodies),
     .pass_names = TP_NAMES("slice", "ripple-field", "slice-moving", "ripple-field-moving", "wake",
-                           "floor", "abyss", "reflection", "water", "splashes"),
+                           "floor", "abyss", "reflection", "water", "plunges"),
     .output_names = tp_water_outputs,
     .pour = pour,
     .prepare = prepare,
