@@ -146,17 +146,18 @@ def test_paint_runs_down_a_wall_and_then_stops(daemon, tier):
     assert coverage(daemon, floor, time=3) == coverage(daemon, floor, time=0)
 
 
-def test_all_of_it_is_the_same_fresh_played_or_scrubbed(daemon, tmp_path):
+def test_all_of_it_is_the_same_fresh_played_or_scrubbed(tmp_path):
     model = {"model": "m.glb", "animation": True, "paintable": True, "position": [-1, 0, 1]}
     scene = painted([sheet(scale=50), model], dab(color="#000000"), dab(1, 1, time=1, radius=0.2),
                     paint={"drips": True}, water=[{**POOL, "wash": True, "waves": {"height": 0.1}}],
                     slimes=[{"position": [1, 1, 2], "float": True, "speed": 0}],
                     guns=[{"position": [0, 1, 4], "spread": 15}])
-    with Daemon(tmp_path) as other:
-        fresh = other.record(with_files(other, scene, {"m.glb": skinned(2).binary()}), time=1.51,
-                             tier="low")
-    scene = with_files(daemon, scene, {"m.glb": skinned(2).binary()})
-    for route in ((0.3, 0.9, 1, 1.5), (2.5,)):
-        for time in (*route, 1.51):
-            again = daemon.record(scene, tier="low", time=time)
+    records = []
+    for route in (), (0.9,), (0.3, 0.9, 1, 1.5), (2.5,):
+        with Daemon(tmp_path, "--workers", 1) as daemon:
+            whole = with_files(daemon, scene, {"m.glb": skinned(2).binary()})
+            records.append([daemon.record(whole, tier="low", time=time)
+                            for time in (*route, 1.51)][-1])
+    fresh, *others = records
+    for again in others:
         assert (again["image"], again["coverage"]) == (fresh["image"], fresh["coverage"])

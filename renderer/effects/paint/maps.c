@@ -69,7 +69,6 @@ static void draw_stamps(const struct tp_pass *pass, struct tp_gpu *gpu,
     const struct tp_paint_map *map = pass->spec.history.context;
     const struct tp_paint_stamp *stamps = stamper->stamps.items;
     TP_ARRAY(struct tp_stamp_corner) corners = {0};
-    struct tp_arena arena = {0};
     for (size_t first = 0, end = 0; first < stamper->stamps.count; first = end) {
         end = first + tp_stamper_run(stamper, first);
         corners.count = 0;
@@ -80,7 +79,6 @@ static void draw_stamps(const struct tp_pass *pass, struct tp_gpu *gpu,
         const struct tp_dab *dab = stamps[first].dab;
         for (size_t half = 0; half < (dab->tool == TP_TOOL_WASH ? 1 : 2); half++) {
             struct tp_draw draw = pass->draws.items[2 * dab->tool + half];
-            draw.arena = &arena;
             draw.geometry = (struct tp_geometry){&stamp_layout, .vertices = corners.items,
                                                  .vertex_count = corners.count};
             /* A bed grows with its pages, which must not start the history afresh. */
@@ -90,7 +88,6 @@ static void draw_stamps(const struct tp_pass *pass, struct tp_gpu *gpu,
             tp_gpu_draw(gpu, &draw);
         }
     }
-    tp_arena_finish(&arena);
     free(corners.items);
 }
 
