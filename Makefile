@@ -12,7 +12,7 @@ WARNINGS += -Wno-missing-field-initializers
 PROJECT_FLAGS = -std=gnu11 -D_GNU_SOURCE -I. -pthread -ffp-contract=off -fno-math-errno \
 	-ftree-vectorize
 LIBRARIES = -Wl,--as-needed -lmicrohttpd -lcurl -lassimp -lEGL -lpng -ljpeg -lisal -lz -lcjson \
-	-lwebp -lstb -lmeshoptimizer -ldraco -lstdc++ -lnettle -lm -pthread
+	-lexif -lwebp -lstb -lmeshoptimizer -ldraco -lstdc++ -lnettle -lm -pthread
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(1)))
 SHADERS = $(sort $(wildcard shaders/*.* shaders/*/*))

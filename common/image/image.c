@@ -105,7 +105,7 @@ bool tp_is_image(struct tp_bytes file)
            tp_is_bitmap(file);
 }
 
-bool tp_image_decode(struct tp_bytes file, struct tp_image *image, struct tp_error *error)
+bool tp_image_decode_unturned(struct tp_bytes file, struct tp_image *image, struct tp_error *error)
 {
     if (tp_begins_with(file, PNG_START))
         return tp_png_decode(file, image, error);
@@ -117,4 +117,12 @@ bool tp_image_decode(struct tp_bytes file, struct tp_image *image, struct tp_err
         return tp_bitmap_decode(file, image, error);
     return tp_check_not_lfs_pointer(file, error) &&
            TP_REJECT(error, "not a PNG or JPEG image, nor WebP, TGA or BMP");
+}
+
+bool tp_image_decode(struct tp_bytes file, struct tp_image *image, struct tp_error *error)
+{
+    bool decoded = tp_image_decode_unturned(file, image, error);
+    if (decoded && tp_begins_with(file, JPEG_START))
+        tp_jpeg_turn_upright(file, image);
+    return decoded;
 }

@@ -54,10 +54,15 @@ extern const char *const tp_image_extensions[];
 
 /* Whether the file begins as one of the formats below does. */
 bool tp_is_image(struct tp_bytes file);
-/* Tells the formats apart by content. Samples come as stored, whatever a gamma chunk says. */
+/* Tells the formats apart by content. Samples come as stored, whatever a gamma chunk says. A JPEG
+ * is turned as its EXIF orientation asks. */
 bool tp_image_decode(struct tp_bytes file, struct tp_image *image, struct tp_error *error);
+/* The same, but never turned. */
+bool tp_image_decode_unturned(struct tp_bytes file, struct tp_image *image, struct tp_error *error);
 bool tp_png_decode(struct tp_bytes file, struct tp_image *image, struct tp_error *error);
 bool tp_jpeg_decode(struct tp_bytes file, struct tp_image *image, struct tp_error *error);
+/* `image` is what tp_jpeg_decode() made of `file`. */
+void tp_jpeg_turn_upright(struct tp_bytes file, struct tp_image *image);
 bool tp_webp_decode(struct tp_bytes file, struct tp_image *image, struct tp_error *error);
 /* TGA and BMP. */
 bool tp_is_bitmap(struct tp_bytes file);

@@ -19,7 +19,10 @@ static inline bool tp_is_cube_path(const char *path)
 /* An image of the request, or a .cube table as its strip. */
 const struct tp_picture *tp_picture_load(struct tp_loader *loader, const char *path,
                                          struct tp_error *error);
-/* The picture in a file that is at hand, and has this hash. */
+/* A model's own texture. Its UVs were laid over the rows as stored, so EXIF does not turn it. */
+const struct tp_picture *tp_picture_load_unturned(struct tp_loader *loader, const char *path,
+                                                  struct tp_error *error);
+/* The same from a file that is at hand, and has this hash. */
 const struct tp_picture *tp_picture_decode(struct tp_cache *cache, struct tp_bytes file,
                                            const struct tp_digest *digest, struct tp_error *error);
 /* Takes over `image`, and keeps it under `key`, which must be new to the cache. */

@@ -51,7 +51,7 @@ static bool load_image(struct dresser *dresser, const struct tp_model_image *ima
                                 true};
     bool found = tp_side_file_find(dresser->loader, &file, error);
     if (found && file.path)
-        found = (*picture = tp_picture_load(dresser->loader, file.path, error)) != NULL;
+        found = (*picture = tp_picture_load_unturned(dresser->loader, file.path, error)) != NULL;
     else if (found)
         note_missing(dresser, image->name);
     free(file.path);
