@@ -91,7 +91,10 @@ static void remove_images(const struct tp_results *results, const char *folder)
             if (!frame->images[role] || !tp_starts_with(frame->images[role], IMAGE_FOLDER))
                 continue;
             char *path = tp_format("%s/%s", folder, frame->images[role]);
+            char *script = tp_format("%s" TP_IMAGE_SCRIPT_SUFFIX, path);
             unlink(path);
+            unlink(script);
+            free(script);
             free(path);
         }
     }

@@ -5,6 +5,8 @@
 #include "harness/gate/results.h"
 
 #define TP_HTML_REPORT "report.html"
+/* Added to an image's name, for the copy that the page can read pixels from. */
+#define TP_IMAGE_SCRIPT_SUFFIX ".js"
 #define TP_JUNIT_REPORT "junit.xml"
 #define TP_MARKDOWN_REPORT "summary.md"
 

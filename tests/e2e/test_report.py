@@ -9,7 +9,7 @@ import pytest
 from selenium.webdriver import ActionChains, Keys
 
 from .suite import POND, Suite, solid
-from .support import BUILD, decode, tidepool
+from .support import BUILD, decode, encode, tidepool
 
 AWKWARD = "it's <img src=x onerror=alert(1)> & `a|b` #1 %41 {{data}} é"
 
@@ -25,6 +25,16 @@ def write_scenes(folder, scenes):
     (folder / "scenes").mkdir()
     for name, content in scenes.items():
         (folder / "scenes" / f"{name}.json").write_text(json.dumps(content))
+
+
+def check_past_the_embedding_limit(folder):
+    """The results of a run with one frame, too large to embed and magenta in the middle."""
+    (folder / "frames").mkdir()
+    noise = np.random.default_rng(1).integers(0, 256, (2100, 2100, 4), np.uint8)
+    noise[1000:1100, 1000:1100] = [255, 0, 255, 255]
+    (folder / "frames/noise.png").write_bytes(encode(noise, "TGA"))
+    assert tidepool("check", "--frames", "frames", "--out", "out", cwd=folder).returncode == 1
+    return folder / "out"
 
 
 @pytest.fixture(scope="module")
@@ -206,13 +216,17 @@ def test_a_strict_run_that_fails_for_an_orphan_says_so(page, daemon, tmp_path):
     assert "low/gone.png" in page.text("#orphans")
 
 
-def test_the_readout_says_why_it_cannot_read_an_image_that_is_only_linked(page, out):
-    page.open(f"{(out / 'report.html').as_uri()}#low/box")
-    page.run("for (const path of Object.keys(embeddedImages)) delete embeddedImages[path];"
-             "select(current)")
+def test_the_readout_reads_images_that_are_only_linked_and_the_next_run_tidies_up(page, tmp_path):
+    out = check_past_the_embedding_limit(tmp_path)
+    page.open(out / "report.html")
+    assert page.find(".pane img").get_property("src").startswith("file:")
     page.until(lambda: page.find(".pane img").get_property("naturalWidth"))
     ActionChains(page.driver).move_to_element(page.find(".pane")).perform()
-    assert "readable only over HTTP" in page.text("#probe")
+    page.until(lambda: "Actual 255, 0, 255, 255" in page.text("#probe"), "the readout")
+    assert list(out.rglob("*.png.js"))
+    (tmp_path / "frames/noise.png").write_bytes(encode([[[0, 0, 0]]]))
+    tidepool("check", "--frames", "frames", "--out", out, cwd=tmp_path)
+    assert (out / "report.html").exists() and not list(out.rglob("*.js"))
 
 
 def test_a_scene_error_is_shown_as_text(report, frames):

@@ -1,5 +1,6 @@
 /* What the report's scripts share: the data, and ways to find and make elements. */
-/* exported element, make, press, count, results, imageAddress, thumbnail, showCommand */
+/* exported element, make, press, count, results, imageAddress, readableCopy, thumbnail,
+   showCommand */
 "use strict";
 
 /**
@@ -30,13 +31,34 @@ const press = (button, pressed) => button.setAttribute("aria-pressed", String(pr
 /** @type {(amount: number, noun: string) => string} */
 const count = (amount, noun) => `${amount.toLocaleString("en")} ${noun}${amount === 1 ? "" : "s"}`;
 
+/** @type {(base64: string) => string} */
+const pngAddress = (base64) => `data:image/png;base64,${base64}`;
+
 /**
  * An image is in the page, or else lies beside it.
  * @param {string} path
  */
 function imageAddress(path) {
-  if (Object.hasOwn(embeddedImages, path)) return `data:image/png;base64,${embeddedImages[path]}`;
+  if (Object.hasOwn(embeddedImages, path)) return pngAddress(embeddedImages[path]);
   return "./" + path.split("/").map(encodeURIComponent).join("/");
+}
+
+/**
+ * A page opened as a file may not read a linked image's pixels, so a script beside it has a copy.
+ * @param {HTMLImageElement} image
+ * @returns {Promise<?HTMLImageElement>} Null if the script is not there.
+ */
+async function readableCopy(image) {
+  const script = make("script", {src: `${image.src}.js`});
+  await new Promise((done) => {
+    script.onload = script.onerror = done;
+    document.head.append(script);
+  });
+  script.remove();
+  if (!script.png) return null;
+  const copy = make("img", {src: pngAddress(script.png)});
+  await copy.decode();
+  return copy;
 }
 
 /** @type {(frame: Frame) => HTMLElement} For a frame that has images. */

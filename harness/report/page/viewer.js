@@ -1,5 +1,5 @@
 /* The pictures of one frame. Every pane shows the same place at the same zoom. */
-/* global element, make, press, results, imageAddress */
+/* global element, make, press, results, imageAddress, readableCopy */
 /* exported Viewer */
 "use strict";
 
@@ -35,6 +35,18 @@ function pixelOf(image, x, y) {
   }
 }
 
+/** @type {WeakMap<HTMLImageElement, Promise<?HTMLImageElement>>} */
+const copies = new WeakMap();
+
+/** The same, from the image's copy if need be. */
+async function readPixel(image, x, y) {
+  const pixel = pixelOf(image, x, y);
+  if (pixel) return pixel;
+  if (!copies.has(image)) copies.set(image, readableCopy(image));
+  const copy = await copies.get(image);
+  return copy && pixelOf(copy, x, y);
+}
+
 class Viewer {
   constructor() {
     this.panes = element("#panes");
@@ -68,6 +80,7 @@ class Viewer {
     element("#zoom-worst").disabled = !this.worst;
     element("#legend").hidden = !this.images.heat;
     element("#probe").replaceChildren();
+    this.probed = null;
     this.zoom = 0;
     this.centre = [0, 0];
     this.setMode(this.mode);
@@ -211,20 +224,22 @@ class Viewer {
   }
 
   /**
-   * Shows what each image holds at a pixel. A page opened as a file may read only embedded ones.
+   * Shows what each image holds at a pixel.
    * @param {number[]} point
    */
-  probe([x, y]) {
-    const readings = ["golden", "actual"].flatMap((kind) => {
-      const image = this.images[kind];
-      if (!image || Math.min(x, y) < 0 || x >= image.naturalWidth || y >= image.naturalHeight) {
-        return [];
-      }
-      const pixel = pixelOf(image, x, y);
-      if (!pixel) return [make("span", {}, `${LABELS[kind]}: readable only over HTTP`)];
+  async probe(point) {
+    const [x, y] = this.probed = point;
+    const holdsPoint = (image) =>
+      image && Math.min(x, y) >= 0 && x < image.naturalWidth && y < image.naturalHeight;
+    const kinds = ["golden", "actual"].filter((kind) => holdsPoint(this.images[kind]));
+    const pixels = await Promise.all(kinds.map((kind) => readPixel(this.images[kind], x, y)));
+    if (point !== this.probed) return;
+    const readings = kinds.map((kind, index) => {
+      const pixel = pixels[index];
+      if (!pixel) return make("span", {}, `${LABELS[kind]}: its .png.js file is missing`);
       const swatch = make("i", {});
       swatch.style.background = `rgb(${pixel.slice(0, 3).join(" ")} / ${pixel[3] / 255})`;
-      return [make("span", {}, swatch, `${LABELS[kind]} ${pixel.join(", ")}`)];
+      return make("span", {}, swatch, `${LABELS[kind]} ${pixel.join(", ")}`);
     });
     element("#probe").replaceChildren(readings.length ? `(${x}, ${y})` : "", ...readings);
   }
