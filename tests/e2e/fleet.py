@@ -8,13 +8,14 @@ import subprocess
 from .support import ROOT, Daemon
 
 FLEET = ROOT / "deploy" / "fleet"
+RULES = ROOT / "deploy" / "haproxy.cfg"
 HAPROXY = shutil.which("haproxy", path=os.environ["PATH"] + ":/usr/sbin")
 
 
 class Fleet(Daemon):
     """Takes a list of arguments for each daemon, and is then used as one daemon would be."""
 
-    def __init__(self, folder, *machines, devices=("llvmpipe",)):
+    def __init__(self, folder, *machines, devices=("llvmpipe",), rules=RULES):
         with contextlib.ExitStack() as stack:
             self.machines = []
             for number, arguments in enumerate(machines):
@@ -28,7 +29,7 @@ class Fleet(Daemon):
             with socket.create_server(("127.0.0.1", 0)) as front, self.log.open("w") as log:
                 self.url = "http://127.0.0.1:%d" % front.getsockname()[1]
                 self.process = stack.enter_context(subprocess.Popen(
-                    [HAPROXY, "-f", ROOT / "deploy" / "haproxy.cfg", "-f", config], stderr=log,
+                    [HAPROXY, "-f", rules, "-f", config], stderr=log,
                     pass_fds=[front.fileno()],
                     env={**os.environ, "TIDEPOOL_LISTEN": f"fd@{front.fileno()}"}))
             stack.callback(self.process.terminate)

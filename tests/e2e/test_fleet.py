@@ -1,13 +1,14 @@
 """Several daemons behind HAProxy, with the configuration and the command in deploy/."""
 import json
 import subprocess
+import time
 import xml.etree.ElementTree as ElementTree
 
 import pytest
 
-from .fleet import FLEET, Fleet
-from .service import (ENDLESS, SMALL, children, frozen, is_running, metric, sha256, wait_until,
-                      workers)
+from .fleet import FLEET, RULES, Fleet
+from .service import (ENDLESS, SMALL, begin, children, frozen, is_running, metric, read_reply,
+                      sha256, wait_for_metric, wait_until, workers)
 from .support import BUILD, ROOT, decode, tidepool
 
 LLVMPIPE = ["--device", "llvmpipe"]
@@ -81,6 +82,33 @@ def test_a_scene_that_costs_one_worker_is_not_passed_to_the_next_machine(tmp_pat
     with Fleet(tmp_path, hasty, hasty) as fleet:
         assert fleet.post(ENDLESS, tier="mid").json["code"] == "deadline"
         assert sum(metric(each, "worker_restarts_total") for each in fleet.machines) == 1
+
+
+def test_an_upload_may_outlast_the_timeouts_while_it_moves_and_is_cut_when_it_stops(tmp_path):
+    hasty = tmp_path / "hasty.cfg"
+    hasty.write_text(RULES.read_text().replace(" 30s", " 1s"))
+    pieces = 20
+    with Fleet(tmp_path, LLVMPIPE, rules=hasty) as fleet:
+        # One fits in HAProxy's buffer, and the other is passed on as it comes.
+        chunks = [b"a" * 1000, b"b" * 200_000]
+        *uploads, stalled = (begin(fleet, "PUT", "/v1/assets/" + sha256(chunk * pieces),
+                                   {"Content-Length": len(chunk) * pieces})
+                             for chunk in [*chunks, b"c"])
+        for _ in range(pieces):
+            time.sleep(0.1)
+            for upload, chunk in zip(uploads, chunks):
+                upload.sendall(chunk)
+        assert [read_reply(upload).status for upload in uploads] == [201, 201]
+        assert read_reply(stalled).status == 408
+
+
+def test_a_machine_stops_work_on_a_request_whose_client_has_gone(tmp_path):
+    body = json.dumps(ENDLESS).encode()
+    with Fleet(tmp_path, LLVMPIPE) as fleet:
+        (machine,) = fleet.machines
+        with begin(fleet, "POST", "/v1/render?tier=mid", {"Content-Length": len(body)}, body):
+            wait_for_metric(machine, "workers_busy", 1)
+        wait_until(lambda: "reason=abandoned" in machine.log.read_text(), seconds=20)
 
 
 def renders(machine):
