@@ -4,6 +4,7 @@
 
 #include "harness/command.h"
 #include "harness/lab/comparison.h"
+#include "harness/lab/folders.h"
 #include "harness/lab/results_file.h"
 #include "harness/lab/verdict_output.h"
 
@@ -149,6 +150,21 @@ static enum tp_exit conclude(const struct compare_options *given,
                                                                             : code;
 }
 
+static bool read_sweeps(const struct tp_strings *paths, struct tp_sweep_results *before,
+                        struct tp_sweep_results *after, struct tp_error *error)
+{
+    if (!tp_sweep_results_read(paths->items[0], before, error) ||
+        !tp_sweep_results_read(paths->items[1], after, error))
+        return false;
+    tp_sweeps_infer_folders((struct tp_sweep_results[]){*before, *after}, 2);
+    struct tp_strings moves = {0};
+    tp_sweep_follow_moves(before, after, &moves);
+    TP_EACH (move, moves)
+        tp_warn("comparing %s, which is in another folder", tp_printable(*move));
+    tp_strings_finish(&moves);
+    return true;
+}
+
 static enum tp_exit run(const struct tp_invocation *call)
 {
     const struct compare_options *given = call->options;
@@ -156,8 +172,7 @@ static enum tp_exit run(const struct tp_invocation *call)
     struct tp_sweep_results after = {0};
     struct tp_sweep_comparison comparison = {0};
     struct tp_error error;
-    bool compared = tp_sweep_results_read(call->operands.items[0], &before, &error) &&
-                    tp_sweep_results_read(call->operands.items[1], &after, &error) &&
+    bool compared = read_sweeps(&call->operands, &before, &after, &error) &&
                     tp_compare_sweeps(&before, &after, &given->rules, &comparison, &error);
     enum tp_exit code = compared ? conclude(given, &after, &comparison) : tp_complain(&error);
     tp_sweep_comparison_finish(&comparison);

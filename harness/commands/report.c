@@ -3,6 +3,7 @@
 
 #include "harness/command.h"
 #include "harness/lab/export.h"
+#include "harness/lab/folders.h"
 #include "harness/lab/results_file.h"
 
 struct report_options {
@@ -44,6 +45,7 @@ static bool read_history(const struct tp_strings *paths, struct tp_sweep_history
             tp_warn("%s is an unfinished sweep", *path);
         insert(history, results);
     }
+    tp_sweeps_infer_folders(history->items, history->count);
     return true;
 }
 

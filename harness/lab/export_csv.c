@@ -73,7 +73,9 @@ static void add_series(struct tp_buffer *csv, const struct tp_cell *cell,
 static void add_row(struct tp_buffer *csv, const struct tp_strings *pointers,
                     const struct tp_cell *cell, const struct tp_series *series)
 {
-    add_text(csv, cell->scene);
+    char *name = tp_cell_scene_name(cell);
+    add_text(csv, name);
+    free(name);
     add_text(csv, cell->conditions.tier);
     add_text(csv, cell->conditions.device.id);
     add_number(csv, cell->width);

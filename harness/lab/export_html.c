@@ -54,6 +54,9 @@ static cJSON *describe_cell(const struct tp_cell *cell, bool in_full)
 {
     cJSON *json = cJSON_CreateObject();
     tp_cell_identity_write(cell, json);
+    char *name = tp_cell_scene_name(cell);
+    tp_json_add_text(json, "name", name);
+    free(name);
     if (cell->error)
         tp_json_add_text(json, "error", cell->error);
     if (in_full)

@@ -31,14 +31,15 @@ static void add_costliest_pass(struct tp_columns *columns, const struct tp_cell 
 
 static void add_cell(struct tp_columns *columns, const struct tp_cell *cell)
 {
+    char *name = tp_cell_scene_name(cell);
     char *values = tp_cell_values(cell);
-    tp_columns_add_row(columns,
-                       TP_NAMES(cell->scene, cell->conditions.tier, cell->conditions.device.id));
+    tp_columns_add_row(columns, TP_NAMES(name, cell->conditions.tier, cell->conditions.device.id));
     tp_columns_add(columns, "%dx%d", cell->width, cell->height);
     tp_columns_add(columns, "%s", values);
     add_times(columns, cell, &cell->timings.frame);
     add_costliest_pass(columns, cell);
     free(values);
+    free(name);
 }
 
 static void add_pass(struct tp_columns *columns, const struct tp_cell *cell,

@@ -8,6 +8,7 @@
 #include "common/json.h"
 #include "harness/command.h"
 #include "harness/gate/suite_settings.h"
+#include "harness/lab/folders.h"
 #include "harness/lab/variation.h"
 #include "harness/pointer.h"
 #include "renderer/scene/scene.h"
@@ -83,14 +84,9 @@ static bool parse_grid(struct sweep_grid *grid, const struct tp_axes *axes, stru
     return true;
 }
 
-/* The file's name without its extension; with its folder only if another scene has that name. */
-static char *scene_name(const struct tp_strings *paths, const char *path)
+static char *stem_of(const char *path)
 {
     const char *name = tp_path_name(path);
-    TP_EACH (other, *paths) {
-        if (*other != path && strcmp(tp_path_name(*other), tp_path_name(path)) == 0)
-            name = path;
-    }
     size_t extension = strlen(tp_path_extension(name));
     return tp_format("%.*s", (int)(strlen(name) - (extension ? extension + 1 : 0)), name);
 }
@@ -116,7 +112,8 @@ static struct tp_cell make_cell(const struct sweep_grid *grid, const char *path,
     size_t size = take_digit(&index, grid->sizes.count);
     size_t tier = take_digit(&index, grid->tiers->count);
     return (struct tp_cell){
-        .scene = scene_name(&grid->paths, path),
+        .scene = stem_of(path),
+        .folder = tp_scene_folder(path),
         .width = grid->sizes.count ? grid->sizes.items[size].width : 0,
         .height = grid->sizes.count ? grid->sizes.items[size].height : 0,
         .values = values,

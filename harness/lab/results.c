@@ -1,6 +1,9 @@
 #include "harness/lab/results.h"
 
 #include <math.h>
+#include <string.h>
+
+#define USUAL_FOLDER "scenes"
 
 void tp_cell_forget_files(struct tp_cell *cell)
 {
@@ -25,6 +28,7 @@ void tp_cell_finish(struct tp_cell *cell)
     tp_cell_forget_files(cell);
     tp_cell_forget_samples(cell);
     free(cell->scene);
+    free(cell->folder);
     cJSON_Delete(cell->values);
     free(cell->files.items);
     tp_conditions_finish(&cell->conditions);
@@ -52,6 +56,13 @@ bool tp_cell_is_measured(const struct tp_cell *cell)
     return cell->timings.frame.ms.count > 0;
 }
 
+char *tp_cell_scene_name(const struct tp_cell *cell)
+{
+    if (!cell->folder || strcmp(cell->folder, USUAL_FOLDER) == 0)
+        return tp_format("%s", cell->scene);
+    return tp_format("%s/%s", cell->folder, cell->scene);
+}
+
 char *tp_cell_values(const struct tp_cell *cell)
 {
     struct tp_buffer text = {0};
@@ -68,10 +79,12 @@ char *tp_cell_values(const struct tp_cell *cell)
 
 char *tp_cell_subject(const struct tp_cell *cell)
 {
+    char *name = tp_cell_scene_name(cell);
     char *values = tp_cell_values(cell);
-    char *subject = tp_format("%s %s %dx%d%s%s", cell->scene, cell->conditions.tier, cell->width,
+    char *subject = tp_format("%s %s %dx%d%s%s", name, cell->conditions.tier, cell->width,
                               cell->height, *values ? " " : "", values);
     free(values);
+    free(name);
     return subject;
 }
 

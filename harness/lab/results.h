@@ -30,7 +30,8 @@ struct tp_cell_budgets {
 
 /* One combination of scene, tier, device, size and field values. */
 struct tp_cell {
-    char *scene;
+    char *scene;  /* the file's name, without its extension */
+    char *folder; /* from where the sweep was run; NULL if a sweep of version 1 did not say */
     int width;
     int height;
     cJSON *values;               /* what each varied field is set to, by its JSON Pointer */
@@ -71,6 +72,9 @@ void tp_cell_finish(struct tp_cell *cell);
 void tp_cell_forget_samples(struct tp_cell *cell);
 void tp_cell_forget_files(struct tp_cell *cell);
 bool tp_cell_is_measured(const struct tp_cell *cell);
+/* The scene with its folder, as "levels/pond", but "pond" in the usual folder. The caller frees it.
+ */
+char *tp_cell_scene_name(const struct tp_cell *cell);
 /* The field values, as "/water/0/foam=false /seed=2". The caller frees it. */
 char *tp_cell_values(const struct tp_cell *cell);
 /* What was drawn, wherever that was: "pond high 1280x720 /seed=2". The caller frees it. */

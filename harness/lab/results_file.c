@@ -5,11 +5,13 @@
 
 #include "common/json.h"
 #include "common/version.h"
+#include "harness/lab/folders.h"
 
 #define FORMAT_NAME "tidepool-sweep"
 
 enum {
-    FORMAT_VERSION = 1
+    OLDEST_VERSION = 1,
+    FORMAT_VERSION = 2
 };
 
 /* Tools such as jq may have put "format" last, so `sweep` parses the file before replacing it. */
@@ -39,12 +41,23 @@ static void parse_lists(const cJSON *json, struct tp_cell *cell)
     }
 }
 
+/* Version 1 has no "folder". Its "scene" is a path where two scenes of the sweep shared a name. */
+static void parse_scene(const cJSON *json, struct tp_cell *cell)
+{
+    const char *scene = tp_json_text(json, "scene");
+    bool has_folder = tp_json_member(json, "folder");
+    cell->scene = tp_format("%s", has_folder ? scene : tp_path_name(scene));
+    if (has_folder)
+        cell->folder = tp_json_copy_text(json, "folder");
+    else if (strchr(scene, '/'))
+        cell->folder = tp_scene_folder(scene);
+}
+
 /* Finish the cell even on failure. */
 static bool parse_cell(const cJSON *json, struct tp_cell *cell, struct tp_error *error)
 {
     const cJSON *budgets = tp_json_member(json, "budgets");
     *cell = (struct tp_cell){
-        .scene = tp_json_copy_text(json, "scene"),
         .width = tp_json_integer(json, "width"),
         .height = tp_json_integer(json, "height"),
         .values = cJSON_Duplicate(tp_json_member(json, "values"), true),
@@ -56,6 +69,7 @@ static bool parse_cell(const cJSON *json, struct tp_cell *cell, struct tp_error 
         .error = tp_json_member(json, "error") ? tp_json_copy_text(json, "error") : NULL,
         .farm_failed = strcmp(tp_json_text(json, "fault"), "farm") == 0,
     };
+    parse_scene(json, cell);
     parse_lists(json, cell);
     if (!*cell->scene || !*cell->conditions.tier || !*cell->conditions.device.id)
         return TP_REJECT(error, "a cell needs a scene, a tier and a device's id");
@@ -73,9 +87,9 @@ static bool check_format(const cJSON *json, struct tp_error *error)
     if (!cJSON_IsNumber(tp_json_member(json, "version")))
         return TP_REJECT(error, "/version: expected a number");
     double version = tp_json_number(json, "version");
-    if (version != FORMAT_VERSION) {
-        return TP_REJECT(error, "sweep results of version %g; tidepool %s reads version %d",
-                         version, TP_VERSION, FORMAT_VERSION);
+    if (version != OLDEST_VERSION && version != FORMAT_VERSION) {
+        return TP_REJECT(error, "sweep results of version %g; tidepool %s reads versions %d to %d",
+                         version, TP_VERSION, OLDEST_VERSION, FORMAT_VERSION);
     }
     const cJSON *cells = tp_json_member(json, "cells");
     return (cJSON_IsArray(cells) && cJSON_GetArraySize(cells) <= TP_MAX_CELLS) ||
@@ -160,6 +174,8 @@ void tp_sweep_header_write(const struct tp_sweep_results *results, cJSON *json)
 void tp_cell_identity_write(const struct tp_cell *cell, cJSON *json)
 {
     tp_json_add_text(json, "scene", cell->scene);
+    if (cell->folder)
+        tp_json_add_text(json, "folder", cell->folder);
     cJSON_AddNumberToObject(json, "width", cell->width);
     cJSON_AddNumberToObject(json, "height", cell->height);
     cJSON_AddItemToObject(json, "values", cJSON_Duplicate(cell->values, true));

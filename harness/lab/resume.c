@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "common/file.h"
+#include "harness/lab/folders.h"
 #include "harness/lab/results_file.h"
 
 /* Empty if the file cannot be read. */
@@ -69,6 +70,7 @@ bool tp_resume(struct tp_sweep_results *results, const char *path, size_t *kept,
     cJSON *wanted = tp_sweep_settings_to_json(&results->settings);
     bool matches = cJSON_Compare(settings, wanted, true);
     if (matches) {
+        tp_sweeps_infer_folders((struct tp_sweep_results[]){stored, *results}, 2);
         free(results->started);
         results->started = tp_format("%s", stored.started);
         TP_EACH (cell, results->cells)

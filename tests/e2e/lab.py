@@ -30,9 +30,9 @@ def save(path, scene):
     return path
 
 
-def sweep(server, out, *arguments, expect=0):
+def sweep(server, out, *arguments, expect=0, cwd=None):
     """Runs a sweep, and returns the process with the stored results under `results`."""
-    run = tidepool("sweep", "--server", server.url, "--out", out, *arguments)
+    run = tidepool("sweep", "--server", server.url, "--out", out, *arguments, cwd=cwd)
     assert run.returncode == expect, run.stdout + run.stderr
     run.results = json.loads(out.read_text()) if out.exists() else None
     return run

@@ -13,9 +13,9 @@ COSTS = {"scene": 4, "water": 6}
 def record(board, tmp_path):
     """Stores a sweep of a scene with the given costs."""
     def run(name, *arguments, costs=COSTS, expect=0):
-        scene = save(tmp_path / name / "pond.json", {"costs": costs})
+        scene = save(tmp_path / "scenes/pond.json", {"costs": costs})
         sweep(board, tmp_path / f"{name}.json", scene, "--tier-budgets", "none", *arguments,
-              expect=expect)
+              expect=expect, cwd=tmp_path)
         return tmp_path / f"{name}.json"
     return run
 

@@ -22,7 +22,7 @@ def test_sweep_covers_every_combination_with_samples_and_the_driver(daemon, tmp_
     scenes = [save(tmp_path / f"{name}.json", BALL) for name in ("a", "b")]
     run = sweep(daemon, tmp_path / "out.json", *scenes, *QUICK, "--tier", "low,mid", "--device",
                 "llvmpipe,softpipe", "--size", "16x16,32x16", "--vary", "/objects/0/segments=8,32")
-    assert (run.results["version"], run.results["complete"]) == (1, True)
+    assert (run.results["version"], run.results["complete"]) == (2, True)
     triangles = {}
     for cell in run.results["cells"]:
         key = (cell["scene"], cell["tier"], cell["device"]["id"], cell["width"])

@@ -44,8 +44,8 @@ def test_trace_nests_each_pass_in_its_frame_and_each_frame_in_its_cell(board, tm
 
 
 def test_benchmark_entries_have_unique_names_and_medians(board, tmp_path):
-    scene = save(tmp_path / "pond.json", {"costs": {"frame": 2, "water": 6, "tiny": 0.001}})
-    sweep(board, tmp_path / "out.json", scene, "--benchmark", tmp_path / "bench.json")
+    scene = save(tmp_path / "scenes/pond.json", {"costs": {"frame": 2, "water": 6, "tiny": 0.001}})
+    sweep(board, tmp_path / "out.json", scene, "--benchmark", tmp_path / "bench.json", cwd=tmp_path)
     entries = json.loads((tmp_path / "bench.json").read_text())
     values = {entry["name"]: entry["value"] for entry in entries}
     assert len(values) == len(entries) == 9
@@ -66,7 +66,7 @@ def test_stored_sweep_gives_the_same_forms_later(board, tmp_path):
 
 
 @pytest.mark.parametrize("damage, message", [
-    (lambda results: results.update(version=2), "version 2"),
+    (lambda results: results.update(version=3), "version 3"),
     (lambda results: results.pop("format"), "not the results of `tidepool sweep`"),
     (lambda results: results["cells"][1].pop("device"), "/cells/1"),
     (lambda results: results["cells"][0].update(frame_ms=[1, "2"]), "list of times"),

@@ -74,8 +74,8 @@ function deviceCosts(cells, colors) {
   return html("div", {class: "card", style: `--label-width: ${letters}ch`},
     html("h3", {}, device.id, html("span", {class: "quiet"}, device.renderer)),
     legend(names.map(name => ({name, color: colors.get(name)}))),
-    groupBy(cells, cell => cell.scene).map(group =>
-      [html("h4", {}, group[0].scene), group.map(cell => costRow(cell, share, colors))]),
+    groupBy(cells, cell => cell.name).map(group =>
+      [html("h4", {}, group[0].name), group.map(cell => costRow(cell, share, colors))]),
     longest > 0 && html("div", {class: "row"}, html("span", {}),
       html("span", {class: "track ruler"}, ticks.map(tick =>
         html("span", {class: "tick", style: `left: ${share(tick)}`}, String(tick)))),

@@ -36,14 +36,14 @@ function curveCard(placed, axis, pass) {
   const fixed = [...traits(cell).keys()].filter(key => key !== axis.key && !keys.includes(key));
   const context = [pass || "frame", cell.device.id, describe(cell, fixed)].filter(Boolean);
   return html("div", {class: "card"},
-    html("h3", {}, cell.scene, html("span", {class: "quiet"}, context.join(" · "))),
+    html("h3", {}, cell.name, html("span", {class: "quiet"}, context.join(" · "))),
     lineChart(lines, axis.name), keys.length > 0 && legend(lines));
 }
 
 /** Sizes get charts of their own, unless they are the axis. @type {typeof curveCard} */
 function curveCards(placed, axis, pass) {
   const chartOf = ({cell}) =>
-    show([cell.device.id, cell.scene, axis.key !== "size" && traits(cell).get("size")]);
+    show([cell.device.id, cell.name, axis.key !== "size" && traits(cell).get("size")]);
   return groupBy(placed.filter(({cell}) => seriesOf(cell, pass)), chartOf)
     .flatMap(group => curveCard(group, axis, pass));
 }

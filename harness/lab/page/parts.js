@@ -6,7 +6,7 @@
 /**
  * @typedef {{name: string, median: number, low: number, high: number, min: number, p95: number,
  *   budget: ?number, over: boolean, cached: boolean, draws: number, triangles: number}} Series
- * @typedef {{scene: string, tier: string, width: number, height: number, values: Object,
+ * @typedef {{name: string, tier: string, width: number, height: number, values: Object,
  *   device: {id: string, renderer?: string, version?: string, software?: boolean},
  *   frame?: Series, passes: Series[], error?: string}} Cell
  * @typedef {{label: string, started: string, settings: Object, cells: Cell[]}} Run
@@ -101,5 +101,5 @@ function describe(cell, keys = [...traits(cell).keys()]) {
 
 /** @param {Cell} cell */
 function cellTitle(cell) {
-  return `${cell.scene} · ${describe(cell)} on ${cell.device.id}`;
+  return `${cell.name} · ${describe(cell)} on ${cell.device.id}`;
 }

@@ -15,7 +15,7 @@ const passColors = new Map(passNames.map((name, index) => [name, colorAt(index)]
 
 /** @type {Object<string, (cell: Cell) => string>} */
 const FILTERS = {
-  scene: cell => cell.scene,
+  scene: cell => cell.name,
   tier: cell => cell.tier,
   device: cell => cell.device.id,
 };
