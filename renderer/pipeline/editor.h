@@ -11,7 +11,8 @@ struct tp_picks *tp_picks_add(struct tp_frame *frame, const struct tp_numbers *p
 /* Once the graph has run. */
 cJSON *tp_picks_to_json(const struct tp_picks *picks);
 
-cJSON *tp_selection_to_json(const struct tp_frame *frame, const char *pointer);
+/* Where `pointers` has commas, a list. */
+cJSON *tp_selection_to_json(const struct tp_frame *frame, const char *pointers);
 cJSON *tp_camera_to_json(const struct tp_view *view);
 
 void tp_json_add_vector(cJSON *json, const char *key, vec3s vector);

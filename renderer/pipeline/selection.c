@@ -48,7 +48,7 @@ static void add_steps(cJSON *json, const struct tp_body *body, const char *point
         tp_json_add_vector(steps, TP_NAMES("x", "y", "z")[axis], to_group.col[axis]);
 }
 
-cJSON *tp_selection_to_json(const struct tp_frame *frame, const char *pointer)
+static cJSON *describe(const struct tp_frame *frame, const char *pointer)
 {
     struct tp_box bounds = tp_box_empty();
     const struct tp_body *member = NULL;
@@ -69,4 +69,16 @@ cJSON *tp_selection_to_json(const struct tp_frame *frame, const char *pointer)
     if (member)
         add_steps(json, member, pointer, frame->time);
     return json;
+}
+
+cJSON *tp_selection_to_json(const struct tp_frame *frame, const char *pointers)
+{
+    if (!strchr(pointers, ','))
+        return describe(frame, pointers);
+    cJSON *list = cJSON_CreateArray();
+    char *copy = tp_format("%s", pointers);
+    for (char *rest = copy; rest;)
+        cJSON_AddItemToArray(list, describe(frame, strsep(&rest, ",")));
+    free(copy);
+    return list;
 }

@@ -49,7 +49,7 @@ static const struct tp_field query_fields[] = {
              TP_FRACTION),
     TP_FIELD(select, NULL,
              "The JSON Pointer of something in the scene. Adds `selection` to the record: its "
-             "bounds, and what effects know of it."),
+             "bounds, and what effects know of it. Several, with commas between, give a list."),
     TP_FIELD(digests, "false",
              "Add a digest of each pass's output to the record. Slows the frame."),
     TP_FIELD(dry, "false",

@@ -13,7 +13,7 @@ import {Save, isEdited} from "./scene/saves.js";
 
 /** @typedef {import("./scene/editor.js").Work} Work */
 
-export const SHOWPIECE = "island";
+export const SHOWPIECE = "landfall";
 const EMPTY_SCENE = {version: 1, camera: {position: [0, 6, 12], target: [0, 0, 0]}};
 const SAVE_MS = 500;
 const LIVE = "live-"; // starts the id of a live channel's draft

@@ -20,6 +20,7 @@ EVERYTHING = json.dumps({**BOXES, "water": [{}], "objects": [{"name": "a", "pain
 CALLS = [
     ("post", "/v1/render?tier=low", EVERYTHING, 200),
     ("post", "/v1/render?format=jpeg&tier=low&digests=true", EVERYTHING, 200),
+    ("post", "/v1/render?tier=low&select=/objects/0,/objects/99", EVERYTHING, 200),
     ("post", "/v1/render?tier=low&pick=0.5,0.5,0,0&select=/objects/0", EVERYTHING, 200),
     ("post", "/v1/render", '{"sizee": 1}', 400),
     ("post", "/v1/render", "{,", 400),

@@ -21,7 +21,7 @@ def test_the_page_opens_on_the_showpiece_with_a_thumbnail_of_every_gallery_scene
     page.open(lab_address(daemon.url))
     studio.rest()
     assert page.run("return isSecureContext") is False
-    assert page.find("#name").get_property("value") == "island"
+    assert page.find("#name").get_property("value") == "landfall"
     assert studio.pixels().std() > 20
     names = sorted(path.stem for path in (ROOT / "scenes").glob("*.json") if path.stem != "suite")
     assert sorted(card.get_attribute("data-scene") for card in page.all("[data-scene]")) == names

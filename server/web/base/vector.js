@@ -30,6 +30,12 @@ export const normalize = (a) => scale(a, 1 / length(a));
 /** @param {Vector} a @param {Vector} b @param {number} share */
 export const mix = (a, b, share) => add(a, subtract(b, a), share);
 
+/** @param {Vector} a @param {number} degrees about the upright axis, as an object turns */
+export function turn([x, y, z], degrees) {
+  const [sine, cosine] = [Math.sin, Math.cos].map((of) => of(degrees * Math.PI / 180));
+  return [x * cosine + z * sine, y, z * cosine - x * sine];
+}
+
 /** @param {number} x @param {number} low @param {number} high */
 export const clamp = (x, low, high) => Math.min(Math.max(x, low), high);
 

@@ -9,12 +9,16 @@ import {isItem} from "../scene/items.js";
 /**
  * @typedef {object} Frame
  * @property {Work} work what it shows
- * @property {string} select the selection when it was asked for
+ * @property {string[]} chosen the selection when it was asked for
  * @property {string} output
  * @property {boolean} draft
  * @property {object[]} records the daemon's: the tier's, then its rival's if there is one
  * @property {ImageBitmap[]} bitmaps
  */
+
+/** Asks where the items among some pointers are. @param {string[]} pointers */
+export const selectQuery = (pointers) =>
+  pointers.some(isItem) ? {select: pointers.filter(isItem).join()} : {};
 
 /** @type {WeakMap<object, Set<string>>} for each table of files */
 const ABSENT = new WeakMap();
@@ -153,16 +157,16 @@ export class Frames {
 
   /** @param {boolean} draft @returns {Promise<Frame>} */
   async fetch(draft) {
-    const {work, size, selection: select, view: {tier, rival, output}} = this.editor;
+    const {work, size, chosen, view: {tier, rival, output}} = this.editor;
     const query = draft ? {...fit(size, DRAFT_PIXELS), format: "jpeg", quality: DRAFT_QUALITY} : {};
-    if (isItem(select)) query.select = select;
+    Object.assign(query, selectQuery(chosen));
     if (this.withGraph) query.graph = true;
     this.full = draft ? null : new AbortController();
     const signal = this.full?.signal;
     const records = await Promise.all([tier, rival].filter(Boolean)
       .map((name) => this.render(work, {...query, tier: name, output}, signal)));
     const bitmaps = await Promise.all(records.map(bitmapOf));
-    return {work, select, output, draft, records, bitmaps};
+    return {work, chosen, output, draft, records, bitmaps};
   }
 
   /** @param {Frame|{error: Error}} outcome @param {boolean} newest */

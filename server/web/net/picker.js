@@ -3,7 +3,7 @@
 
 import {Signal} from "../base/signal.js";
 import {isItem, waterHits} from "../scene/items.js";
-import {fit} from "./frames.js";
+import {fit, selectQuery} from "./frames.js";
 
 /** @typedef {import("../base/vector.js").Vector} Vector */
 /** @typedef {{pointer: string, position: Vector, normal: Vector}} Hit */
@@ -18,29 +18,40 @@ export class Picker {
   /** @param {{editor, frames}} app */
   constructor({editor, frames}) {
     Object.assign(this, {editor, frames});
-    /** @type {?{pointer: string, scene: object, extent: ?Extent}} the selection, as last seen */
+    /** @type {?{scene: object, extents: Map<string, ?Extent>}} the selection, as last seen */
     this.seen = null;
     this.changed = new Signal();
-    frames.shown.listen(({work, select, records}) => this.note(work, select, records[0]));
+    frames.shown.listen(({work, chosen, records}) => this.note(work, chosen, records[0]));
     // While the scene can't be rendered, its banner says why.
-    editor.selected.listen(() => this.locate().catch(() => null));
+    editor.selected.listen(() => {
+      this.seen = null;
+      // Copying many things selects each in turn.
+      const {chosen} = editor;
+      queueMicrotask(() => chosen === editor.chosen && this.locate().catch(() => null));
+    });
   }
 
-  /** The selection's extent. @returns {?Extent|undefined} undefined until the daemon has said */
+  /** @param {string} pointer a selected one @returns {?Extent|undefined} undefined until known */
+  extentOf(pointer) {
+    return this.seen ? this.seen.extents.get(pointer) ?? null : undefined;
+  }
+
+  /** That of the last thing selected. */
   get extent() {
-    return this.seen?.pointer === this.editor.selection ? this.seen.extent : undefined;
+    return this.extentOf(this.editor.selection);
   }
 
-  note({scene}, pointer, record) {
-    if (pointer !== this.editor.selection) return;
-    this.seen = {pointer, scene, extent: record.selection ?? null};
+  note({scene}, chosen, record) {
+    if (chosen.join() !== this.editor.chosen.join()) return;
+    const extents = [record.selection].flat();
+    const items = chosen.filter(isItem);
+    this.seen = {scene, extents: new Map(items.map((item, i) => [item, extents[i]]))};
     this.changed.send();
   }
 
   async locate() {
-    const {work, selection} = this.editor;
-    this.seen = null;
-    this.note(work, selection, isItem(selection) && await this.probe(work, {select: selection}));
+    const {work, chosen} = this.editor;
+    this.note(work, chosen, chosen.some(isItem) && await this.probe(work, selectQuery(chosen)));
   }
 
   /** @param {import("../scene/editor.js").Work} work @param {object} query */

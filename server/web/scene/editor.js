@@ -31,7 +31,8 @@ export class Editor {
     this.past = [];
     this.future = [];
     this.gesture = null;
-    this.selection = "";
+    /** All that is selected. The last is the one that the inspector shows. */
+    this.chosen = [""];
     this.view = {tier: "high", rival: "", device: "", output: "color"};
     // "camera" goes on with a move of it.
     /** @type {Signal<"open"|"edit"|"camera"|"time"|"files"|"rewrite">} */
@@ -42,6 +43,11 @@ export class Editor {
 
   get scene() {
     return this.work.scene;
+  }
+
+  /** The last thing selected. @returns {string} */
+  get selection() {
+    return this.chosen.at(-1);
   }
 
   get time() {
@@ -91,7 +97,7 @@ export class Editor {
     this.past = undoable ? [...this.past.slice(1 - MAX_HISTORY), this.work] : past;
     this.future = future;
     this.gesture = null;
-    this.selection = "";
+    this.chosen = [""];
     this.view = {...this.view, output: "color"};
     this.show(work, "open");
     this.selected.send();
@@ -100,8 +106,8 @@ export class Editor {
   /** @param {Work} work @param {string} reason */
   show(work, reason) {
     this.work = work;
-    const lost = parentOf(this.selection) && this.get(this.selection) === undefined;
-    if (lost) this.select("");
+    const kept = this.chosen.filter((each) => !parentOf(each) || this.get(each) !== undefined);
+    if (kept.length < this.chosen.length) this.select(...kept);
     this.changed.send(reason);
   }
 
@@ -141,10 +147,10 @@ export class Editor {
   }
 
   /** @param {string} pointer an item of a list, or an entry of a map */
-  remove(pointer) {
+  remove(pointer, gesture) {
     const list = parentOf(pointer);
-    if (isWithin(this.selection, list)) this.select("");
-    this.set(Object.keys(this.get(list)).length > 1 ? pointer : list, undefined);
+    if (this.chosen.some((each) => isWithin(each, list))) this.select("");
+    this.set(Object.keys(this.get(list)).length > 1 ? pointer : list, undefined, gesture);
   }
 
   /** The timeline is no part of the history. @param {number} time */
@@ -174,9 +180,9 @@ export class Editor {
     this.travel(this.future, this.past);
   }
 
-  /** @param {string} pointer "" is the scene itself */
-  select(pointer) {
-    this.selection = pointer;
+  /** @param {...string} pointers of which none holds another. "" is the scene itself. */
+  select(...pointers) {
+    this.chosen = pointers.length ? pointers : [""];
     this.selected.send();
   }
 

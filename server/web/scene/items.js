@@ -1,9 +1,7 @@
 // The things that an artist adds, copies and moves: objects, lights, effects, passes and materials.
 
 import {titleOf} from "../base/dom.js";
-import {
-  childOf, isObject, keysOf, lastKeyOf, parentOf, valueAt, withValue,
-} from "../base/pointer.js";
+import {childOf, keysOf, lastKeyOf, parentOf, valueAt, withValue} from "../base/pointer.js";
 import {add, isPoint, mix, precise, scale, subtract, tidy} from "../base/vector.js";
 import {numbered} from "./paths.js";
 import {STARTERS} from "./sources.js";
@@ -41,9 +39,9 @@ export function newEntry(table, camera) {
 }
 
 /** Adds and selects an entry, under a name of its own. @param {Editor} editor */
-export function addEntry(editor, map, stem, entry) {
+export function addEntry(editor, map, stem, entry, gesture) {
   const name = numbered(stem, "", (each) => editor.names(map).includes(each));
-  editor.set(childOf(map, name), entry);
+  editor.set(childOf(map, name), entry, gesture);
   editor.select(childOf(map, name));
 }
 
@@ -92,13 +90,16 @@ export function positionOf(item, time) {
   return mix(from.position, to.position, (moment - from.time) / (to.time - from.time));
 }
 
-/** A copy of an item, shifted along with its whole path. @param {Vector} offset */
-export function moved(item, offset) {
-  const shift = (owner) => ({...owner, position: beside(owner.position ?? ORIGIN, ...offset)});
+/** A copy of an item, with its whole path put elsewhere. @param {(at: Vector) => Vector} place */
+export function placed(item, place) {
+  const shift = (owner) => ({...owner, position: place(owner.position ?? ORIGIN).map(tidy)});
   const path = pathOf(item);
   if (!path.length) return shift(item);
   return {...item, keyframes: item.keyframes.map((key) => path.includes(key) ? shift(key) : key)};
 }
+
+/** @param {object} item @param {Vector} offset */
+export const moved = (item, offset) => placed(item, (position) => add(position, offset));
 
 /** A copy of an object with a field changed, in each keyframe that sets it or else in itself. */
 function changed(item, name, fallback, change) {
@@ -159,15 +160,4 @@ export function addItem(editor, list, item, gesture) {
   let {name} = item;
   for (let n = 2; name && taken.has(name); n++) name = `${item.name.replace(/ \d+$/, "")} ${n}`;
   editor.select(editor.insert(list, name ? {...item, name} : item, {gesture}));
-}
-
-/** Copies the selection to one side, where the copy can be seen. @param {Editor} editor */
-export function duplicateSelection(editor, camera) {
-  const {selection} = editor;
-  const item = editor.get(selection);
-  if (isEntry(selection)) addEntry(editor, parentOf(selection), lastKeyOf(selection), item);
-  if (!isItem(selection) || !isObject(item)) return;
-  const placed = camera && isPoint(item.position) && selection === outermost(selection);
-  const copy = placed ? moved(item, scale(camera.right, camera.heightAt(camera.range) / 10)) : item;
-  addItem(editor, parentOf(selection), copy);
 }

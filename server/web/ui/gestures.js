@@ -4,6 +4,7 @@ import {byId} from "../base/dom.js";
 import {isWithin} from "../base/pointer.js";
 import {clamp, distance, mix, subtract} from "../base/vector.js";
 import {isGround, isItem, outermost} from "../scene/items.js";
+import {toggleSelected} from "../scene/selection.js";
 import {levelDrag, selectedPosition} from "./mover.js";
 import {pointOf} from "./viewport.js";
 
@@ -68,7 +69,9 @@ export class Gestures {
   /** @param {PointerEvent} event */
   up(event) {
     this.pointers.delete(event.pointerId);
-    if (this.press?.button === 0 && event.type === "pointerup") this.click(pointOf(event));
+    if (this.press?.button === 0 && event.type === "pointerup") {
+      this.click(pointOf(event), event.shiftKey || event.ctrlKey || event.metaKey);
+    }
     this.drag?.end?.();
     this.press = this.drag = null;
   }
@@ -84,8 +87,8 @@ export class Gestures {
       camera.pan(subtract(now.middle, before.middle)).zoom(before.gap / now.gap));
   }
 
-  /** @param {number[]} point */
-  click(point) {
+  /** @param {number[]} point @param {boolean} [toggles] rather than replaces the selection */
+  click(point, toggles) {
     const {editor, picker, brush, notices} = this.app;
     if (brush.active) {
       brush.start(point);
@@ -95,8 +98,15 @@ export class Gestures {
       const {pointer = ""} = picker.orWater(await picker.pick(point), point) ?? {};
       // A group comes first, and a second click goes inside it.
       const group = outermost(pointer);
-      const inside = pointer !== editor.selection && isWithin(editor.selection, group);
-      editor.select(inside ? pointer : group);
+      const {chosen, selection} = editor;
+      if (toggles) {
+        const inside = chosen.some((each) => each !== group && isWithin(each, group));
+        const held = chosen.find((each) => each && isWithin(pointer, each));
+        toggleSelected(editor, held ?? (inside ? pointer : group));
+      } else {
+        const inside = chosen.length === 1 && pointer !== selection && isWithin(selection, group);
+        editor.select(inside ? pointer : group);
+      }
     });
   }
 
@@ -106,19 +116,20 @@ export class Gestures {
     if (press.button !== 0 || press.shiftKey) return this.pan;
     if (press.altKey) return this.orbit;
     if (brush.active) return brush.start(pointOf(press));
-    const {selection} = editor;
-    const movable = isItem(selection) && !isGround(editor.get(selection) ?? {}, selection);
-    return movable ? this.moveOrOrbit(pointOf(press)) : this.orbit;
+    const grips =
+      editor.chosen.filter((each) => isItem(each) && !isGround(editor.get(each) ?? {}, each));
+    return grips.length ? this.moveOrOrbit(pointOf(press), grips) : this.orbit;
   }
 
-  /** Only the daemon knows whether the press was on the selection. @returns {Drag} */
-  moveOrOrbit(start) {
-    const {editor, picker, notices} = this.app;
+  /** Only the daemon knows whether the press was on one of `grips`. @returns {Drag} */
+  moveOrOrbit(start, grips) {
+    const {picker, notices} = this.app;
     let drag = null;
     let latest = start;
     notices.guard(async () => {
       const hit = await picker.pick(start);
-      const grabbed = hit && isWithin(hit.pointer, editor.selection) && selectedPosition(this.app);
+      const grabbed = hit && grips.some((each) => isWithin(hit.pointer, each)) &&
+        selectedPosition(this.app);
       drag = grabbed ? levelDrag(this.app, start, hit.position) : this.orbit;
       drag.move(latest, start);
     });

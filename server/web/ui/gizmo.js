@@ -1,9 +1,9 @@
-// What marks the selection in the picture: a box, handles that move, turn and scale it, and an aim.
+// What marks the selection in the picture: boxes, handles that move, turn and scale it, and an aim.
 
 import {byId, onDrag, shape} from "../base/dom.js";
-import {add, dot, mix, scale, subtract, tidy} from "../base/vector.js";
+import {add, dot, scale, subtract, tidy, turn} from "../base/vector.js";
 import {aimOf, isGround, scaled, turned} from "../scene/items.js";
-import {levelDrag, selectedPosition, snapped, startMove} from "./mover.js";
+import {levelDrag, middleOf, selectedPosition, snapped, startMove, startReshape} from "./mover.js";
 import {pointOf} from "./viewport.js";
 
 const AXES = {x: [1, 0, 0], y: [0, 1, 0], z: [0, 0, 1]};
@@ -12,14 +12,15 @@ const ARM_SHARE = 0.12; // of the picture's height
 const KNOBS = {
   turn: {
     title: "Drag sideways to turn. Shift snaps to 15°.", icon: "redo", place: [-30, 34],
-    change: (item, pixels, snaps) => turned(item, snapped(pixels, snaps ? 15 : 1)),
+    amount: (pixels, snaps) => snapped(pixels, snaps ? 15 : 1), reshape: turned, swing: turn,
   },
   grow: {
     title: "Drag sideways to scale. Shift snaps to quarters.", icon: "frame", place: [30, 34],
-    change(item, pixels, snaps) {
+    amount(pixels, snaps) {
       const factor = Math.exp(pixels / 100);
-      return scaled(item, snaps ? Math.max(0.25, snapped(factor, 0.25)) : factor);
+      return snaps ? Math.max(0.25, snapped(factor, 0.25)) : factor;
     },
+    reshape: scaled, swing: scale,
   },
 };
 const CORNERS = [0, 1, 2, 3, 4, 5, 6, 7];
@@ -102,19 +103,17 @@ export class Gizmo {
 
   /** @param {string} name a key of KNOBS */
   createKnob(name) {
-    const {title, icon, place, change} = KNOBS[name];
+    const {title, icon, place, amount, reshape, swing} = KNOBS[name];
     const knob = shape("g", {class: `knob ${name}`, transform: `translate(${place})`},
       shape("title", {}, title), shape("circle", {r: 12}),
       shape("use", {href: `#icon-${icon}`, x: -8, y: -8}));
     onDrag(knob, (down) => {
-      const {editor, rig} = this.app;
-      const {selection} = editor;
-      const item = editor.get(selection);
-      const gesture = Symbol(name);
-      rig.hold(gesture);
+      const apply = startReshape(this.app);
       return {
-        move: ({clientX, shiftKey}) =>
-          editor.set(selection, change(item, clientX - down.clientX, shiftKey), gesture),
+        move({clientX, shiftKey}) {
+          const by = amount(clientX - down.clientX, shiftKey);
+          apply((item) => reshape(item, by), (arm) => swing(arm, by));
+        },
       };
     });
     return knob;
@@ -156,15 +155,18 @@ export class Gizmo {
     byId("gizmo").toggleAttribute("hidden", !shown);
     if (!shown) return;
     this.camera = frames.camera;
-    const boxed = extent && !isGround(item, editor.selection);
+    const alone = editor.chosen.length === 1;
+    const boxes = editor.chosen
+      .filter((each) => picker.extentOf(each) && !(alone && isGround(item, each)))
+      .map((each) => picker.extentOf(each));
     const position = selectedPosition(this.app);
     // A group's origin, or a slime's start, may be far from what is seen of it.
-    this.centre = position && boxed ? mix(extent.min, extent.max, 0.5) : position;
-    const aim = position && aimOf(item, editor.selection);
-    this.trace(this.box, boxed ? edgesOf(extent) : []);
+    this.centre = position && alone && boxes.length ? middleOf(extent) : position;
+    const aim = position && alone && aimOf(item, editor.selection);
+    this.trace(this.box, boxes.flatMap(edgesOf));
     this.trace(this.sight, aim ? [[position, aim]] : []);
     this.put(this.aim, aim);
-    this.knobs.toggleAttribute("hidden", !editor.selection.startsWith("/objects/"));
+    this.knobs.toggleAttribute("hidden", alone && !editor.selection.startsWith("/objects/"));
     if (!this.put(this.handles, this.centre)) return;
     for (const {axis, line, tip} of this.arms) {
       const [x, y] = this.armOf(axis).arm;

@@ -2,7 +2,8 @@
 
 import {byId, element, icon, iconButton, titleOf} from "../base/dom.js";
 import {childOf, isObject, isWithin, keysOf, parentOf, valueAt} from "../base/pointer.js";
-import {LISTS, MAPS, duplicateSelection, isEntry, isItem, labelOf} from "../scene/items.js";
+import {LISTS, MAPS, isEntry, isItem, labelOf} from "../scene/items.js";
+import {duplicateSelection, isMember, removeSelection} from "../scene/selection.js";
 import {fieldOf} from "../scene/parameters.js";
 import {kindOfFile} from "../scene/paths.js";
 import {hasShader, libraryNames, withFile} from "../scene/sources.js";
@@ -67,7 +68,7 @@ export class Inspector {
     this.panel.addEventListener("focusout", () => setTimeout(() => this.refresh(true)));
     byId("duplicate").onclick = () => duplicateSelection(this.editor, app.rig.camera);
     byId("frame-selection").onclick = () => frameSelection(app);
-    byId("remove").onclick = () => this.editor.remove(this.editor.selection);
+    byId("remove").onclick = () => removeSelection(this.editor);
     for (const type of ["pointerover", "focusin"]) {
       this.panel.addEventListener(type, ({target}) => {
         const field = this.fieldOfNode.get(target.closest("[data-pointer]"));
@@ -77,7 +78,7 @@ export class Inspector {
   }
 
   build() {
-    const {selection} = this.editor;
+    const {selection, chosen} = this.editor;
     this.field = this.schema.fieldAt(selection) ?? this.schema.root;
     this.body = this.field.kind === "list" ? this.items(this.field, selection) :
       this.fields(this.field, selection);
@@ -85,9 +86,11 @@ export class Inspector {
       new ModelPanel(this.app, selection) : null;
     this.panel.replaceChildren(this.model?.node ?? "", this.body.node);
     explain(this.field);
-    byId("duplicate").hidden = byId("remove").hidden = !isItem(selection) && !isEntry(selection);
+    byId("duplicate").hidden = byId("remove").hidden = !isMember(selection);
     byId("frame-selection").hidden =
-      !isItem(selection) || !this.schema.fieldAt(`${selection}/position`);
+      !chosen.some((each) => isItem(each) && this.schema.fieldAt(`${each}/position`));
+    byId("several").hidden = chosen.length === 1;
+    byId("several-count").textContent = chosen.length;
     this.refresh(true);
   }
 

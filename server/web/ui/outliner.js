@@ -3,6 +3,7 @@
 import {byId, element, icon, titleOf} from "../base/dom.js";
 import {childOf, isWithin} from "../base/pointer.js";
 import {LISTS, MAPS, labelOf} from "../scene/items.js";
+import {isMember, selectAll, toggleSelected} from "../scene/selection.js";
 
 /** The scene's groups that have a line of their own, with their icons. */
 export const SETTINGS = {camera: "camera", sun: "sun", ambient: "moon", paint: "drop"};
@@ -18,7 +19,7 @@ const MAX_LINES = 300; // of one list, besides the selection
 function linesOf(editor, list, noun, image, depth = 0) {
   return editor.items(list).flatMap((item, index) => {
     const pointer = `${list}/${index}`;
-    const open = isWithin(editor.selection, pointer);
+    const open = editor.chosen.some((each) => isWithin(each, pointer));
     if (index >= MAX_LINES && !open) return [];
     const children = editor.items(`${pointer}/children`).length;
     const coverage = item?.paintable ? "paintable" : "";
@@ -67,27 +68,45 @@ export function mountOutliner(app) {
 
   const draw = () => {
     const lines = outline(app);
-    const state = JSON.stringify([lines, editor.selection]);
+    const state = JSON.stringify([lines, editor.chosen]);
     if (state === drawn) return;
     drawn = state;
     box.replaceChildren(...lines.map(nodeOf));
-    const chosen = options().find((node) => node.dataset.item === editor.selection);
-    chosen?.setAttribute("aria-selected", true);
-    chosen?.setAttribute("id", "chosen-item");
-    chosen?.scrollIntoView({block: "nearest"});
+    const chosen = options().filter((node) => editor.chosen.includes(node.dataset.item));
+    for (const node of chosen) node.setAttribute("aria-selected", true);
+    const last = chosen.find((node) => node.dataset.item === editor.selection);
+    last?.setAttribute("id", "chosen-item");
+    last?.scrollIntoView({block: "nearest"});
   };
   editor.selected.listen(draw);
   editor.onContent(draw);
 
-  box.onclick = ({target}) => {
-    const option = target.closest("[data-item]");
-    if (option) editor.select(option.dataset.item);
+  const pointers = () => options().map((node) => node.dataset.item);
+  /** @param {string} pointer @param {boolean} spans from the first line that was selected */
+  const choose = (pointer, spans) => {
+    if (!spans || !isMember(editor.chosen[0])) {
+      editor.select(pointer);
+      return;
+    }
+    const [from, to] = [editor.chosen[0], pointer].map((each) => pointers().indexOf(each));
+    const span = pointers().slice(Math.min(from, to), Math.max(from, to) + 1);
+    selectAll(editor, from > to ? span.reverse() : span);
+  };
+
+  box.onclick = ({target, shiftKey, ctrlKey, metaKey}) => {
+    const pointer = target.closest("[data-item]")?.dataset.item;
+    if (pointer === undefined) return;
+    if (ctrlKey || metaKey) toggleSelected(editor, pointer);
+    else choose(pointer, shiftKey);
   };
   box.onkeydown = (event) => {
     const step = {ArrowUp: -1, ArrowDown: 1}[event.key];
     if (!step) return;
     event.preventDefault();
-    const pointers = options().map((node) => node.dataset.item);
-    editor.select(pointers[pointers.indexOf(editor.selection) + step] ?? editor.selection);
+    const {selection} = editor;
+    // A span has a group's parts already.
+    const lines = pointers().filter((each) => !event.shiftKey ||
+      !editor.chosen.some((group) => each !== group && isWithin(each, group)));
+    choose(lines[lines.indexOf(selection) + step] ?? selection, event.shiftKey);
   };
 }

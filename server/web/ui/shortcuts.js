@@ -2,7 +2,7 @@
 
 import {byId, element} from "../base/dom.js";
 import {add, scale} from "../base/vector.js";
-import {duplicateSelection, isEntry, isItem} from "../scene/items.js";
+import {duplicateSelection, removeSelection} from "../scene/selection.js";
 import {frameSelection, selectedPosition, startMove} from "./mover.js";
 
 const ARROWS = {ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1]};
@@ -48,9 +48,7 @@ function shortcutsOf(app) {
     {keys: ["Ctrl+Z"], help: "Undo", run: () => editor.undo()},
     {keys: ["Ctrl+Shift+Z", "Ctrl+Y"], help: "Redo", run: () => editor.redo()},
     {keys: ["Ctrl+D"], help: "Duplicate", run: () => duplicateSelection(editor, rig.camera)},
-    {keys: ["Delete", "Backspace"], help: "Remove",
-      run: () => [isItem, isEntry].some((is) => is(editor.selection)) &&
-        editor.remove(editor.selection)},
+    {keys: ["Delete", "Backspace"], help: "Remove", run: () => removeSelection(editor)},
     {keys: ["Escape"], help: "Select nothing", run: () => editor.select("")},
     {keys: ["?"], help: "This help", run: () => byId("help-dialog").showModal()},
   ];
