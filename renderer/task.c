@@ -109,6 +109,7 @@ bool tp_task_draw(struct tp_task *task, double time, enum tp_clock clock, struct
 
     task->run =
         (struct tp_run){clock, task->measures ? TP_REUSE_STILL : TP_REUSE_ALL, task->query.digests};
+    task->run.onlooker = task->onlooker;
     task->run.dry = task->dry;
     if (task->query.cold)
         task->run.reuse = TP_REUSE_NOTHING;

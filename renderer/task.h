@@ -25,6 +25,7 @@ struct tp_task {
     double parse_ms;
     bool dry;      /* frames are prepared, and not drawn */
     bool measures; /* its timings matter, so what moves is drawn in every frame, as in a game */
+    struct tp_onlooker *onlooker;
 
     /* Of the last frame drawn. */
     bool has_frame;

@@ -24,6 +24,16 @@ static struct tp_digest key_of(const struct reading *reading, const struct tp_di
     return tp_digest_derive(reading->name, file, sizeof(*file));
 }
 
+bool tp_picture_is_of(const struct tp_picture *picture, const struct tp_digest *file)
+{
+    const struct tp_digest keys[] = {key_of(&upright, file), key_of(&unturned, file),
+                                     key_of(&cube, file)};
+    bool found = false;
+    for (size_t i = 0; i < TP_COUNT(keys); i++)
+        found |= tp_digest_equal(&picture->key, &keys[i]);
+    return found;
+}
+
 const struct tp_picture *tp_picture_keep(struct tp_cache *cache, const struct tp_digest *key,
                                          struct tp_image image)
 {

@@ -25,6 +25,8 @@ const struct tp_picture *tp_picture_load_unturned(struct tp_loader *loader, cons
 /* The same from a file that is at hand, and has this hash. */
 const struct tp_picture *tp_picture_decode(struct tp_cache *cache, struct tp_bytes file,
                                            const struct tp_digest *digest, struct tp_error *error);
+/* Whether it was decoded from the file with this hash. */
+bool tp_picture_is_of(const struct tp_picture *picture, const struct tp_digest *file);
 /* Takes over `image`, and keeps it under `key`, which must be new to the cache. */
 const struct tp_picture *tp_picture_keep(struct tp_cache *cache, const struct tp_digest *key,
                                          struct tp_image image);

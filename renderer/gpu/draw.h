@@ -85,6 +85,12 @@ struct tp_input {
     float floats[];
 };
 
+/* Whom a draw's cost is charged to. Both are NULL unless it draws one of the scene's objects. */
+struct tp_subject {
+    const struct tp_body *body;
+    const struct tp_part *part;
+};
+
 struct tp_draw {
     struct tp_arena *arena; /* owns its inputs */
     const char *vertex;     /* file names */
@@ -94,6 +100,7 @@ struct tp_draw {
     const struct tp_input *inputs;
     const struct tp_input *shared; /* a second, older list: the camera's, say */
     struct tp_program *program;    /* once tp_program_find has run */
+    struct tp_subject subject;
 };
 
 /* `input`, or if that is NULL, the list in `rest`, which is then used up. */

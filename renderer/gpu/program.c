@@ -122,9 +122,11 @@ static struct tp_digest program_key(const struct tp_gpu *gpu, const struct tp_dr
     return tp_hasher_end(&hasher);
 }
 
-/* Puts a translated shader's error back in its author's terms. */
-static void untranslate(struct tp_error *error, const char *prefix)
+void tp_error_untranslate(struct tp_error *error, const struct tp_code *code)
 {
+    const char *prefix = code ? code->prefix : NULL;
+    if (!prefix)
+        return;
     size_t length = strlen(prefix);
     for (char *at = strstr(error->detail, prefix); at; at = strstr(at + 1, prefix)) {
         if (at > error->detail && strchr("`'\"", at[-1]))
@@ -133,14 +135,19 @@ static void untranslate(struct tp_error *error, const char *prefix)
     error->column = 0;
 }
 
-/* Names the scene's own code, if the program has any. */
-static void blame(const struct tp_gpu *gpu, const struct tp_draw *draw, struct tp_error *error)
+const struct tp_code *tp_draw_code(const struct tp_draw *draw)
 {
     const struct tp_code *code = NULL;
     TP_EACH_INPUT (input, draw)
         code = input->kind == TP_INPUT_CODE ? input->code : code;
-    if (code && code->prefix)
-        untranslate(error, code->prefix);
+    return code;
+}
+
+/* Names the scene's own code, if the program has any. */
+static void blame(const struct tp_gpu *gpu, const struct tp_draw *draw, struct tp_error *error)
+{
+    const struct tp_code *code = tp_draw_code(draw);
+    tp_error_untranslate(error, code);
     tp_error_prefix(error, "%s does not compile as GLSL ES %s, for the tier %s",
                     code ? code->name : draw->fragment,
                     gpu->tier->api == TP_API_GLES2 ? "1.00" : "3.00", gpu->tier->name);

@@ -30,3 +30,8 @@ struct tp_program {
 
 /* Sets the draw's program, in the dialect and the precision of the present tier. */
 bool tp_program_find(struct tp_gpu *gpu, struct tp_draw *draw, struct tp_error *error);
+
+/* The scene's own code in a draw's program, or NULL. */
+const struct tp_code *tp_draw_code(const struct tp_draw *draw);
+/* Puts an error in translated code back in its author's terms. `code` may be NULL. */
+void tp_error_untranslate(struct tp_error *error, const struct tp_code *code);

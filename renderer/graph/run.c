@@ -136,7 +136,8 @@ static bool run_frame(const struct runner *runner, struct tp_run *run, size_t co
     tp_timer_init(&timer, &runner->gpu->capabilities, run->clock);
     bool drawn = true;
     for (size_t i = 0; drawn && i < count; i++)
-        drawn = run_pass(runner, passes[i], &timer, run->digests);
+        drawn = (!run->onlooker || run->onlooker->see(run->onlooker, passes[i], runner->error)) &&
+                run_pass(runner, passes[i], &timer, run->digests);
     if (drawn) {
         run->trusted = tp_timer_collect(&timer);
         run->clock = timer.clock;

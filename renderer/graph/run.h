@@ -17,6 +17,12 @@ struct tp_pass_cost {
 /* Adds its time and its tally. */
 void tp_pass_cost_add(struct tp_pass_cost *sum, const struct tp_pass_cost *cost);
 
+/* Sees each pass of the frame, cached or not, just before its turn. It may draw into targets of its
+ * own, which spoils the frame's time. */
+struct tp_onlooker {
+    bool (*see)(struct tp_onlooker *onlooker, const struct tp_pass *pass, struct tp_error *error);
+};
+
 /* Set the first four members, and zero the rest. */
 struct tp_run {
     enum tp_clock clock; /* which becomes the one that served */
@@ -30,6 +36,8 @@ struct tp_run {
     bool trusted; /* false if something upset the GPU's clock */
     size_t target_bytes;
     struct tp_shader_mask shaders;
+
+    struct tp_onlooker *onlooker; /* optional, and given by the caller */
 };
 
 /* Finish the run whatever the result. */

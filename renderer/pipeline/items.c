@@ -117,6 +117,7 @@ static bool add_part(struct dresser *dresser, const struct tp_body *body,
                            tp_box_transform(&part->mesh->bounds, &body->matrix),
                            tp_casts_shadow(frame, body)};
     tp_box_grow(&item.bounds, body->margin);
+    size_t first = dresser->items->count;
     for (const struct tp_material *material = part->surface.material; material;
          material = material->next) {
         struct tp_part look = *part;
@@ -135,6 +136,10 @@ static bool add_part(struct dresser *dresser, const struct tp_body *body,
         } else if (!add_spatial(dresser, item, &look, placement)) {
             return false;
         }
+    }
+    for (size_t i = first; i < dresser->items->count; i++) {
+        struct tp_material_draws *draws = &dresser->items->items[i].draws;
+        draws->shape.subject = draws->color.subject = (struct tp_subject){body, part};
     }
     return true;
 }
