@@ -28,9 +28,9 @@ static void probe_embedded(struct tp_capabilities *can, const char *extensions, 
 {
     can->gles3 = !tp_starts_with((const char *)tp_gl.GetString(GL_VERSION), "OpenGL ES 2");
     if (!can->gles3) {
-        can->missing_extension = first_missing(
-            extensions, TP_NAMES("GL_OES_depth_texture", "GL_OES_packed_depth_stencil",
-                                 "GL_OES_standard_derivatives", "GL_OES_element_index_uint"));
+        can->missing_extension = first_missing(extensions, TP_NAMES("GL_OES_depth_texture",
+                                                                    "GL_OES_packed_depth_stencil",
+                                                                    "GL_OES_element_index_uint"));
     }
     can->half_targets = can->gles3 && (tp_has_word(extensions, "GL_EXT_color_buffer_half_float") ||
                                        tp_has_word(extensions, "GL_EXT_color_buffer_float"));

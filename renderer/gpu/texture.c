@@ -68,6 +68,8 @@ void tp_texture_bind(struct tp_texture *texture, const struct tp_sampling *sampl
     }
     GLenum filter = sampling->nearest ? GL_NEAREST : GL_LINEAR;
     GLenum mipmap_filter = sampling->nearest ? GL_NEAREST_MIPMAP_LINEAR : GL_LINEAR_MIPMAP_LINEAR;
+    if (sampling->one_level)
+        mipmap_filter = sampling->nearest ? GL_NEAREST_MIPMAP_NEAREST : GL_LINEAR_MIPMAP_NEAREST;
     set(GL_TEXTURE_MAG_FILTER, filter);
     set(GL_TEXTURE_MIN_FILTER, sampling->mipmaps ? mipmap_filter : filter);
     set(GL_TEXTURE_WRAP_S, wraps[sampling->edges[0]]);

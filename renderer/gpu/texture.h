@@ -15,8 +15,9 @@ struct tp_sampling {
     uint8_t edges[2]; /* the tp_edge along U and V */
     bool nearest;
     bool mipmaps;
-    bool compare; /* of depth, through a shadow sampler */
-    bool srgb;    /* GLES 3.0 decodes it before filtering; GLES 2.0 leaves it as it is */
+    bool one_level; /* of the mipmaps, which is half the work, and suits a smooth picture */
+    bool compare;   /* of depth, through a shadow sampler */
+    bool srgb;      /* GLES 3.0 decodes it before filtering; GLES 2.0 leaves it as it is */
 };
 
 #define TP_TILED .edges = {TP_EDGE_REPEAT, TP_EDGE_REPEAT}

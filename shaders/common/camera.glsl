@@ -32,9 +32,15 @@ HIGHP vec3 pack_depth(HIGHP float share)
     return vec3(high / 255.0, floor(rest) / 255.0, fract(rest));
 }
 
+// Where nothing was drawn, it is over 1.
+HIGHP float unpack_share(HIGHP vec3 digits)
+{
+    return dot(digits, vec3(1.0, 1.0 / 255.0, 1.0 / 65025.0));
+}
+
 // Where nothing was drawn, the depth is vast.
 HIGHP float unpack_depth(HIGHP vec3 digits)
 {
-    HIGHP float share = dot(digits, vec3(1.0, 1.0 / 255.0, 1.0 / 65025.0));
+    HIGHP float share = unpack_share(digits);
     return u_depth_range.x + u_depth_range.y * share + 1e4 * step(1.002, share);
 }

@@ -26,10 +26,18 @@ vec4 lay_over(vec4 under, vec4 color, float amount)
 }
 
 #ifdef FRAGMENT_STAGE
-// 1 where `value` is positive, with an edge one pixel wide, or `softness` to each side if that is
-// wider.
-float smooth_sign(HIGHP float value, float softness)
+// How much `value` changes across a pixel. A device with no derivatives takes the estimate.
+#ifdef HAS_DERIVATIVES
+#define pixel_change(value, estimate) fwidth(value)
+#else
+#define pixel_change(value, estimate) (estimate)
+#endif
+
+// 1 where `value` is positive, with an edge as wide as the value's `change` across a pixel.
+float edge_of(HIGHP float value, HIGHP float change)
 {
-    return saturate(value / max(fwidth(value), 2.0 * softness + 1e-3) + 0.5);
+    return saturate(value / max(change, 1e-3) + 0.5);
 }
+
+#define smooth_sign(value, estimate) edge_of(value, pixel_change(value, estimate))
 #endif

@@ -10,13 +10,20 @@
 #endif
 #else
 #define texture texture2D
-#ifdef FRAGMENT_STAGE
-#extension GL_OES_standard_derivatives : enable
-#endif
+#define textureProj texture2DProj
 #endif
 
-// For depth and coordinates, on every tier. The oldest phones have only mediump.
-#if defined(VERTEX_STAGE) || defined(GL_FRAGMENT_PRECISION_HIGH)
+// VideoCore IV has no derivatives.
+#if defined(FRAGMENT_STAGE) && __VERSION__ >= 300
+#define HAS_DERIVATIVES
+#elif defined(FRAGMENT_STAGE) && defined(GL_OES_standard_derivatives)
+#extension GL_OES_standard_derivatives : enable
+#define HAS_DERIVATIVES
+#endif
+
+// For depth and coordinates, on every tier. The oldest phones have only mediump in fragment shaders,
+// and a uniform must be alike in both stages. Their vertex units have 32 bits whatever it says.
+#if __VERSION__ >= 300 || defined(GL_FRAGMENT_PRECISION_HIGH)
 #define HIGHP highp
 #else
 #define HIGHP mediump
@@ -24,7 +31,7 @@
 
 // The tier's own precision: the default in fragment shaders, and for what both stages declare.
 #ifdef HIGH_PRECISION
-#define TIERP highp
+#define TIERP HIGHP
 #else
 #define TIERP mediump
 #endif

@@ -1,10 +1,11 @@
 // Foam, spray and wakes: one drifting noise, cut at a level that falls towards an edge.
+#include "layers.glsl"
 #include "maps.glsl"
 
 uniform sampler2D u_noise; // noise, distortion in two channels, and marbling
 uniform HIGHP vec4 u_noise_tiling; // tiles a metre, and the scroll
 uniform HIGHP vec3 u_distortion;   // tiles a metre, the amount, and the gain of its texels
-uniform vec2 u_cutoff;             // the level, and its softness
+uniform vec2 u_cutoff;             // the level, and the least width of its edge
 uniform vec4 u_foam_color;
 uniform vec4 u_spray_color;
 uniform sampler2D u_wake;
@@ -14,6 +15,7 @@ uniform float u_churn;
 // The tiles a pixel between which flecks fade out, before they are small enough to shimmer.
 const float CLEAR_FOOTPRINT = 0.012;
 const float LOST_FOOTPRINT = 0.045;
+const float NOISE_SLOPE = 6.0; // its usual change across a tile, at the rate that it has at an edge
 
 // From -1 to 1; a generated map has a standard deviation of 0.11.
 vec2 distortion_in(vec4 texel)
@@ -25,6 +27,7 @@ struct Noise {
     vec2 distortion;
     float value;
     float detail; // 1 nearby, and 0 where a pixel is too large to show it
+    float change; // an estimate of the value's, across a pixel
 };
 
 // `footprint` is the metres that a pixel covers along X and Z.
@@ -32,40 +35,43 @@ Noise drifting_noise(vec2 footprint)
 {
     vec2 distortion = distortion_in(texture(u_noise, v_noise_uvs.zw));
     float value = texture(u_noise, v_noise_uvs.xy + distortion * u_distortion.y).r;
-    vec2 tiles = footprint * u_noise_tiling.xy;
-    float detail = 1.0 - ease(CLEAR_FOOTPRINT, LOST_FOOTPRINT, larger(tiles.x, tiles.y));
-    return Noise(distortion, mix(0.5, value, saturate(detail * 3.0)), detail);
+    float tiles = max(footprint.x * u_noise_tiling.x, footprint.y * u_noise_tiling.y);
+    float detail = 1.0 - ease(CLEAR_FOOTPRINT, LOST_FOOTPRINT, tiles);
+    return Noise(distortion, mix(0.5, value, saturate(detail * 3.0)), detail, tiles * NOISE_SLOPE);
 }
 
 // `openness` is 0 at an edge, and 1 from where its foam ends.
-vec4 with_foam(vec4 color, Noise noise, float openness)
+void add_foam(inout Layers layers, Noise noise, float openness)
 {
     float excess = noise.value - u_cutoff.x * openness;
 #ifdef VIEW_DEPTH
     // Depth jumps at silhouettes, and must not widen the edge there.
-    HIGHP float value = noise.value;
-    float cover = saturate(excess / max(fwidth(value), 2.0 * u_cutoff.y + 1e-3) + 0.5);
+    float change = pixel_change(noise.value, noise.change);
 #else
-    float cover = smooth_sign(excess, u_cutoff.y);
+    float change = pixel_change(excess, noise.change);
 #endif
+    float cover = saturate(excess / max(change, u_cutoff.y) + 0.5);
     vec4 spray = vec4(u_spray_color.rgb, u_spray_color.a * noise.detail);
-    return lay_over(color, mix(u_foam_color, spray, ease(0.85, 1.0, openness)), cover);
+    lay_under(layers, mix(u_foam_color, spray, ease(0.85, 1.0, openness)), cover);
 }
 
-vec4 with_wake(vec4 color, Noise noise)
+void add_wake(inout Layers layers, Noise noise, float pixel_metres)
 {
     const float ARM_MIDDLE = 0.65;
     const float ARM_SHARPNESS = 3.6;
+    const float ARM_SOFTNESS = 0.021;
     const float LACE_TILES = 0.16; // a reach
     const float MILKINESS = 0.3;
     vec3 wake = texture(u_wake, v_wake_and_floor_uvs.xy).rgb;
-    HIGHP vec2 uv = v_position.xz * (LACE_TILES / u_reach) + noise.distortion * 0.1;
-    HIGHP float bubbles = texture(u_noise, uv + u_noise_tiling.zw).r - 0.5;
-    float arms = 1.3 * wake.b - magnitude(wake.r - ARM_MIDDLE) * ARM_SHARPNESS - 1.8 * bubbles - 0.1;
+    float tiling = LACE_TILES * u_per_reach;
+    vec2 uv = v_position.xz * tiling + noise.distortion * 0.1;
+    float bubbles = texture(u_noise, uv + u_noise_tiling.zw).r - 0.5;
+    float change = pixel_change(bubbles, pixel_metres * tiling * NOISE_SLOPE);
+    float arms = 1.3 * wake.b - abs(wake.r - ARM_MIDDLE) * ARM_SHARPNESS - 1.8 * bubbles - 0.1;
     // Lace follows the noise's middle level, and thickens to solid foam right behind the body.
     float stirred = u_churn * wake.b * (1.0 - wake.g);
     float lace = 0.5 * stirred * stirred - abs(bubbles) - 0.012;
-    float cover = max(smooth_sign(arms, 0.01), saturate(lace / max(fwidth(bubbles), 1e-3) + 0.5));
+    float cover = max(edge_of(arms, max(pixel_change(arms, 4.0 * change), ARM_SOFTNESS)), edge_of(lace, change));
     float milk = MILKINESS * wake.b * saturate((1.0 - wake.r) * 3.0);
-    return lay_over(color, u_wake_color, larger(cover * saturate(wake.b * 5.0), milk));
+    lay_under(layers, u_wake_color, max(cover * saturate(wake.b * 5.0), milk));
 }

@@ -2,20 +2,21 @@
 #include "spread.glsl"
 
 varying HIGHP vec3 v_position;
-varying HIGHP float v_depth;
+varying HIGHP vec4 v_screen;    // the place in the picture, times W; the depth; and W
+varying HIGHP vec4 v_footprint; // metres along X and Z to the next pixel across, and up; over W
 varying HIGHP vec4 v_noise_uvs; // the drifting noise, and the distortion map
-varying HIGHP vec2 v_marble_uv;
+varying HIGHP vec4 v_ripple_uvs; // the marbling, and the noise that refracts
 varying HIGHP vec4 v_field_uvs; // still, and moving
 varying HIGHP vec4 v_wake_and_floor_uvs;
 
 #ifdef FRAGMENT_STAGE
 uniform HIGHP sampler2D u_still_field;
 uniform HIGHP sampler2D u_moving_field;
-uniform HIGHP vec2 u_still_range;
+uniform HIGHP vec2 u_still_range; // the least distance, and the metres from there to the greatest
 uniform HIGHP vec2 u_moving_range;
-uniform float u_reach;
+uniform float u_per_reach;
+uniform float u_farthest_shore; // that the fields hold
 
-const float FAR_AWAY = 1e3;
 // A blurred field has fallen by this much where the last ring dies.
 const float BLUR_FALL = 0.4;
 
@@ -26,18 +27,18 @@ struct Shore {
 
 Shore nearer(Shore shore, HIGHP vec4 texel, HIGHP vec2 range)
 {
-    HIGHP float metres = mix(range.x, range.y, dot(texel, DISTANCE_WEIGHTS));
+    HIGHP float metres = range.x + range.y * dot(texel, DISTANCE_WEIGHTS);
 #ifdef BLUR_FIELD
     HIGHP float reaches = (1.0 - 0.5 * (texel.b + texel.a)) / BLUR_FALL;
 #else
-    HIGHP float reaches = metres / u_reach;
+    HIGHP float reaches = metres * u_per_reach;
 #endif
     return Shore(min(shore.metres, metres), min(shore.reaches, reaches));
 }
 
 Shore nearest_shore()
 {
-    Shore shore = Shore(FAR_AWAY, 1.0 / BLUR_FALL);
+    Shore shore = Shore(u_farthest_shore, 1.0 / BLUR_FALL);
 #ifdef STILL_FIELD
     shore = nearer(shore, texture(u_still_field, v_field_uvs.xy), u_still_range);
 #endif

@@ -1,36 +1,43 @@
 // Rings that travel out from every waterline, a solid outline, and large ripples in open water.
 #include "foam.glsl"
+#include "waves.glsl"
 
 uniform vec4 u_ripple_color;
 uniform HIGHP vec4 u_rings;               // how many, their phase, the threshold, and the outline's width
-uniform HIGHP vec3 u_ripple_noise;        // breakup, wobble and open water
+uniform HIGHP vec3 u_ripple_noise;        // breakup, wobble in turns, and the level of open water's veins
+uniform float u_ring_spacing;             // in metres
 uniform HIGHP vec3 u_marble_tiling; // the scroll, and tiles a metre
 
 // Rings keep their thickness up to this share of the reach, and then thin to nothing.
 const float THINNING_START = 0.35;
+const float CREST_SLOPE = 3.5; // the wave's change in a turn, at the rate that it has at a ring's edge
 
-vec4 with_ripples(vec4 color, Shore shore, HIGHP float footprint)
+void add_ripples(inout Layers layers, Shore shore, float pixel_metres)
 {
-    vec4 texel = texture(u_noise, v_marble_uv);
-    HIGHP float marble = texel.a;
-    HIGHP vec2 bend = distortion_in(texel);
+    vec4 texel = texture(u_noise, v_ripple_uvs.xy);
+    float marble = texel.a;
+    vec2 bend = distortion_in(texel);
+    float reaches = saturate(shore.reaches);
+    float cover = 0.0;
 
-    HIGHP float reaches = clamp(shore.reaches, 0.0, 1.0);
-    HIGHP float bent = reaches * (1.0 + bend.x * u_ripple_noise.y * 4.0);
-    HIGHP float wave = cos(TAU * (bent * u_rings.x - u_rings.y)) - marble * marble * u_ripple_noise.x;
+#if defined(STILL_FIELD) || defined(MOVING_FIELD)
+    float turns = reaches * (u_rings.x + bend.x * u_ripple_noise.y) - u_rings.y;
+    float wave = rough_cosine(vec3(turns)).x - marble * marble * u_ripple_noise.x;
     float thinning = saturate((reaches - THINNING_START) / (1.0 - THINNING_START));
-    float ring_pixels = u_reach / (u_rings.x * footprint + 1e-3);
-    HIGHP float rings = smooth_sign(wave - mix(u_rings.z, 1.02, thinning * thinning), 0.0) *
-                  saturate(ring_pixels * 0.3 - 0.6) * saturate((1.0 - reaches) * 20.0);
-
-    HIGHP float outline = saturate((u_rings.w - shore.metres) / footprint + 0.5) *
-                    saturate(u_rings.w / footprint * 2.0);
-
-    HIGHP float cover = max(rings, outline);
-#ifdef OPEN_WATER
-    HIGHP float vein = marble + bend.y * 1.2 - (1.25 - 0.75 * u_ripple_noise.z);
-    cover = max(cover, 0.5 * smooth_sign(vein, 0.0) * saturate(reaches * 4.0 - 3.0) *
-                           saturate(1.5 - footprint * u_marble_tiling.z * 150.0));
+    float crest = wave - mix(u_rings.z, 1.02, thinning * thinning);
+    float pixels_a_metre = 1.0 / pixel_metres;
+    float ring_pixels = u_ring_spacing * pixels_a_metre;
+    float rings = smooth_sign(crest, CREST_SLOPE / ring_pixels) * saturate(ring_pixels * 0.3 - 0.6) *
+                  saturate((1.0 - reaches) * 20.0);
+    float outline = saturate((u_rings.w - shore.metres) * pixels_a_metre + 0.5) *
+                    saturate(u_rings.w * pixels_a_metre * 2.0);
+    cover = max(rings, outline);
 #endif
-    return lay_over(color, u_ripple_color, cover);
+#ifdef OPEN_WATER
+    float vein = marble + bend.y * 1.2 - u_ripple_noise.z;
+    float tiles = pixel_metres * u_marble_tiling.z;
+    cover = max(cover, 0.5 * smooth_sign(vein, tiles * NOISE_SLOPE) * saturate(reaches * 4.0 - 3.0) *
+                           saturate(1.5 - tiles * 150.0));
+#endif
+    lay_under(layers, u_ripple_color, cover);
 }

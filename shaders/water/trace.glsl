@@ -11,7 +11,7 @@ uniform float u_trace_level;
 
 void trace_layer(inout Vertex vertex)
 {
-    float height = vertex.position.y - u_trace_level - swell(vertex.position.xz).x * u_waves.x;
+    float height = vertex.position.y - u_trace_level - swell_height(vertex.position.xz);
     vec2 place = vertex.position.xz + u_trace_lean * height - u_trace_anchor.xy;
     v_trace_height = height * u_trace_scale.z;
     vertex.clip = vec4(u_trace_anchor.zw + place * u_trace_scale.xy, 0.0, 1.0);

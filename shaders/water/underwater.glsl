@@ -51,7 +51,7 @@ void underwater_layer(inout Surface surface)
     if (sight.depth >= 0.0) {
         // Red goes first. What lies above the surface gets its murk from that.
         vec4 murk = murk_over(sight, distance(v_position, u_eye.xyz));
-        float under = step(v_position.y, u_water_level + swell(v_position.xz).x * u_waves.x);
+        float under = step(v_position.y, u_water_level + swell_height(v_position.xz));
         vec3 tinted = surface.color.rgb * mix(vec3(1.0), u_murk_colors[1].rgb, 0.3 + 0.6 * murk.a);
         surface.color.rgb = mix(surface.color.rgb, mix(tinted, murk.rgb, murk.a), under);
         return;

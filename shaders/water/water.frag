@@ -1,4 +1,8 @@
-// Toon water, built up in layers of premultiplied colour.
+// Toon water, built up in layers. Nearly all of it is sums on single coordinates, which 16 bits would
+// make no faster, and converting to and fro would cost more than the colours saved.
+precision HIGHP float;
+precision HIGHP sampler2D;
+
 #include "camera.glsl"
 #include "display.glsl"
 #include "light.glsl"
@@ -13,17 +17,19 @@ uniform float u_floor_range;
 uniform HIGHP float u_level;
 uniform vec4 u_shallow_color;
 uniform vec4 u_deep_color;
-uniform float u_max_depth;
-uniform vec3 u_foam_reach; // from a waterline, over flat ground, and against a wall
-uniform vec3 u_shade; // the share of u_daylight that reaches a shadow
-uniform float u_shadow_strength;
+uniform float u_per_max_depth;
+uniform vec2 u_foam_fade;  // 1 / its reach from a waterline, and over flat ground
+uniform vec2 u_foam_reach; // over flat ground, and against a wall
+uniform vec3 u_shade;      // the share of u_daylight that a shadow takes away
+uniform vec3 u_waves;      // the metres that distortion moves them, their blur for each metre of a pixel, and shading
+uniform vec2 u_lean;       // of a slope that faces the sun
 uniform vec4 u_glint_color;
 uniform sampler2D u_mirrored;
 uniform vec2 u_reflection; // its strength, and the metres that ripples shift it
 uniform vec4 u_far_color;
 uniform vec4 u_horizon_color;
-uniform HIGHP vec3 u_far;        // the start, the end, and the horizon
-uniform HIGHP vec4 u_refraction; // the scroll, tiles a metre, and the strength
+uniform HIGHP vec3 u_far;        // the start, 1 / the metres from there to the end, and 1 / the horizon
+uniform vec4 u_screen_steps[2];  // of v_screen, for a full shift by refraction along X and along Z
 
 const float BOTTOMLESS = 2e4;
 
@@ -32,28 +38,34 @@ struct Body {
     float openness; // see with_foam
 };
 
-#ifdef VIEW_DEPTH
+#ifdef SCENE_DEPTH
 Body sound(Shore shore, float pixel_metres)
 {
-    HIGHP vec4 scene = texture(u_depth, gl_FragCoord.xy * u_pixel);
-    HIGHP float depth = unpack_depth(scene.rgb) - v_depth;
+    vec4 scene = textureProj(u_depth, v_screen);
+    float depth = unpack_depth(scene.rgb) - v_screen.z;
     // Under MSAA, a pixel's centre may lie on something in front. Its depth says nothing of the
     // water, and as shallows it would get a halo of foam. A shore is never far in front.
     depth = depth < -2.0 * pixel_metres ? BOTTOMLESS : clamp(depth, 0.0, BOTTOMLESS);
-    return Body(depth, saturate(depth / mix(u_foam_reach.z, u_foam_reach.y, scene.a)));
+    return Body(depth, saturate(depth / mix(u_foam_reach.y, u_foam_reach.x, scene.a)));
 }
 #else
 Body sound(Shore shore, float pixel_metres)
 {
     float depth = BOTTOMLESS;
+    float openness = 1.0;
 #ifdef FLOOR
-    depth = dot(texture(u_floor, v_wake_and_floor_uvs.zw), vec4(0.25)) * u_floor_range;
+    float share = dot(texture(u_floor, v_wake_and_floor_uvs.zw), vec4(0.25));
+    depth = share * u_floor_range;
 #ifdef WAVES
     // A crest deepens the shallows, and a trough drains them. The map ends at its range.
-    depth += (v_position.y - u_level) * saturate(1.0 - depth / u_floor_range);
+    depth += (v_position.y - u_level) * (1.0 - share);
 #endif
+    openness = depth * u_foam_fade.y;
 #endif
-    return Body(depth, saturate(min(shore.metres / u_foam_reach.x, depth / u_foam_reach.y)));
+#if defined(STILL_FIELD) || defined(MOVING_FIELD)
+    openness = min(openness, shore.metres * u_foam_fade.x);
+#endif
+    return Body(depth, saturate(openness));
 }
 #endif
 
@@ -62,24 +74,42 @@ vec2 slope_of(Noise noise, float footprint)
 {
     vec2 slope = vec2((noise.value - 0.5) * 1.3);
 #ifdef WAVES
-    float clarity = saturate(1.3 - 5.0 * footprint / u_waves.y);
-    slope += swell(v_position.xz + noise.distortion * u_waves.y * 0.9).yz * clarity;
+    float clarity = saturate(1.3 - footprint * u_waves.y);
+    slope += swell_slope(v_position.xz + noise.distortion * u_waves.x) * clarity;
 #endif
     return slope;
 }
 
-// Slopes that face the sun are lighter, and the steepest of them sparkle.
-vec4 with_waves(vec4 color, Noise noise, vec2 slope, float sun)
+// The slopes that mirror the sun sparkle. `view` is the way to the eye, `range` long.
+void add_sparkle(inout Layers layers, vec2 slope, vec3 view, float range, float strength)
 {
-    const float SPARKLE_LEVEL = 0.995;
-    float lean = dot(slope, normalize(u_to_sun.xz + 1e-2) * -0.7);
-    color.rgb *= 1.0 + 0.3 * lean * u_waves.z;
-    color = lay_over(color, vec4(1.0), ease(0.3, 1.3, lean) * 0.3 * u_waves.z);
+    const float RUN = 6.0;    // over which `slope` is the rise
+    const float SPREAD = 0.6; // of the slopes that sparkle
+    vec3 halfway = view + u_to_sun * range;
+    vec2 miss = slope + halfway.xz * (RUN / max(halfway.y, 1e-3));
+    float inside = SPREAD * SPREAD - min(dot(miss, miss), RUN);
+    lay_under(layers, u_glint_color, smooth_sign(inside, 0.1) * strength);
+}
 
-    vec3 normal = normalize(vec3(-slope.x, 6.0, -slope.y));
-    vec3 halfway = normalize(normalize(to_eye(v_position)) + u_to_sun);
-    float sparkle = smooth_sign((dot(normal, halfway) - SPARKLE_LEVEL) * 20.0, 0.0);
-    return lay_over(color, u_glint_color, sparkle * sun * noise.detail);
+// The water's own colour, by its depth and distance. Slopes that face the sun are lighter.
+void add_body(inout Layers layers, float depth, vec2 slope, float range)
+{
+    float light = 1.0;
+#ifdef WAVES
+    float lean = dot(slope, u_lean);
+    lay_under(layers, vec4(1.0), ease(0.3, 1.3, lean) * u_waves.z);
+    light += lean * u_waves.z;
+#endif
+    Layers body = Layers(vec3(0.0), layers.clear);
+#ifdef FAR
+    lay_under(body, u_far_color, ease(0.0, 1.0, (range - u_far.x) * u_far.y));
+#endif
+#if defined(SCENE_DEPTH) || defined(FLOOR)
+    lay_under(body, mix(u_shallow_color, u_deep_color, saturate(depth * u_per_max_depth)), 1.0);
+#else
+    lay_under(body, u_deep_color, 1.0);
+#endif
+    layers = Layers(layers.color + body.color * light, body.clear);
 }
 
 // The fine ripples that break up whatever the surface mirrors, from about -1 to 1.
@@ -114,7 +144,7 @@ vec4 lit(vec4 color, Noise noise, vec2 slope, float sun, float clear)
 {
     vec3 light = vec3(1.0);
 #ifdef SHADOWS
-    light = mix(light, u_shade, u_shadow_strength * (1.0 - sun));
+    light -= u_shade * (1.0 - sun);
 #endif
 #ifdef TINTED
     light *= u_daylight;
@@ -157,73 +187,73 @@ vec4 from_below(Sight sight, Noise noise, vec2 slope)
                ease(CRITICAL - 0.03, CRITICAL + 0.03, upward));
 }
 
-bool lies_behind(HIGHP vec2 uv, HIGHP float depth)
+float share_at(vec2 uv)
 {
-    return unpack_depth(texture(u_depth, uv).rgb) > depth;
+    return unpack_share(texture(u_depth, uv).rgb);
 }
 
-// Puts a shifted view of the scene under the water. Where that view would take in something that
-// stands in front, the blend supplies the unshifted one.
-vec4 over_backdrop(vec4 color, float amount)
+// A shifted view of the scene under the water. Where that would take in something that stands in
+// front, it is clear, and the blend supplies the unshifted one.
+vec4 backdrop(float amount)
 {
     const float GAIN = 5.0; // brings the faint distortion map up to about 1
-    vec4 texel = texture(u_noise, v_position.xz * u_refraction.z + u_refraction.xy);
-    vec2 shift = (distortion_in(texel) * GAIN + (texel.r - 0.5) * 2.0) * u_refraction.w * amount;
-    HIGHP vec3 shifted = v_position + vec3(shift.x, 0.0, shift.y);
-    HIGHP vec4 clip = u_to_clip * vec4(shifted, 1.0);
-    HIGHP vec2 uv = clip.xy / clip.w * 0.5 + 0.5;
-    HIGHP float depth = depth_of(shifted);
+    vec4 texel = texture(u_noise, v_ripple_uvs.zw);
+    vec2 shift = (distortion_in(texel) * GAIN + (texel.r * 2.0 - 1.0)) * amount;
+    vec4 screen = v_screen + u_screen_steps[0] * shift.x + u_screen_steps[1] * shift.y;
+    vec2 uv = screen.xy / screen.w;
     // Round the sample, since filtering and MSAA smear the foreground by a pixel.
-    bool clear = all(bvec3(lies_behind(uv + u_pixel * vec2(0.0, 2.0), depth),
-                           lies_behind(uv + u_pixel * vec2(-2.0, -1.0), depth),
-                           lies_behind(uv + u_pixel * vec2(2.0, -1.0), depth)));
-    return color + texture(u_backdrop, uv) * (1.0 - color.a) * float(clear);
+    float nearest = min(share_at(uv + u_pixel * vec2(0.0, 2.0)),
+                        min(share_at(uv + u_pixel * vec2(-2.0, -1.0)), share_at(uv + u_pixel * vec2(2.0, -1.0))));
+    return texture(u_backdrop, uv) * step(screen.z, u_depth_range.x + u_depth_range.y * nearest);
 }
 
 void main()
 {
-    HIGHP vec2 footprint = max(fwidth(v_position.xz), 1e-4);
-    HIGHP float pixel_metres = 0.5 * (footprint.x + footprint.y);
+    vec2 footprint = (abs(v_footprint.xy) + abs(v_footprint.zw)) * v_screen.w;
+    float pixel_metres = 0.5 * (footprint.x + footprint.y) + 1e-4;
     Shore shore = nearest_shore();
     Body body = sound(shore, pixel_metres);
     Noise noise = drifting_noise(footprint);
-    float sun = sunlight();
 
-    vec4 color = mix(u_shallow_color, u_deep_color, saturate(body.depth / u_max_depth));
-    color.rgb *= color.a;
-#ifdef FAR
-    HIGHP float range = mix(v_depth, length(to_eye(v_position)), u_eye.w);
-    color = lay_over(color, u_far_color, smoothstep(u_far.x, u_far.y, range));
-#endif
-    vec2 slope = slope_of(noise, larger(footprint.x, footprint.y));
-#ifdef WAVES
-    color = with_waves(color, noise, slope, sun);
-#endif
-#ifdef IMMERSED
-    Sight sight = sight_of(v_position);
-    color = sight.depth < 0.0 ? color : from_below(sight, noise, slope);
-#endif
-    vec4 bare = color;
-#ifdef RIPPLES
-    color = with_ripples(color, shore, pixel_metres);
+    Layers layers = Layers(vec3(0.0), 1.0);
+#if defined(FOAM)
+    add_foam(layers, noise, body.openness);
+#elif defined(SPRAY)
+    add_foam(layers, noise, 1.0);
 #endif
 #ifdef WAKE
-    color = with_wake(color, noise);
+    add_wake(layers, noise, pixel_metres);
 #endif
-#if defined(FOAM)
-    color = with_foam(color, noise, body.openness);
-#elif defined(SPRAY)
-    color = with_foam(color, noise, 1.0);
+#if defined(RIPPLES) && (defined(STILL_FIELD) || defined(MOVING_FIELD) || defined(OPEN_WATER))
+    add_ripples(layers, shore, pixel_metres);
 #endif
-    color = lit(color, noise, slope, sun, saturate(1.0 - 2.0 * distance(color, bare)));
+    Layers foam = layers;
+
+    float sun = sunlight();
+    vec2 slope = slope_of(noise, max(footprint.x, footprint.y));
+    vec3 view = to_eye(v_position);
+    float metres = length(view);
+    float range = mix(v_screen.z, metres, u_eye.w);
+#ifdef SPARKLE
+    add_sparkle(layers, slope, view, metres, sun * noise.detail);
+#endif
+    add_body(layers, body.depth, slope, range);
+    vec4 color = vec4(layers.color, 1.0 - layers.clear);
+#ifdef IMMERSED
+    Sight sight = sight_of(v_position);
+    if (sight.depth >= 0.0)
+        color = vec4(foam.color, 1.0 - foam.clear) + from_below(sight, noise, slope) * foam.clear;
+#endif
+
+    color = lit(color, noise, slope, sun, saturate(2.0 * foam.clear - 1.0));
 #if defined(FOG) || defined(TONEMAP)
-    color.rgb = displayed(color.rgb / larger(color.a, 1e-2), v_position) * color.a;
+    color.rgb = displayed(color.rgb / max(color.a, 1e-2), v_position) * color.a;
 #endif
 #ifdef REFRACTION
-    color = over_backdrop(color, saturate(min(body.depth, shore.metres) * 3.0));
+    color += backdrop(saturate(min(body.depth, shore.metres) * 3.0)) * (1.0 - color.a);
 #endif
 #ifdef FAR
-    float haze = saturate(range / u_far.z);
+    float haze = saturate(range * u_far.z);
     color = mix(color, vec4(tonemapped(u_horizon_color.rgb), u_horizon_color.a), haze * haze);
 #endif
 #ifdef IMMERSED

@@ -226,3 +226,18 @@ def test_glass_has_foam_at_its_walls_and_water_inside(daemon, tier):
 def test_an_automatic_orthographic_camera_does_not_clip_the_sea(daemon):
     pixels = daemon.render(pool(solid(), camera={"ortho_height": 8}, size=200))
     assert (pixels[-1, :, 2] == 255).all()
+
+
+@pytest.mark.parametrize("camera", [HIGH_UP, FLAT], ids=["perspective", "orthographic"])
+@pytest.mark.parametrize("water", [{}, {"depth_mode": "view", "waves": False}], ids=MODES)
+def test_shading_by_zones_gives_the_same_picture(daemon, camera, water):
+    """The wider picture has just enough pixels to be split into zones."""
+    things = [{"shape": "sphere", "position": [-3, -0.5, 0], "scale": [5, 2, 4], "material": SAND},
+              {"position": [3, -1.5, 1], "material": SAND},
+              {"position": [4, 2, -2], "material": SAND},
+              {"position": [1, 0, 3], "scale": 0.6, "bob": True, "material": SAND}]
+    scene = pool(*things, camera=camera,
+                 **{**EVERYTHING, "size": 30, "shadow": 0.5, "visibility": 4, **water})
+    zoned, whole = (daemon.render(scene, width=width, height=256) for width in (512, 504))
+    assert white(whole).sum() > 1000
+    assert (abs(zoned[:, 4:-4] - whole).max(axis=2) > 8).sum() < 30

@@ -7,6 +7,9 @@ static const float distance_extent = 1.2F;
 static const float blur_extent = 2.4F;
 /* A map has no use for more texels than this share of its size within one reach. */
 static const float reach_share = 1.0F / 16;
+/* One that is drawn in each frame makes do with fewer. A field is exact between texels, but for
+ * corners. */
+static const float moving_texels_a_reach = 24;
 static const float wake_width_share = 0.25F;
 
 /* In metres: between these, the defaults hold as they are written. */
@@ -55,6 +58,8 @@ static struct tp_shore plan_shore(const struct tp_basin *basin, const struct tp_
     struct tp_atlas_limits limits = {map_size, reach / (reach_share * (float)map_size)};
     if (lines->traced.count)
         limits.finest = fmaxf(limits.finest, extent / (TP_FLOOD_TEXELS - 1));
+    else if (moves && !tp_water_uses_blur(basin->water))
+        limits.finest = fmaxf(limits.finest, reach / moving_texels_a_reach);
     struct tp_atlas atlas = fit(&lines->slice.bounds, basin->area, &extent, limits);
     /* The distance runs on inside solids, so that filtering finds the waterline exactly. */
     return (struct tp_shore){lines, moves, atlas, tp_vec2(-2 * atlas.texel, extent)};
@@ -148,12 +153,12 @@ static void plan_swell(struct tp_basin *basin, const struct tp_world *world)
 
 static void plan_shores(struct tp_basin *basin, const struct tp_basin_spec *spec, bool mapped)
 {
-    basin->calm = tp_calm_waterlines(spec->frame, &basin->cut);
+    basin->calm = tp_calm_waterlines(spec->traceables, &basin->cut);
     if (basin->liquid->height > 0)
         plan_swell(basin, &spec->frame->world);
     if (basin->cut.swell)
-        tp_waterlines_init(&basin->own_lines[0], spec->frame, false, &basin->cut);
-    tp_waterlines_init(&basin->own_lines[1], spec->frame, true, &basin->cut);
+        tp_waterlines_init(&basin->own_lines[0], spec->traceables, false, &basin->cut);
+    tp_waterlines_init(&basin->own_lines[1], spec->traceables, true, &basin->cut);
     basin->still.lines = basin->cut.swell ? &basin->own_lines[0] : basin->calm;
     basin->moving.lines = &basin->own_lines[1];
     if (!mapped)
@@ -175,11 +180,11 @@ static bool has_large_land(const struct tp_basin *basin, const struct tp_world *
 
 /* A small water's lengths shrink with it, and a large one's grow with its largest island. A shore
  * that runs out of the water says nothing of the scene's size. */
-static float natural_scale(const struct tp_basin *basin, const struct tp_frame *frame)
+static float natural_scale(const struct tp_basin *basin, const struct tp_basin_spec *spec)
 {
     float largest = largest_plain_shore;
-    if (has_large_land(basin, &frame->world)) {
-        const struct tp_slice *slice = &tp_calm_waterlines(frame, &basin->cut)->slice;
+    if (has_large_land(basin, &spec->frame->world)) {
+        const struct tp_slice *slice = &tp_calm_waterlines(spec->traceables, &basin->cut)->slice;
         TP_EACH (rect, slice->bounds) {
             if (tp_rect_contains(basin->area, *rect))
                 largest = fmaxf(largest, fminf(tp_rect_size(*rect).x, tp_rect_size(*rect).y));
@@ -196,8 +201,7 @@ bool tp_basin_init(struct tp_basin *basin, const struct tp_basin_spec *spec, str
     struct tp_rect area = {glms_vec2_sub(tp_plan(water->position), spec->liquid->half_size),
                            glms_vec2_add(tp_plan(water->position), spec->liquid->half_size)};
     *basin = (struct tp_basin){water, spec->liquid, area, .cut = {water->position.y, area, area}};
-    tp_water_scale_defaults(water,
-                            water->has_scale ? water->scale : natural_scale(basin, spec->frame));
+    tp_water_scale_defaults(water, water->has_scale ? water->scale : natural_scale(basin, spec));
     basin->cut.area = tp_rect_grow(area, field_extent(water));
     if (!tp_water_textures_load(&basin->textures, water, spec->frame->loader, error))
         return false;

@@ -39,6 +39,7 @@ struct tp_basin {
 
 struct tp_basin_spec {
     struct tp_frame *frame;
+    const struct tp_traceables *traceables;
     const struct tp_water *water;
     const struct tp_liquid *liquid;
     int map_size;

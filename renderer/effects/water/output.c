@@ -16,7 +16,9 @@ static struct tp_draw show(const struct tp_viewport *viewport, const struct tp_w
 {
     struct tp_pass *const still[] = {body->still.slice, body->still.field, body->wake, body->floor};
     struct tp_pass *const moving[MAP_COUNT] = {body->moving.slice, body->moving.field};
-    struct tp_draw draw = tp_sheet_draw(viewport, body, "water-map.frag");
+    struct tp_water_sight sight = {body,
+                                   tp_sheet_create(&viewport->frame->arena, &body->basin, NULL)};
+    struct tp_draw draw = tp_sheet_draw(viewport, &sight, "water-map.frag");
     draw.state.depth = TP_DEPTH_WRITE;
     tp_draw_define(&draw, TP_NAMES("SHOW_SLICE", "SHOW_FIELD", "SHOW_WAKE", "SHOW_FLOOR")[map],
                    true);

@@ -1,16 +1,9 @@
-/* A water's surface as a grid, with a line wherever one of its maps changes scale. Each map's
- * coordinates are then linear within a cell, and cost the fragment shader nothing. */
+/* A water's surface as triangles, as few as its zones and its waves allow. None crosses a line
+ * where a map that it reads changes scale, so the maps' coordinates cost the fragment shader
+ * nothing. */
 #pragma once
 
-#include "renderer/effects/water/basin.h"
-
-enum tp_sheet_map {
-    TP_MAP_STILL,
-    TP_MAP_MOVING,
-    TP_MAP_WAKE,
-    TP_MAP_FLOOR,
-    TP_MAP_COUNT,
-};
+#include "renderer/effects/water/zones.h"
 
 struct tp_sheet_vertex {
     vec2s place;
@@ -21,7 +14,9 @@ struct tp_sheet_vertex {
 struct tp_sheet {
     TP_ARRAY(struct tp_sheet_vertex) vertices;
     TP_ARRAY(uint32_t) indices;
+    size_t starts[TP_ZONE_COUNT + 1]; /* of each zone's indices, and their end */
 };
 
-void tp_sheet_init(struct tp_sheet *sheet, const struct tp_basin *basin);
-void tp_sheet_finish(struct tp_sheet *sheet);
+/* As tp_zones_init. The arena owns the result. */
+const struct tp_sheet *tp_sheet_create(struct tp_arena *arena, const struct tp_basin *basin,
+                                       const struct tp_viewport *viewport);

@@ -152,7 +152,6 @@ struct tp_shore_maps tp_add_shore(struct tp_frame *frame, const struct tp_basin 
     bool blurred = tp_draw_define(&draw, "BLUR_FIELD", tp_water_uses_blur(basin->water));
     tp_draw_read(&draw, "u_slice", maps.slice, TP_NEAREST);
     TP_UNIFORM(&draw, "u_range", shore->range);
-    TP_FLOATS(&draw, "u_texel", 1 / (float)target.width, 1 / (float)target.height);
     tp_pass_draw(maps.field, &draw);
     if (shore->lines->traced.count)
         maps.field = tp_add_flood(frame, maps, shore, blurred);

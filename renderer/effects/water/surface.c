@@ -2,6 +2,8 @@
  * Time reaches the shader only as phases, which are wrapped here in double. */
 #include "renderer/effects/water/water.h"
 
+static const float unmapped_distance = 1e3F;
+
 static const struct tp_layout sheet_layout = {
     sizeof(struct tp_sheet_vertex),
     {
@@ -11,25 +13,43 @@ static const struct tp_layout sheet_layout = {
     },
 };
 
-struct tp_draw tp_sheet_draw(const struct tp_viewport *viewport, const struct tp_water_body *body,
+/* Shaders multiply where they would divide. The result fits a half float. */
+static float inverse_of(float metres)
+{
+    return 1 / fmaxf(metres, 1e-4F);
+}
+
+static void add_range(struct tp_draw *draw, const char *name, vec2s range)
+{
+    TP_FLOATS(draw, name, range.x, range.y - range.x);
+}
+
+struct tp_draw tp_sheet_draw(const struct tp_viewport *viewport, const struct tp_water_sight *sight,
                              const char *fragment)
 {
-    const struct tp_basin *basin = &body->basin;
+    const struct tp_basin *basin = &sight->body->basin;
+    const struct tp_sheet *sheet = sight->sheet;
     struct tp_draw draw = {&viewport->frame->arena, "water.vert", fragment,
                            .shared = viewport->lit};
     draw.geometry = (struct tp_geometry){
         &sheet_layout,
-        .vertices = body->sheet.vertices.items,
-        .vertex_count = body->sheet.indices.count ? body->sheet.vertices.count : 0,
-        .indices = body->sheet.indices.items,
-        .index_count = body->sheet.indices.count,
+        .vertices = sheet->vertices.items,
+        .vertex_count = sheet->vertices.count,
+        .indices = sheet->indices.items,
+        .index_count = sheet->indices.count,
         .moves = true,
     };
     tp_draw_define(&draw, "BLUR_FIELD", tp_water_uses_blur(basin->water));
     TP_FLOATS(&draw, "u_level", basin->water->position.y);
-    TP_FLOATS(&draw, "u_reach", basin->water->ripples.reach);
-    TP_UNIFORM(&draw, "u_still_range", basin->still.range);
-    TP_UNIFORM(&draw, "u_moving_range", basin->moving.range);
+    TP_FLOATS(&draw, "u_per_reach", inverse_of(basin->water->ripples.reach));
+    add_range(&draw, "u_still_range", basin->still.range);
+    add_range(&draw, "u_moving_range", basin->moving.range);
+    float farthest = unmapped_distance;
+    if (tp_water_uses_field(basin->water)) {
+        farthest = fminf(sight->body->still.field ? basin->still.range.y : farthest,
+                         sight->body->moving.field ? basin->moving.range.y : farthest);
+    }
+    TP_FLOATS(&draw, "u_farthest_shore", farthest);
     TP_FLOATS(&draw, "u_floor_range", basin->floor_range);
     return draw;
 }
@@ -40,18 +60,24 @@ static void add_map(struct tp_draw *draw, struct tp_pass *map, const char *unifo
     tp_draw_define(draw, feature, tp_draw_read(draw, uniform, map, TP_BILINEAR));
 }
 
-static void add_maps(struct tp_draw *draw, struct tp_viewport *viewport,
-                     const struct tp_water_body *body)
+static void add_shallows(struct tp_draw *draw, struct tp_viewport *viewport,
+                         const struct tp_water_body *body)
 {
     const struct tp_water *water = body->basin.water;
-    bool in_view = tp_draw_define(draw, "VIEW_DEPTH", water->depth_mode == TP_DEPTH_VIEW);
-    if (in_view || water->refraction.enabled)
+    bool in_view = water->depth_mode == TP_DEPTH_VIEW;
+    if (tp_draw_define(draw, "SCENE_DEPTH", in_view) || water->refraction.enabled)
         tp_draw_read(draw, "u_depth", tp_viewport_depth(viewport), TP_NEAREST);
     if (water->refraction.enabled)
         add_map(draw, tp_viewport_backdrop(viewport), "u_backdrop", "REFRACTION");
     if (!in_view)
         add_map(draw, body->floor, "u_floor", "FLOOR");
-    if (tp_water_uses_field(water)) {
+    if (water->shadow > 0)
+        draw->shared = viewport->shadowed;
+}
+
+static void add_shore(struct tp_draw *draw, const struct tp_water_body *body)
+{
+    if (tp_water_uses_field(body->basin.water)) {
         add_map(draw, body->still.field, "u_still_field", "STILL_FIELD");
         add_map(draw, body->moving.field, "u_moving_field", "MOVING_FIELD");
     }
@@ -68,7 +94,7 @@ static void add_noise(struct tp_draw *draw, const struct tp_basin *basin, double
     TP_FLOATS(draw, "u_noise_tiling", 1 / noise->scale.x, 1 / noise->scale.y, scroll.x, scroll.y);
     TP_FLOATS(draw, "u_distortion", 1 / noise->distortion_scale, noise->distortion,
               basin->textures.distortion_gain);
-    TP_FLOATS(draw, "u_cutoff", noise->cutoff, noise->softness);
+    TP_FLOATS(draw, "u_cutoff", noise->cutoff, 2 * noise->softness + 1e-3F);
 
     struct tp_color spray = water->spray.enabled ? water->spray.color : water->foam.color;
     spray.a *= (float)water->spray.enabled;
@@ -76,8 +102,9 @@ static void add_noise(struct tp_draw *draw, const struct tp_basin *basin, double
     tp_draw_define(draw, "FOAM", water->foam.enabled);
     TP_UNIFORM(draw, "u_spray_color", spray);
     TP_UNIFORM(draw, "u_foam_color", water->foam.color);
-    TP_FLOATS(draw, "u_foam_reach", water->foam.width, water->foam.min_reach,
-              water->foam.max_reach);
+    TP_FLOATS(draw, "u_foam_fade", inverse_of(water->foam.width),
+              inverse_of(water->foam.min_reach));
+    TP_FLOATS(draw, "u_foam_reach", water->foam.min_reach, water->foam.max_reach);
 }
 
 static void add_ripples(struct tp_draw *draw, const struct tp_ripples *ripples, double time)
@@ -87,22 +114,68 @@ static void add_ripples(struct tp_draw *draw, const struct tp_ripples *ripples, 
     TP_UNIFORM(draw, "u_ripple_color", ripples->color);
     TP_FLOATS(draw, "u_rings", ripples->rings, tp_phase((double)ripples->speed * time),
               ripples->threshold, ripples->outline);
-    TP_FLOATS(draw, "u_ripple_noise", ripples->breakup, ripples->wobble, ripples->open_water);
+    TP_FLOATS(draw, "u_ripple_noise", ripples->breakup, 4 * ripples->wobble * ripples->rings,
+              1.25F - 0.75F * ripples->open_water);
+    TP_FLOATS(draw, "u_ring_spacing", ripples->reach * inverse_of(ripples->rings));
     TP_FLOATS(draw, "u_marble_tiling", scroll.x, scroll.y, 1 / ripples->noise_scale);
     TP_UNIFORM(draw, "u_wake_color", ripples->wake.color);
     TP_FLOATS(draw, "u_churn", ripples->wake.churn);
 }
 
-void tp_draw_waves(struct tp_draw *draw, const struct tp_basin *basin, double time, float height)
+static vec3s over_daylight(vec3s light, const struct tp_lighting *lighting)
 {
-    vec4s sines[TP_SWELL_SINES];
+    return glms_vec3_div(light, glms_vec3_maxv(lighting->daylight, glms_vec3_broadcast(1e-6F)));
+}
+
+void tp_draw_waves(struct tp_draw *draw, const struct tp_basin *basin, double time)
+{
+    const struct tp_waves *waves = &basin->water->waves;
+    float turns[3][TP_SWELL_SINES];
+    float heights[TP_SWELL_SINES];
+    float slopes[2][TP_SWELL_SINES];
     for (int i = 0; i < TP_SWELL_SINES; i++) {
         const struct tp_sine *sine = &basin->liquid->swell[i];
-        float phase = basin->water->waves.enabled ? tp_phase(time / (double)sine->period) : 0;
-        sines[i] = (vec4s){{sine->cycles.x, sine->cycles.y, phase, sine->share}};
+        for (int axis = 0; axis < 2; axis++) {
+            turns[axis][i] = sine->cycles.raw[axis];
+            slopes[axis][i] = sine->cycles.raw[axis] * waves->length * sine->share;
+        }
+        turns[2][i] = waves->enabled ? -tp_phase(time / (double)sine->period) : 0;
+        heights[i] = sine->share * basin->swell.height;
     }
-    TP_UNIFORM(draw, "u_sines", sines)->moves = basin->water->waves.enabled;
-    TP_FLOATS(draw, "u_waves", height, basin->water->waves.length, basin->water->waves.shading);
+    TP_UNIFORM(draw, "u_swell_turns", turns)->moves = waves->enabled;
+    TP_UNIFORM(draw, "u_swell_heights", heights);
+    TP_UNIFORM(draw, "u_swell_slopes", slopes);
+}
+
+/* What shades the waves. */
+static void add_waves(struct tp_draw *draw, const struct tp_frame *frame,
+                      const struct tp_basin *basin)
+{
+    const struct tp_waves *waves = &basin->water->waves;
+    const struct tp_lighting *lighting = &frame->lighting;
+    vec2s from_sun = tp_plan(glms_vec3_normalize(frame->scene->sun.direction));
+    vec2s lean = glms_vec2_scale_as(glms_vec2_subs(from_sun, 1e-2F), 0.7F);
+    vec4s glint = glms_vec4(over_daylight(lighting->sun, lighting),
+                            waves->glint * glm_clamp_zo(4 * glms_vec3_max(lighting->sun)));
+    tp_draw_waves(draw, basin, frame->time);
+    TP_FLOATS(draw, "u_waves", 0.9F * waves->length, 5 / waves->length, 0.3F * waves->shading);
+    TP_UNIFORM(draw, "u_lean", lean);
+    if (tp_draw_define(draw, "SPARKLE", glint.a > 0))
+        TP_UNIFORM(draw, "u_glint_color", glint);
+}
+
+/* For footprint_at in water.vert. An eye among the waves sees their faces, and not a plane edge on.
+ */
+static void add_footprint(struct tp_draw *draw, const struct tp_viewport *viewport,
+                          const struct tp_basin *basin)
+{
+    const struct tp_view *view = &viewport->view;
+    float height = view->fov > 0
+                       ? fmaxf(fabsf(view->position.y - basin->cut.level), basin->swell.height)
+                       : fabsf(glms_vec3_normalize(glms_vec3_sub(view->position, view->target)).y);
+    float determinant = view->projection.m00 * view->projection.m11 * fmaxf(height, 1e-4F);
+    TP_FLOATS(draw, "u_pixel_scale", 2 / (determinant * (float)viewport->target.width),
+              2 / (determinant * (float)viewport->target.height));
 }
 
 static void add_far(struct tp_draw *draw, const struct tp_far *far, const struct tp_scene *scene)
@@ -111,15 +184,25 @@ static void add_far(struct tp_draw *draw, const struct tp_far *far, const struct
         tp_premultiply(scene->sky.enabled ? scene->sky.horizon : scene->background);
     TP_UNIFORM(draw, "u_far_color", far->color);
     TP_UNIFORM(draw, "u_horizon_color", horizon);
-    TP_FLOATS(draw, "u_far", far->start, far->end, far->horizon);
+    TP_FLOATS(draw, "u_far", far->start, inverse_of(far->end - far->start),
+              inverse_of(far->horizon));
 }
 
-static void add_refraction(struct tp_draw *draw, const struct tp_refraction *refraction,
-                           double time)
+static void add_refraction(struct tp_draw *draw, const struct tp_viewport *viewport,
+                           const struct tp_refraction *refraction)
 {
-    vec2s scroll = tp_scroll(glms_vec2_scale(tp_vec2(0.8F, -0.6F), refraction->speed), time);
-    TP_FLOATS(draw, "u_refraction", scroll.x, scroll.y, 1 / refraction->scale,
-              refraction->strength);
+    vec2s scroll =
+        tp_scroll(glms_vec2_scale(tp_vec2(0.8F, -0.6F), refraction->speed), viewport->frame->time);
+    mat4s to_clip = tp_view_to_clip(&viewport->view);
+    vec4s steps[2];
+    for (int i = 0; i < 2; i++) {
+        vec4s clip = to_clip.col[2 * i];
+        steps[i] = glms_vec4_scale((vec4s){{(clip.x + clip.w) / 2, (clip.y + clip.w) / 2,
+                                            -viewport->view.to_view.col[2 * i].z, clip.w}},
+                                   refraction->strength);
+    }
+    TP_FLOATS(draw, "u_refraction", scroll.x, scroll.y, 1 / refraction->scale);
+    TP_UNIFORM(draw, "u_screen_steps", steps);
 }
 
 static void add_reflection(struct tp_draw *draw, const struct tp_viewport *viewport,
@@ -144,14 +227,10 @@ static void add_reflection(struct tp_draw *draw, const struct tp_viewport *viewp
 static void add_light(struct tp_draw *draw, const struct tp_lighting *lighting,
                       const struct tp_water *water)
 {
-    vec3s daylight = glms_vec3_maxv(lighting->daylight, glms_vec3_broadcast(1e-6F));
-    vec3s shade = glms_vec3_clamp(glms_vec3_div(lighting->above, daylight), 0, 1);
-    vec4s glint = glms_vec4(glms_vec3_div(lighting->sun, daylight),
-                            water->waves.glint * glm_clamp_zo(4 * glms_vec3_max(lighting->sun)));
-    TP_FLOATS(draw, "u_shadow_strength", water->shadow);
+    vec3s in_shadow = glms_vec3_clamp(over_daylight(lighting->above, lighting), 0, 1);
+    vec3s shade = glms_vec3_scale(glms_vec3_sub(glms_vec3_one(), in_shadow), water->shadow);
     tp_draw_define(draw, "TINTED", !glms_vec3_eq_eps(lighting->daylight, 1));
     TP_UNIFORM(draw, "u_shade", shade);
-    TP_UNIFORM(draw, "u_glint_color", glint);
 }
 
 /* Fans over the rims of the dry hollows. They leave the stencil zero wherever there is water. */
@@ -180,15 +259,33 @@ static struct tp_draw lid_draw(const struct tp_viewport *viewport, const struct 
     };
 }
 
-static void draw_outside_hollows(struct tp_viewport *viewport, const struct tp_basin *basin,
+/* `draw` starts with what open water needs, and each zone adds to it. */
+static void draw_zones(struct tp_viewport *viewport, const struct tp_water_sight *sight,
+                       struct tp_draw draw)
+{
+    const struct tp_sheet *sheet = sight->sheet;
+    for (enum tp_zone zone = 0; sheet->starts[zone] < sheet->indices.count; zone++) {
+        if (zone == TP_ZONE_SHALLOWS)
+            add_shallows(&draw, viewport, sight->body);
+        if (zone == TP_ZONE_SHORE)
+            add_shore(&draw, sight->body);
+        draw.geometry.indices = &sheet->indices.items[sheet->starts[zone]];
+        draw.geometry.index_count = sheet->starts[zone + 1] - sheet->starts[zone];
+        if (draw.geometry.index_count)
+            tp_viewport_draw(viewport, "water", &draw);
+    }
+}
+
+static void draw_outside_hollows(struct tp_viewport *viewport, const struct tp_water_sight *sight,
                                  struct tp_draw *surface)
 {
+    const struct tp_basin *basin = &sight->body->basin;
     struct tp_draw lid = lid_draw(viewport, basin);
     if (lid.geometry.vertex_count) {
         tp_viewport_draw(viewport, "water", &lid);
         surface->state.stencil = TP_STENCIL_OUTSIDE;
     }
-    tp_viewport_draw(viewport, "water", surface);
+    draw_zones(viewport, sight, *surface);
     if (basin->water->splashes.enabled)
         tp_draw_splashes(viewport, basin, surface->state.stencil);
     /* Wound the other way, it clears the stencil for the next water. */
@@ -200,29 +297,29 @@ static void draw_outside_hollows(struct tp_viewport *viewport, const struct tp_b
 void tp_draw_water(struct tp_viewport *viewport, const void *context)
 {
     struct tp_frame *frame = viewport->frame;
-    const struct tp_water_body *body = context;
+    const struct tp_water_sight *sight = context;
+    const struct tp_water_body *body = sight->body;
     const struct tp_water *water = body->basin.water;
-    struct tp_draw draw = tp_sheet_draw(viewport, body, "water.frag");
+    struct tp_draw draw = tp_sheet_draw(viewport, sight, "water.frag");
     draw.state = (struct tp_draw_state){TP_BLEND_OVER, TP_DEPTH_TEST};
-    if (water->shadow > 0)
-        draw.shared = viewport->shadowed;
-    add_maps(&draw, viewport, body);
+    tp_draw_define(&draw, "VIEW_DEPTH", water->depth_mode == TP_DEPTH_VIEW);
     tp_draw_lamps(&draw, frame, &body->bounds, body->pointer);
     TP_UNIFORM(&draw, "u_shallow_color", water->shallow_color);
     TP_UNIFORM(&draw, "u_deep_color", water->deep_color);
-    TP_FLOATS(&draw, "u_max_depth", water->max_depth);
+    TP_FLOATS(&draw, "u_per_max_depth", inverse_of(water->max_depth));
+    add_footprint(&draw, viewport, &body->basin);
     add_light(&draw, &frame->lighting, water);
     if (water->reflection.enabled)
         add_reflection(&draw, viewport, water);
     add_noise(&draw, &body->basin, frame->time);
-    add_refraction(&draw, &water->refraction, frame->time);
+    add_refraction(&draw, viewport, &water->refraction);
     if (tp_draw_define(&draw, "RIPPLES", water->ripples.enabled))
         add_ripples(&draw, &water->ripples, frame->time);
     if (tp_draw_define(&draw, "WAVES", water->waves.enabled))
-        tp_draw_waves(&draw, &body->basin, frame->time, water->waves.height);
+        add_waves(&draw, frame, &body->basin);
     if (tp_draw_define(&draw, "FAR", water->far.enabled))
         add_far(&draw, &water->far, frame->scene);
-    if (tp_basin_round(body->all, viewport) == &body->basin)
+    if (sight->immersed)
         tp_draw_immersed(&draw, viewport, &body->basin);
-    draw_outside_hollows(viewport, &body->basin, &draw);
+    draw_outside_hollows(viewport, sight, &draw);
 }

@@ -42,7 +42,7 @@ void tp_trace(struct tp_frame *frame, struct tp_pass *slice, const struct tp_bas
     const int size[] = {atlas->axes[0].size, atlas->axes[1].size};
     struct tp_view view = tp_view_from_above(basin->area, basin->water->position.y + 1, 2);
     struct tp_draw shared = {&frame->arena, .inputs = tp_camera_inputs(frame, &view, size)};
-    tp_draw_waves(&shared, basin, frame->time, basin->swell.height);
+    tp_draw_waves(&shared, basin, frame->time);
     TP_FLOATS(&shared, "u_trace_level", basin->water->position.y);
     TP_FLOATS(&shared, "u_trace_scale", 2 / (atlas->texel * (float)size[0]),
               2 / (atlas->texel * (float)size[1]), 1 / atlas->texel);

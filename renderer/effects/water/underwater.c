@@ -64,9 +64,11 @@ static bool is_in(const struct tp_basin *basin, const struct tp_view *view)
     return false;
 }
 
-const struct tp_basin *tp_basin_round(const struct tp_water_bodies *bodies,
+const struct tp_basin *tp_basin_round(struct tp_water_bodies *bodies,
                                       const struct tp_viewport *viewport)
 {
+    if (bodies->camera == viewport->camera)
+        return bodies->round;
     const struct tp_basin *lowest = NULL;
     /* A mirror's camera stands under the ground, and is in nothing. */
     for (size_t i = 0; i < bodies->count && !tp_is_mirror(&viewport->view.to_view); i++) {
@@ -77,6 +79,8 @@ const struct tp_basin *tp_basin_round(const struct tp_water_bodies *bodies,
             is_in(basin, &viewport->view))
             lowest = basin;
     }
+    bodies->camera = viewport->camera;
+    bodies->round = lowest;
     return lowest;
 }
 
@@ -134,7 +138,7 @@ static void add_caustics(struct tp_draw *draw, const struct tp_basin *basin,
     vec2s scrolls[] = {tp_scroll(glms_vec2_scale(tp_vec2(1, 0.4F), caustics->speed), time),
                        tp_scroll(glms_vec2_scale(tp_vec2(0.3F, -1.1F), caustics->speed), time)};
     tp_draw_picture(draw, "u_caustics", basin->textures.caustics,
-                    (struct tp_sampling){TP_TILED, .mipmaps = true});
+                    (struct tp_sampling){TP_TILED, .mipmaps = true, .one_level = true});
     struct tp_color color = tp_color_under(caustics->color, frame->lighting.sunshine);
     TP_UNIFORM(draw, "u_caustic_color", color);
     TP_UNIFORM(draw, "u_caustic_scroll", scrolls)->moves = true;
@@ -157,7 +161,7 @@ void tp_dress_in_water(void *state, const struct tp_viewport *viewport, const st
 {
     const float flush_tolerance = 1e-4F;
     const struct tp_frame *frame = viewport->frame;
-    const struct tp_water_bodies *bodies = state;
+    struct tp_water_bodies *bodies = state;
     const struct tp_box *bounds = item->body ? &item->body->bounds : &item->bounds;
     /* A top that lies in a water's plane would fight it for each pixel, so it is made to win. */
     for (size_t i = 0; i < bodies->count; i++) {
@@ -182,7 +186,7 @@ void tp_dress_in_water(void *state, const struct tp_viewport *viewport, const st
         add_hollow(draw, hollow);
     if (round) {
         tp_draw_immersed(draw, viewport, basin);
-        tp_draw_waves(draw, basin, frame->time, basin->swell.height);
+        tp_draw_waves(draw, basin, frame->time);
     }
 }
 
@@ -199,11 +203,11 @@ void tp_draw_murk(struct tp_viewport *viewport, const struct tp_basin *basin)
 
 /* Where water that is not clear has no bed, the view through it ends in its deep colour and not in
  * the sky. That hides the edge of whatever bed there is. */
-void tp_draw_abyss(struct tp_viewport *viewport, const struct tp_water_body *body)
+void tp_draw_abyss(struct tp_viewport *viewport, const struct tp_water_sight *sight)
 {
     struct tp_color color =
-        tp_color_under(body->basin.water->deep_color, viewport->frame->lighting.daylight);
-    struct tp_draw draw = tp_sheet_draw(viewport, body, "abyss.frag");
+        tp_color_under(sight->body->basin.water->deep_color, viewport->frame->lighting.daylight);
+    struct tp_draw draw = tp_sheet_draw(viewport, sight, "abyss.frag");
     draw.state.depth = TP_DEPTH_TEST;
     tp_draw_define(&draw, "BEHIND_ALL", true);
     TP_UNIFORM(&draw, "u_color", color);

@@ -48,19 +48,25 @@ static bool prepare(void *state, struct tp_frame *frame, struct tp_error *error)
 {
     struct tp_water_bodies *bodies = state;
     const struct tp_waters *waters = tp_extension_of(frame->scene, &tp_water_fields.scene);
+    if (!waters->water.count)
+        return true;
+    struct tp_traceables traceables = tp_traceables_of(frame);
+    tp_arena_adopt(&frame->arena, traceables.items.items);
     TP_EACH (water, waters->water) {
         struct tp_water_body *body = &bodies->items[bodies->count++];
         struct tp_basin_spec spec = {
-            frame, water, &frame->world.liquids.items[bodies->first_liquid + bodies->count - 1],
-            frame->tier->map_size, .all_maps = strcasecmp(frame->output, "color") != 0};
+            frame,
+            &traceables,
+            water,
+            &frame->world.liquids.items[bodies->first_liquid + bodies->count - 1],
+            frame->tier->map_size,
+            .all_maps = strcasecmp(frame->output, "color") != 0};
         body->pointer = tp_arena_adopt(&frame->arena, tp_format("/water/%zu", bodies->count - 1));
-        body->all = bodies;
         body->bounds = scenery_of(water).bounds;
         if (!tp_basin_init(&body->basin, &spec, error)) {
             tp_error_locate(error, "%s", body->pointer);
             return false;
         }
-        tp_sheet_init(&body->sheet, &body->basin);
         body->still = tp_add_shore(frame, &body->basin, false);
         body->moving = tp_add_shore(frame, &body->basin, true);
         body->wake = tp_add_wake(frame, &body->basin);
@@ -82,19 +88,24 @@ static int lowest_first(const void *a, const void *b)
 
 static void draw(void *state, struct tp_viewport *viewport)
 {
-    const struct tp_water_bodies *bodies = state;
+    struct tp_water_bodies *bodies = state;
+    struct tp_arena *arena = &viewport->frame->arena;
+    const struct tp_basin *round = tp_basin_round(bodies, viewport);
     const struct tp_water_body *sorted[TP_MAX_WATERS];
     for (size_t i = 0; i < bodies->count; i++)
         sorted[i] = &bodies->items[i];
     qsort(sorted, bodies->count, sizeof(const struct tp_water_body *), lowest_first);
     for (size_t i = 0; i < bodies->count; i++) {
         const struct tp_water *water = sorted[i]->basin.water;
+        struct tp_water_sight *sight = tp_arena_alloc(arena, 1, sizeof(*sight));
+        *sight =
+            (struct tp_water_sight){sorted[i], tp_sheet_create(arena, &sorted[i]->basin, viewport),
+                                    round == &sorted[i]->basin};
         if (water->visibility > 0 && viewport->view.position.y > water->position.y)
-            tp_draw_abyss(viewport, sorted[i]);
-        TP_PUSH(viewport->dividers, (struct tp_divider){water->position.y, sorted[i]->bounds,
-                                                        tp_draw_water, sorted[i]});
+            tp_draw_abyss(viewport, sight);
+        TP_PUSH(viewport->dividers,
+                (struct tp_divider){water->position.y, sorted[i]->bounds, tp_draw_water, sight});
     }
-    const struct tp_basin *round = tp_basin_round(bodies, viewport);
     if (round)
         tp_draw_murk(viewport, round);
 }
@@ -102,10 +113,8 @@ static void draw(void *state, struct tp_viewport *viewport)
 static void finish(void *state)
 {
     struct tp_water_bodies *bodies = state;
-    for (size_t i = 0; i < bodies->count; i++) {
-        tp_sheet_finish(&bodies->items[i].sheet);
+    for (size_t i = 0; i < bodies->count; i++)
         tp_basin_finish(&bodies->items[i].basin);
-    }
 }
 
 const struct tp_effect tp_water_effect = {

@@ -14,10 +14,8 @@ struct tp_shore_maps {
 /* One body of water in one frame. A map that it has no use for is NULL. */
 struct tp_water_body {
     struct tp_basin basin;
-    const struct tp_water_bodies *all;
     const char *pointer;
     struct tp_box bounds;
-    struct tp_sheet sheet;
     struct tp_shore_maps still;
     struct tp_shore_maps moving;
     struct tp_pass *wake;
@@ -28,6 +26,16 @@ struct tp_water_bodies {
     struct tp_water_body items[TP_MAX_WATERS];
     size_t count;
     size_t first_liquid; /* among the world's */
+    /* The latest answer of tp_basin_round, which each item of a view asks for. */
+    const struct tp_input *camera;
+    const struct tp_basin *round;
+};
+
+/* A body of water as one viewport sees it. */
+struct tp_water_sight {
+    const struct tp_water_body *body;
+    const struct tp_sheet *sheet;
+    bool immersed;
 };
 
 struct tp_shore_maps tp_add_shore(struct tp_frame *frame, const struct tp_basin *basin,
@@ -42,11 +50,11 @@ struct tp_pass *tp_add_wake(struct tp_frame *frame, const struct tp_basin *basin
 struct tp_pass *tp_add_floor(struct tp_frame *frame, const struct tp_basin *basin);
 
 /* Starts a draw of the surface with water.vert and `fragment`, which may use maps.glsl. */
-struct tp_draw tp_sheet_draw(const struct tp_viewport *viewport, const struct tp_water_body *body,
+struct tp_draw tp_sheet_draw(const struct tp_viewport *viewport, const struct tp_water_sight *sight,
                              const char *fragment);
 /* Gives a draw the inputs of waves.glsl. */
-void tp_draw_waves(struct tp_draw *draw, const struct tp_basin *basin, double time, float height);
-/* A divider's `draw`, for a tp_water_body. */
+void tp_draw_waves(struct tp_draw *draw, const struct tp_basin *basin, double time);
+/* A divider's `draw`, for a tp_water_sight. */
 void tp_draw_water(struct tp_viewport *viewport, const void *context);
 
 /* Adds the bodies that have lately fallen in to the frame's plunges. */
@@ -56,7 +64,7 @@ void tp_draw_splashes(struct tp_viewport *viewport, const struct tp_basin *basin
                       enum tp_stencil stencil);
 
 /* The water that a camera is in, wholly or partly; or NULL. */
-const struct tp_basin *tp_basin_round(const struct tp_water_bodies *bodies,
+const struct tp_basin *tp_basin_round(struct tp_water_bodies *bodies,
                                       const struct tp_viewport *viewport);
 /* Gives a draw the inputs of murk.glsl. */
 void tp_draw_immersed(struct tp_draw *draw, const struct tp_viewport *viewport,
@@ -66,7 +74,7 @@ void tp_dress_in_water(void *state, const struct tp_viewport *viewport, const st
                        struct tp_draw *draw);
 /* These fill the view where there is only water: from within it, and from above. */
 void tp_draw_murk(struct tp_viewport *viewport, const struct tp_basin *basin);
-void tp_draw_abyss(struct tp_viewport *viewport, const struct tp_water_body *body);
+void tp_draw_abyss(struct tp_viewport *viewport, const struct tp_water_sight *sight);
 
 extern const char *const tp_water_outputs[];
 /* An effect's `show`, for tp_water_bodies. */
