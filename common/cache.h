@@ -13,6 +13,9 @@ struct tp_cache_item {
 };
 
 struct tp_cache *tp_cache_create(size_t budget_bytes);
+/* A cache with its own figures, whose items compete with the other's for one budget. Trimming
+ * either trims both. Destroy it before the other. */
+struct tp_cache *tp_cache_create_within(struct tp_cache *other);
 void tp_cache_destroy(struct tp_cache *cache);
 
 void *tp_cache_find(struct tp_cache *cache, const struct tp_digest *key);

@@ -90,6 +90,8 @@ static bool check_tokens(const char *text, bool allows_extras, struct tp_error *
             cause = next == '}' || next == ']' ? "remove this trailing comma" : NULL;
         } else if (*at == '/' || *at == '#') {
             cause = comment_advice;
+        } else if ((unsigned char)*at <= '9' && *at != '\'') {
+            continue;
         } else if (*at == '\'' || tp_starts_with(at, "\u201c")) {
             cause = "strings need straight double quotes";
         } else if (tp_starts_with(at, "NaN") || tp_starts_with(at, "Infinity")) {

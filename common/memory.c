@@ -5,9 +5,17 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 
 enum {
-    LARGE_PAGE = 2 << 20
+    LARGE_PAGE = 2 << 20,
+    ARENA_BLOCK = 32 << 10,
+#ifdef __SANITIZE_ADDRESS__
+    LARGEST_CUT = 0, /* so that each allocation has guards of its own */
+#else
+    LARGEST_CUT = 1 << 10,
+#endif
+    ALLOCATIONS_BEFORE_CUTTING = 256,
 };
 
 static void *checked(void *block)
@@ -57,7 +65,19 @@ void *tp_reserve(void *items, size_t *room, size_t needed, size_t size)
 
 void *tp_arena_alloc(struct tp_arena *arena, size_t count, size_t size)
 {
-    return tp_arena_adopt(arena, tp_alloc(count, size));
+    /* An arena that stays small should not hold a whole block. */
+    size_t bytes = 0;
+    if (__builtin_mul_overflow(count, size, &bytes) || bytes > LARGEST_CUT ||
+        arena->blocks.count < ALLOCATIONS_BEFORE_CUTTING)
+        return tp_arena_adopt(arena, tp_alloc(count, size));
+    bytes = roundup(MAX(bytes, 1), _Alignof(max_align_t));
+    if (bytes > arena->spare_bytes) {
+        arena->spare = tp_arena_adopt(arena, tp_alloc(1, ARENA_BLOCK));
+        arena->spare_bytes = ARENA_BLOCK;
+    }
+    arena->spare_bytes -= bytes;
+    arena->spare += bytes;
+    return arena->spare - bytes;
 }
 
 void *tp_arena_adopt(struct tp_arena *arena, void *block)

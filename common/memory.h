@@ -56,6 +56,8 @@ void tp_tree_forget(void *tree);
 /* Owns many allocations that end together. Zero is empty. */
 struct tp_arena {
     TP_ARRAY(void *) blocks;
+    char *spare; /* what is left of the block that small allocations are cut from */
+    size_t spare_bytes;
 };
 
 void *tp_arena_alloc(struct tp_arena *arena, size_t count, size_t size)

@@ -11,6 +11,8 @@ static void add_passes(cJSON *record, const struct tp_task *task)
     TP_EACH (cost, task->run.passes) {
         cJSON *json = tp_pass_cost_to_json(cost);
         tp_json_add_rounded(json, "ms", cost->ms, TP_MS_DECIMALS);
+        if (cost->spared_ms > 0)
+            tp_json_add_rounded(json, "spared_ms", cost->spared_ms, TP_MS_DECIMALS);
         cJSON_AddBoolToObject(json, "cold", cost->tally.programs > 0);
         if (task->query.digests) {
             tp_json_add_text(json, "digest", tp_digest_format(&cost->digest).hex);

@@ -10,7 +10,7 @@ struct tp_renderer *tp_renderer_create(const char *device_id, const char *asset_
         free(renderer);
         return NULL;
     }
-    renderer->cache = tp_cache_create(cache_bytes);
+    renderer->cache = tp_cache_create_within(renderer->gpu.cache);
     renderer->asset_folder = tp_format("%s", asset_folder);
     return renderer;
 }
@@ -19,6 +19,7 @@ void tp_renderer_destroy(struct tp_renderer *renderer)
 {
     if (!renderer)
         return;
+    tp_parser_finish(&renderer->last.parser);
     tp_cache_destroy(renderer->cache);
     tp_gpu_finish(&renderer->gpu);
     free(renderer->asset_folder);

@@ -8,8 +8,8 @@
 struct tp_renderer;
 
 /* `device_id` may be NULL for the default device. `asset_folder` holds each asset as a file named
- * by its SHA-256 in lower-case hex. `cache_bytes` caps each of the two caches. A device that is not
- * there fails with TP_FAULT_NO_DEVICE. */
+ * by its SHA-256 in lower-case hex. `cache_bytes` caps all that it keeps between frames. A device
+ * that is not there fails with TP_FAULT_NO_DEVICE. */
 struct tp_renderer *tp_renderer_create(const char *device_id, const char *asset_folder,
                                        size_t cache_bytes, struct tp_error *error);
 void tp_renderer_destroy(struct tp_renderer *renderer);

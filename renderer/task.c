@@ -18,6 +18,21 @@ static bool choose_size(struct tp_task *task, struct tp_error *error)
                      task->size[1], limit);
 }
 
+static bool parse_scene(struct tp_task *task, struct tp_error *error)
+{
+    struct tp_parsed_scene *last = &task->renderer->last;
+    struct tp_digest text = tp_digest_of(task->request->scene);
+    if (!tp_digest_equal(&text, &last->text)) {
+        tp_parser_finish(&last->parser);
+        last->text = (struct tp_digest){0};
+        if (!tp_scene_parse_text(&last->parser, task->request->scene, &last->scene, error))
+            return false;
+        last->text = text;
+    }
+    task->scene = last->scene;
+    return true;
+}
+
 bool tp_task_parse(struct tp_task *task, struct tp_renderer *renderer,
                    const struct tp_request *request, struct tp_error *error)
 {
@@ -28,7 +43,7 @@ bool tp_task_parse(struct tp_task *task, struct tp_renderer *renderer,
                    &task->scene.absent},
     };
     return tp_query_parse(&task->parser, request->query, &task->query, error) &&
-           tp_scene_parse_text(&task->parser, request->scene, &task->scene, error);
+           parse_scene(task, error);
 }
 
 bool tp_task_init(struct tp_task *task, struct tp_renderer *renderer,
@@ -55,7 +70,6 @@ void tp_task_drop_frame(struct tp_task *task)
     task->has_frame = false;
     tp_run_finish(&task->run);
     tp_frame_finish(&task->frame);
-    tp_cache_trim(task->renderer->gpu.cache);
     tp_cache_trim(task->renderer->cache);
 }
 
@@ -113,6 +127,9 @@ bool tp_task_draw(struct tp_task *task, double time, enum tp_clock clock, struct
     task->run.dry = task->dry;
     if (task->query.cold)
         task->run.reuse = TP_REUSE_NOTHING;
+    if (task->run.reuse == TP_REUSE_ALL && !task->query.digests && !task->dry &&
+        task->renderer->gpu.capabilities.copies_images)
+        task->run.recent = &task->renderer->recent;
     if (!tp_task_run(task, error))
         return false;
     tp_feedback_account(task);

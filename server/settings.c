@@ -22,7 +22,7 @@ static const struct tp_option options[] = {
      AT(workers), 1, 64},
     {"worker-memory", "MIB", "The memory that one worker may allocate (6144)", TP_OPTION_INTEGER,
      AT(worker_mib), 256, 1 << 20},
-    {"cache-size", "MIB", "The size of each of a worker's two caches (384)", TP_OPTION_INTEGER,
+    {"cache-size", "MIB", "The size of all of a worker's caches together (480)", TP_OPTION_INTEGER,
      AT(cache_mib), 1, 1 << 20},
     {"store-size", "MIB", "The size past which stored files are evicted (4096)", TP_OPTION_INTEGER,
      AT(store_mib), 1, 1 << 24},
@@ -56,7 +56,7 @@ bool tp_settings_parse(struct tp_settings *settings, int count, char **words,
         .workers = 2,
         .store_mib = 4096,
         .worker_mib = 6144,
-        .cache_mib = 384,
+        .cache_mib = 480,
     };
     struct tp_strings operands = {0};
     struct tp_command_line line = {.count = count, .words = words, .options = options};

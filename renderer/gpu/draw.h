@@ -73,7 +73,8 @@ struct tp_input {
     const struct tp_input *older;
     const char *name;
     enum tp_input_kind kind;
-    bool moves; /* it will have another value at another time */
+    bool moves;    /* it will have another value at another time */
+    bool of_place; /* an instance brings its own */
     struct tp_sampling sampling;
     union {
         const char *text;
@@ -91,6 +92,11 @@ struct tp_subject {
     const struct tp_part *part;
 };
 
+/* The first three rows of a matrix, for place.glsl. */
+struct tp_instance {
+    vec4s rows[3];
+};
+
 struct tp_draw {
     struct tp_arena *arena; /* owns its inputs */
     const char *vertex;     /* file names */
@@ -99,8 +105,14 @@ struct tp_draw {
     struct tp_draw_state state;
     const struct tp_input *inputs;
     const struct tp_input *shared; /* a second, older list: the camera's, say */
-    struct tp_program *program;    /* once tp_program_find has run */
+    /* Its matrix, among the inputs, if it may become an instance of a like draw; or NULL. */
+    const struct tp_input *place;
     struct tp_subject subject;
+    /* Once it stands for many: */
+    const struct tp_instance *instances;
+    const struct tp_subject *subjects;
+    size_t instance_count;
+    struct tp_program *program; /* once tp_program_find has run */
 };
 
 /* `input`, or if that is NULL, the list in `rest`, which is then used up. */
@@ -141,10 +153,14 @@ void tp_draw_picture(struct tp_draw *draw, const char *name, const struct tp_pic
 #define TP_FLOATS(draw, name, ...) \
     tp_draw_floats(draw, name, (const float[]){__VA_ARGS__}, sizeof((const float[]){__VA_ARGS__}))
 
+/* One of a draw's instances, as a draw with its own `subject`. */
+struct tp_draw tp_draw_instance(const struct tp_draw *draw, size_t index);
 /* The newest uniform of that name, or NULL. */
 const struct tp_input *tp_draw_uniform(const struct tp_draw *draw, const char *name);
 /* A quick test that two draws have one program. It may say no where they do. */
 bool tp_draws_share_source(const struct tp_draw *first, const struct tp_draw *second);
+/* Orders draws whose geometry has a key. 0 means that they differ in no more than their place. */
+int tp_draw_compare_looks(const struct tp_draw *first, const struct tp_draw *second);
 /* Adds all that decides the draw's pixels, which leaves out the inputs that its program doesn't
  * use. Returns whether any of that moves. */
 bool tp_draw_hash(const struct tp_draw *draw, struct tp_hasher *hasher);

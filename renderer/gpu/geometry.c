@@ -1,5 +1,7 @@
 #include "renderer/gpu/geometry.h"
 
+#include <string.h>
+
 const struct tp_layout tp_vertex_layout = {
     sizeof(struct tp_vertex),
     {
@@ -91,4 +93,36 @@ void tp_geometry_bind(struct tp_gpu *gpu, const struct tp_geometry *geometry)
     size_t bytes = upload(geometry, buffers, GL_STATIC_DRAW);
     tp_cache_add(gpu->cache, geometry->key,
                  (struct tp_cache_item){buffers, bytes, destroy_buffers});
+}
+
+void tp_geometry_bind_copies(struct tp_gpu *gpu, const struct tp_geometry *geometry, size_t copies)
+{
+    /* A power of two, so that the number in view can change with no new buffers. */
+    size_t count = 1;
+    while (count < copies)
+        count *= 2;
+    struct tp_hasher hasher = tp_hasher_start("copies");
+    TP_HASH(&hasher, *geometry->key);
+    TP_HASH(&hasher, count);
+    struct tp_digest key = tp_hasher_end(&hasher);
+    const GLuint *buffers = tp_cache_find(gpu->cache, &key);
+    if (buffers) {
+        bind_buffers(buffers);
+        return;
+    }
+    size_t vertex_bytes = geometry->vertex_count * geometry->layout->stride;
+    char *vertices = tp_alloc(count, vertex_bytes);
+    uint32_t *indices = tp_alloc(count * geometry->index_count, sizeof(*indices));
+    for (size_t copy = 0; copy < count; copy++) {
+        memcpy(vertices + copy * vertex_bytes, geometry->vertices, vertex_bytes);
+        for (size_t i = 0; i < geometry->index_count; i++)
+            indices[copy * geometry->index_count + i] =
+                (uint32_t)(copy * geometry->vertex_count) + geometry->indices[i];
+    }
+    tp_geometry_bind(gpu, &(struct tp_geometry){geometry->layout, geometry->primitive, vertices,
+                                                count * geometry->vertex_count, indices,
+                                                count * geometry->index_count, &key,
+                                                .streamed = geometry->streamed});
+    free(vertices);
+    free(indices);
 }

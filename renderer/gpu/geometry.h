@@ -49,3 +49,5 @@ void tp_batch_add(struct tp_batch *batch, const void *corners);
 void tp_geometry_hash(const struct tp_geometry *geometry, struct tp_hasher *hasher);
 /* Binds the geometry's vertex and index buffers. */
 void tp_geometry_bind(struct tp_gpu *gpu, const struct tp_geometry *geometry);
+/* The same for at least this many copies of indexed geometry that has a key, one after another. */
+void tp_geometry_bind_copies(struct tp_gpu *gpu, const struct tp_geometry *geometry, size_t copies);

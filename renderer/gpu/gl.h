@@ -30,14 +30,14 @@
 /* Those that serve only where the device's capabilities say so. */
 #define TP_OPTIONAL_FUNCTIONS(X) \
     X(BlitFramebuffer) X(RenderbufferStorageMultisample) X(TexStorage2DMultisample) \
-    X(InvalidateFramebuffer) X(DiscardFramebufferEXT) \
+    X(DrawElementsInstanced) X(VertexAttribDivisor) X(InvalidateFramebuffer) X(DiscardFramebufferEXT) \
     X(Uniform1uiv) X(Uniform2uiv) X(Uniform3uiv) X(Uniform4uiv)
 
 /* Those of extensions, which are core in desktop GL under the plain name. */
 #define TP_EXTENSION_FUNCTIONS(X) \
     X(GenQueries, EXT) X(DeleteQueries, EXT) X(BeginQuery, EXT) X(EndQuery, EXT) \
     X(GetQueryiv, EXT) X(GetQueryObjectui64v, EXT) X(GetGraphicsResetStatus, EXT) \
-    X(PushDebugGroup, KHR) X(PopDebugGroup, KHR)
+    X(CopyImageSubData, EXT) X(PushDebugGroup, KHR) X(PopDebugGroup, KHR)
 /* clang-format on */
 
 struct tp_gl {

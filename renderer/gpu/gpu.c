@@ -19,6 +19,7 @@ static void probe_desktop(struct tp_capabilities *can, const char *extensions, b
         extensions, TP_NAMES("GL_ARB_ES2_compatibility", "GL_ARB_framebuffer_object"));
     can->gles3 = tp_has_word(extensions, "GL_ARB_ES3_compatibility");
     can->half_targets = can->float_targets = can->gles3;
+    can->copies_images = can->gles3 && tp_has_word(extensions, "GL_ARB_copy_image");
     can->invalidates = tp_has_word(extensions, "GL_ARB_invalidate_subdata");
     *timers = tp_has_word(extensions, "GL_ARB_timer_query");
     tp_gl.Enable(DESKTOP_PROGRAM_POINT_SIZE);
@@ -37,6 +38,7 @@ static void probe_embedded(struct tp_capabilities *can, const char *extensions, 
     can->float_targets =
         can->gles3 && !first_missing(extensions, TP_NAMES("GL_EXT_color_buffer_float",
                                                           "GL_OES_texture_float_linear"));
+    can->copies_images = can->gles3 && tp_has_word(extensions, "GL_EXT_copy_image");
     can->invalidates = can->gles3;
     can->discards = tp_has_word(extensions, "GL_EXT_discard_framebuffer");
     can->reset_status = tp_has_word(extensions, "GL_EXT_robustness");
@@ -74,6 +76,7 @@ bool tp_gpu_init(struct tp_gpu *gpu, const char *device_id, size_t cache_bytes,
     probe(&gpu->capabilities, &gpu->device);
     tp_gl.Disable(GL_DITHER);
     tp_gl.GenBuffers(TP_COUNT(gpu->stream_buffers), gpu->stream_buffers);
+    tp_gl.GenBuffers(1, &gpu->instance_buffer);
     gpu->cache = tp_cache_create(cache_bytes);
     return true;
 }
@@ -82,6 +85,7 @@ void tp_gpu_finish(struct tp_gpu *gpu)
 {
     tp_cache_destroy(gpu->cache);
     tp_gl.DeleteBuffers(TP_COUNT(gpu->stream_buffers), gpu->stream_buffers);
+    tp_gl.DeleteBuffers(1, &gpu->instance_buffer);
     tp_device_close(&gpu->device);
 }
 

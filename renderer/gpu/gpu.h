@@ -12,6 +12,7 @@ struct tp_capabilities {
     bool gles3;
     bool half_targets;
     bool float_targets; /* which can be filtered too */
+    bool copies_images;
     bool debug_groups;
     bool invalidates; /* by glInvalidateFramebuffer */
     bool discards;    /* by EXT_discard_framebuffer */
@@ -40,7 +41,9 @@ struct tp_gpu {
     const char *version;
     struct tp_cache *cache; /* programs, textures, meshes and targets */
     GLuint stream_buffers[2];
+    GLuint instance_buffer;
     unsigned enabled_attributes;
+    unsigned instanced_attributes;
     bool lost;
 
     const struct tp_tier *tier;

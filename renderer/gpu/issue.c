@@ -58,10 +58,10 @@ static void set_uniforms(struct tp_gpu *gpu, const struct tp_draw *draw)
     }
 }
 
-static void set_attributes(struct tp_gpu *gpu, const struct tp_program *program,
-                           const struct tp_layout *layout)
+/* Points the program's attributes at the bound buffer, and returns a bit for each location. */
+static unsigned point_attributes(const struct tp_program *program, const struct tp_layout *layout)
 {
-    unsigned enabled = 0;
+    unsigned pointed = 0;
     for (size_t i = 0; i < TP_COUNT(layout->attributes) && layout->attributes[i].name; i++) {
         const struct tp_attribute *attribute = &layout->attributes[i];
         TP_EACH (variable, program->attributes) {
@@ -72,16 +72,25 @@ static void set_attributes(struct tp_gpu *gpu, const struct tp_program *program,
             tp_gl.VertexAttribPointer((GLuint)variable->location, attribute->components,
                                       attribute->bytes ? GL_UNSIGNED_BYTE : GL_FLOAT,
                                       attribute->bytes, (GLsizei)layout->stride, offset);
-            enabled |= 1U << variable->location;
+            pointed |= 1U << variable->location;
         }
     }
-    for (unsigned changed = enabled ^ gpu->enabled_attributes, at = 0; changed;
-         changed >>= 1, at++) {
-        if (changed & 1)
+    return pointed;
+}
+
+static void enable_attributes(struct tp_gpu *gpu, unsigned enabled, unsigned instanced)
+{
+    unsigned toggled = enabled ^ gpu->enabled_attributes;
+    unsigned divided = instanced ^ gpu->instanced_attributes;
+    for (GLuint at = 0; (toggled | divided) >> at; at++) {
+        if (toggled >> at & 1)
             (enabled >> at & 1 ? tp_gl.EnableVertexAttribArray
                                : tp_gl.DisableVertexAttribArray)(at);
+        if (divided >> at & 1)
+            tp_gl.VertexAttribDivisor(at, instanced >> at & 1);
     }
     gpu->enabled_attributes = enabled;
+    gpu->instanced_attributes = instanced;
 }
 
 static void set_state(const struct tp_draw_state *state, const struct tp_target_spec *target)
@@ -117,25 +126,79 @@ static void set_state(const struct tp_draw_state *state, const struct tp_target_
     tp_gl.StencilOpSeparate(GL_BACK, GL_KEEP, GL_KEEP, winds ? GL_DECR_WRAP : GL_KEEP);
 }
 
+static const GLenum modes[] = {
+    [TP_PRIMITIVE_TRIANGLES] = GL_TRIANGLES,
+    [TP_PRIMITIVE_LINES] = GL_LINES,
+    [TP_PRIMITIVE_POINTS] = GL_POINTS,
+};
+
+static void tally(struct tp_gpu *gpu, enum tp_primitive primitive, size_t corners)
+{
+    gpu->tally.draws++;
+    gpu->tally.triangles += primitive == TP_PRIMITIVE_TRIANGLES ? corners / 3 : 0;
+}
+
 static void send(struct tp_gpu *gpu, const struct tp_program *program,
                  const struct tp_geometry *geometry)
 {
-    static const GLenum modes[] = {
-        [TP_PRIMITIVE_TRIANGLES] = GL_TRIANGLES,
-        [TP_PRIMITIVE_LINES] = GL_LINES,
-        [TP_PRIMITIVE_POINTS] = GL_POINTS,
-    };
     size_t count = geometry->indices ? geometry->index_count : geometry->vertex_count;
     if (!count)
         return;
     tp_geometry_bind(gpu, geometry);
-    set_attributes(gpu, program, geometry->layout);
+    enable_attributes(gpu, point_attributes(program, geometry->layout), 0);
     if (geometry->indices)
         tp_gl.DrawElements(modes[geometry->primitive], (GLsizei)count, GL_UNSIGNED_INT, NULL);
     else
         tp_gl.DrawArrays(modes[geometry->primitive], 0, (GLsizei)count);
-    gpu->tally.draws++;
-    gpu->tally.triangles += geometry->primitive == TP_PRIMITIVE_TRIANGLES ? count / 3 : 0;
+    tally(gpu, geometry->primitive, count);
+}
+
+/* Streams places for the program's attributes, and returns a bit for each of those. */
+static unsigned point_at_places(struct tp_gpu *gpu, const struct tp_program *program,
+                                const struct tp_instance *places, size_t count)
+{
+    static const struct tp_layout layout = {
+        sizeof(*places),
+        {{"a_row_x", 4, 0}, {"a_row_y", 4, sizeof(vec4s)}, {"a_row_z", 4, 2 * sizeof(vec4s)}}};
+    tp_gl.BindBuffer(GL_ARRAY_BUFFER, gpu->instance_buffer);
+    tp_gl.BufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof(*places)), places,
+                     GL_STREAM_DRAW);
+    return point_attributes(program, &layout);
+}
+
+static void send_instances(struct tp_gpu *gpu, const struct tp_draw *draw)
+{
+    const struct tp_geometry *geometry = &draw->geometry;
+    unsigned instanced = point_at_places(gpu, draw->program, draw->instances, draw->instance_count);
+    tp_geometry_bind(gpu, geometry);
+    enable_attributes(gpu, point_attributes(draw->program, geometry->layout) | instanced,
+                      instanced);
+    tp_gl.DrawElementsInstanced(modes[geometry->primitive], (GLsizei)geometry->index_count,
+                                GL_UNSIGNED_INT, NULL, (GLsizei)draw->instance_count);
+    tally(gpu, geometry->primitive, geometry->index_count * draw->instance_count);
+}
+
+/* For GLES 2.0: the mesh many times over, with a place for each vertex. */
+static void send_batches(struct tp_gpu *gpu, const struct tp_draw *draw)
+{
+    const struct tp_geometry *geometry = &draw->geometry;
+    size_t most = BATCH_VERTICES / geometry->vertex_count;
+    struct tp_instance *places = tp_resize(NULL, BATCH_VERTICES, sizeof(*places));
+    for (size_t first = 0; first < draw->instance_count; first += most) {
+        size_t copies = MIN(most, draw->instance_count - first);
+        struct tp_instance *place = places;
+        for (size_t i = first; i < first + copies; i++) {
+            for (size_t vertex = 0; vertex < geometry->vertex_count; vertex++)
+                *place++ = draw->instances[i];
+        }
+        unsigned placed = point_at_places(gpu, draw->program, places, (size_t)(place - places));
+        tp_geometry_bind_copies(gpu, geometry, copies);
+        enable_attributes(gpu, point_attributes(draw->program, geometry->layout) | placed, 0);
+        tp_gl.DrawElements(modes[geometry->primitive], (GLsizei)(copies * geometry->index_count),
+                           GL_UNSIGNED_INT, NULL);
+        tally(gpu, geometry->primitive, copies * geometry->index_count);
+    }
+    free(places);
 }
 
 struct tp_batch {
@@ -161,17 +224,25 @@ void tp_batch_add(struct tp_batch *batch, const void *corners)
         flush(batch);
 }
 
+static void send_generated(struct tp_gpu *gpu, const struct tp_draw *draw)
+{
+    struct tp_batch batch = {gpu, draw};
+    draw->geometry.generate(draw->geometry.vertices, &batch);
+    flush(&batch);
+    tp_buffer_finish(&batch.vertices);
+}
+
 void tp_gpu_draw(struct tp_gpu *gpu, const struct tp_draw *draw)
 {
     tp_gl.UseProgram(draw->program->name);
     set_uniforms(gpu, draw);
     set_state(&draw->state, &gpu->bound->spec);
-    if (!draw->geometry.generate) {
+    if (draw->geometry.generate)
+        send_generated(gpu, draw);
+    else if (!draw->instances)
         send(gpu, draw->program, &draw->geometry);
-        return;
-    }
-    struct tp_batch batch = {gpu, draw};
-    draw->geometry.generate(draw->geometry.vertices, &batch);
-    flush(&batch);
-    tp_buffer_finish(&batch.vertices);
+    else if (gpu->tier->api == TP_API_GLES2)
+        send_batches(gpu, draw);
+    else
+        send_instances(gpu, draw);
 }

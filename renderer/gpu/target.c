@@ -99,11 +99,23 @@ void tp_target_hash(const struct tp_target_spec *spec, struct tp_hasher *hasher)
     TP_HASH(hasher, shape);
 }
 
+static struct tp_digest key_of(const struct tp_target_spec *spec, struct tp_hasher name)
+{
+    tp_target_hash(spec, &name);
+    return tp_hasher_end(&name);
+}
+
+struct tp_target *tp_target_peek(struct tp_gpu *gpu, struct tp_target_spec spec,
+                                 struct tp_hasher name)
+{
+    struct tp_digest key = key_of(&spec, name);
+    return tp_cache_find(gpu->cache, &key);
+}
+
 struct tp_target *tp_target_find(struct tp_gpu *gpu, struct tp_target_spec spec,
                                  struct tp_hasher name, struct tp_error *error)
 {
-    tp_target_hash(&spec, &name);
-    struct tp_digest key = tp_hasher_end(&name);
+    struct tp_digest key = key_of(&spec, name);
     struct tp_target *target = tp_cache_find(gpu->cache, &key);
     if (!target && (target = create_target(gpu, spec, error)))
         tp_cache_add(gpu->cache, &key,
@@ -158,6 +170,28 @@ void tp_target_resolve(const struct tp_target *source)
     tp_gl.BindFramebuffer(GL_READ_FRAMEBUFFER, source->framebuffer);
     tp_gl.BlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT,
                           GL_NEAREST);
+}
+
+static void copy_image(GLuint to, GLuint from, GLenum kind, const struct tp_target_spec *spec)
+{
+    tp_gl.CopyImageSubData(from, kind, 0, 0, 0, 0, to, kind, 0, 0, 0, 0, spec->width, spec->height,
+                           1);
+}
+
+void tp_target_copy(struct tp_target *to, struct tp_target *from)
+{
+    for (size_t i = 0; i < TP_COUNT(to->renderbuffers); i++) {
+        if (to->renderbuffers[i] && from->renderbuffers[i])
+            copy_image(to->renderbuffers[i], from->renderbuffers[i], GL_RENDERBUFFER, &to->spec);
+    }
+    if (!to->texture.name)
+        return;
+    /* A texture is copied only if it could be sampled as it is set. */
+    tp_texture_bind(&from->texture, &TP_NEAREST);
+    tp_texture_bind(&to->texture, &TP_NEAREST);
+    copy_image(to->texture.name, from->texture.name,
+               to->texture.multisampled ? GL_TEXTURE_2D_MULTISAMPLE : GL_TEXTURE_2D, &to->spec);
+    to->texture.has_mipmaps = false;
 }
 
 void tp_target_read(const struct tp_target *target, int first_row, int rows, struct tp_image *image)

@@ -36,6 +36,9 @@ struct tp_target {
  * belongs to the device's cache. */
 struct tp_target *tp_target_find(struct tp_gpu *gpu, struct tp_target_spec spec,
                                  struct tp_hasher name, struct tp_error *error);
+/* The same, but NULL in place of a new one. */
+struct tp_target *tp_target_peek(struct tp_gpu *gpu, struct tp_target_spec spec,
+                                 struct tp_hasher name);
 
 void tp_target_hash(const struct tp_target_spec *spec, struct tp_hasher *hasher);
 size_t tp_target_bytes(const struct tp_target_spec *spec);
@@ -47,6 +50,8 @@ void tp_target_bind(struct tp_gpu *gpu, struct tp_target *target);
 void tp_target_clear(struct tp_color color);
 /* Resolves a multisampled target into the bound one, which has its size. */
 void tp_target_resolve(const struct tp_target *source);
+/* Copies the colour, and the depth if both have one. It needs the capability `copies_images`. */
+void tp_target_copy(struct tp_target *to, struct tp_target *from);
 
 /* These two leave no target bound. */
 

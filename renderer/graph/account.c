@@ -26,6 +26,7 @@ static void add_cost(struct tp_run *run, const struct tp_pass *pass)
         TP_PUSH(run->passes, (struct tp_pass_cost){pass->name, .cached = true});
     struct tp_pass_cost *cost = &run->passes.items[index];
     tp_pass_cost_add(cost, &(struct tp_pass_cost){pass->name, pass->ms, pass->cached, pass->tally});
+    cost->spared_ms += pass->cached ? pass->spared_ms : 0;
     tp_shader_mask_merge(&cost->shaders, &pass->shaders);
     tp_shader_mask_merge(&run->shaders, &pass->shaders);
     struct tp_digest both[] = {cost->digest, pass->digest};

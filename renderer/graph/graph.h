@@ -69,6 +69,9 @@ struct tp_pass {
     bool moves;   /* something that it draws from changes with time */
     bool scratch; /* it serves only to make kept passes */
     bool cached;
+    bool steady;               /* see hold.h */
+    struct tp_target *held;    /* its copy, which it fills unless it is cached */
+    double spared_ms;          /* what a steady pass took when it was last drawn */
     struct tp_digest contents; /* its key, but for a history's number of steps */
     const struct tp_pass *last_user;
     double ms;
@@ -110,4 +113,6 @@ bool tp_draw_read(struct tp_draw *draw, const char *uniform, struct tp_pass *sou
 void tp_graph_want(struct tp_graph *graph, struct tp_pass *pass);
 /* Finds the programs of the passes that are needed, and orders those. Refuses a loop. */
 bool tp_graph_schedule(struct tp_graph *graph, struct tp_gpu *gpu, struct tp_error *error);
+/* Draws that have a `place`, and are otherwise equal, become one where the first of them was. */
+void tp_pass_merge_instances(struct tp_pass *pass, struct tp_gpu *gpu);
 bool tp_pass_find_programs(struct tp_pass *pass, struct tp_gpu *gpu, struct tp_error *error);

@@ -85,7 +85,7 @@ static bool recall(struct tp_pass *pass, struct tp_gpu *gpu, enum tp_reuse reuse
 }
 
 bool tp_graph_recall(struct tp_graph *graph, struct tp_gpu *gpu, enum tp_reuse reuse,
-                     struct tp_error *error)
+                     const struct tp_recent_passes *recent, struct tp_error *error)
 {
     size_t moving_count = 0;
     for (size_t i = graph->schedule.count; i-- > 0;) {
@@ -101,6 +101,12 @@ bool tp_graph_recall(struct tp_graph *graph, struct tp_gpu *gpu, enum tp_reuse r
             pass->scratch &= (*reader)->spec.keep || (*reader)->scratch;
             pass->cached &= (*reader)->cached;
         }
+        if (!recent || pass->scratch || pass->spec.aside)
+            continue;
+        make_key(pass);
+        tp_pass_recognize(pass, recent);
+        if (!pass->cached && !tp_pass_find_copy(pass, gpu, error))
+            return false;
     }
     return true;
 }

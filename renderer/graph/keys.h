@@ -1,7 +1,7 @@
 /* Decides which passes of a scheduled graph need not be drawn, since a kept target holds them. */
 #pragma once
 
-#include "renderer/graph/graph.h"
+#include "renderer/graph/hold.h"
 
 enum tp_reuse {
     TP_REUSE_ALL,
@@ -10,9 +10,9 @@ enum tp_reuse {
 };
 
 /* Gives each kept pass its key and its target, and marks the passes that are `cached`. The draws
- * must have their programs. */
+ * must have their programs. Unless `recent` is NULL, the other passes may be held. */
 bool tp_graph_recall(struct tp_graph *graph, struct tp_gpu *gpu, enum tp_reuse reuse,
-                     struct tp_error *error);
+                     const struct tp_recent_passes *recent, struct tp_error *error);
 
 /* Where a pass with a history and no `advance` is kept. Its `steps` are those that it now holds. */
 struct tp_target *tp_history_target(struct tp_gpu *gpu, const struct tp_pass_spec *spec,

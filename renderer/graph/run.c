@@ -8,11 +8,11 @@ struct runner {
     struct tp_error *error;
 };
 
-static bool prepare(const struct runner *runner, enum tp_reuse reuse)
+static bool prepare(const struct runner *runner, const struct tp_run *run)
 {
     struct tp_graph *graph = runner->graph;
     if (!tp_graph_schedule(graph, runner->gpu, runner->error) ||
-        !tp_graph_recall(graph, runner->gpu, reuse, runner->error))
+        !tp_graph_recall(graph, runner->gpu, run->reuse, run->recent, runner->error))
         return false;
     TP_EACH (pass, graph->schedule) {
         if ((*pass)->cached)
@@ -110,6 +110,22 @@ static bool digest(const struct runner *runner, struct tp_pass *pass)
     return true;
 }
 
+/* Fills the pass's copy, or takes up from it. No game would, so it has a span to itself. */
+static bool hold(const struct runner *runner, struct tp_pass *pass, struct tp_timer *timer)
+{
+    tp_timer_begin(timer);
+    if (!pass->cached) {
+        tp_target_copy(pass->held, pass->output.target);
+        pass->held->contents = pass->output.key;
+    } else if (!pass->over || pass->over->cached) {
+        pass->output.target = pass->held;
+    } else if ((pass->output.target = borrow(runner, pass->spec.target))) {
+        tp_target_copy(pass->output.target, pass->held);
+    }
+    tp_timer_end(timer);
+    return pass->output.target;
+}
+
 /* `timer` is NULL for the passes that stand aside. */
 static bool run_pass(const struct runner *runner, struct tp_pass *pass, struct tp_timer *timer,
                      bool digests)
@@ -122,7 +138,8 @@ static bool run_pass(const struct runner *runner, struct tp_pass *pass, struct t
         if (timer)
             tp_timer_end(timer);
     }
-    if (!drawn || (digests && !pass->scratch && !digest(runner, pass)))
+    if (!drawn || (pass->held && !hold(runner, pass, timer)) ||
+        (digests && !pass->scratch && !digest(runner, pass)))
         return false;
     for (size_t i = 0; !pass->cached && i < pass->reads.count; i++)
         release(runner, pass->reads.items[i], pass);
@@ -143,8 +160,11 @@ static bool run_frame(const struct runner *runner, struct tp_run *run, size_t co
         run->clock = timer.clock;
         run->frame_ms = timer.frame_ms;
         const struct tp_span *span = timer.spans.items;
-        for (size_t i = 0; i < count; i++)
+        for (size_t i = 0; i < count; i++) {
             passes[i]->ms = passes[i]->cached ? 0 : span++->ms;
+            if (passes[i]->held)
+                run->frame_ms = fmax(run->frame_ms - span++->ms, 0);
+        }
     }
     tp_timer_finish(&timer);
     return drawn;
@@ -155,7 +175,7 @@ bool tp_graph_run(struct tp_graph *graph, struct tp_gpu *gpu, struct tp_run *run
 {
     const struct runner runner = {graph, gpu, error};
     double start = tp_clock_ms();
-    if (!prepare(&runner, run->reuse))
+    if (!prepare(&runner, run))
         return false;
     run->prepare_ms = tp_clock_ms() - start;
 
@@ -173,6 +193,8 @@ bool tp_graph_run(struct tp_graph *graph, struct tp_gpu *gpu, struct tp_run *run
         drawn = run_pass(&runner, graph->schedule.items[i], NULL, false);
     if (drawn)
         tp_graph_account(graph, run);
+    if (drawn && run->recent)
+        tp_graph_remember(graph, run->recent);
     /* A reset may show only once the frame has been waited for. */
     return drawn && tp_gpu_check(gpu, error);
 }

@@ -12,6 +12,7 @@ struct tp_pass_cost {
     struct tp_tally tally;
     struct tp_shader_mask shaders;
     struct tp_digest digest;
+    double spared_ms; /* what those that were held took when they were last drawn */
 };
 
 /* Adds its time and its tally. */
@@ -23,12 +24,13 @@ struct tp_onlooker {
     bool (*see)(struct tp_onlooker *onlooker, const struct tp_pass *pass, struct tp_error *error);
 };
 
-/* Set the first four members, and zero the rest. */
+/* Set the first five members, and zero the rest. */
 struct tp_run {
     enum tp_clock clock; /* which becomes the one that served */
     enum tp_reuse reuse;
-    bool digests; /* hash each pass's pixels */
-    bool dry;     /* only find `shaders` */
+    bool digests;                    /* hash each pass's pixels */
+    bool dry;                        /* only find `shaders` */
+    struct tp_recent_passes *recent; /* NULL to hold no passes */
 
     TP_ARRAY(struct tp_pass_cost) passes;
     double prepare_ms; /* to order the passes, compile their programs and make their keys */

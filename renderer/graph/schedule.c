@@ -10,6 +10,7 @@
 bool tp_pass_find_programs(struct tp_pass *pass, struct tp_gpu *gpu, struct tp_error *error)
 {
     gpu->tally = (struct tp_tally){0};
+    tp_pass_merge_instances(pass, gpu);
     TP_EACH (draw, pass->draws) {
         if (draw > pass->draws.items && tp_draws_share_source(draw - 1, draw)) {
             draw->program = draw[-1].program;

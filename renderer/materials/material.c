@@ -38,8 +38,11 @@ void tp_draw_place(struct tp_draw *draw, struct tp_placement placement)
 {
     mat3s normal_matrix = tp_normal_matrix(placement.matrix);
     draw->state.mirrored = tp_is_mirror(placement.matrix);
-    TP_UNIFORM(draw, "u_normal_to_world", normal_matrix);
-    TP_UNIFORM(draw, "u_to_world", *placement.matrix)->moves = placement.moves;
+    TP_UNIFORM(draw, "u_normal_to_world", normal_matrix)->of_place = true;
+    struct tp_input *place = TP_UNIFORM(draw, "u_to_world", *placement.matrix);
+    place->of_place = true;
+    place->moves = placement.moves;
+    draw->place = placement.ordered ? NULL : place;
     tp_draw_define(draw, "VERTEX_COLORS", placement.vertex_colors);
 }
 

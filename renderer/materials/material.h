@@ -16,6 +16,7 @@ struct tp_placement {
     const mat4s *matrix;
     bool moves;
     bool vertex_colors;
+    bool ordered; /* it shares a surface with other draws, so it keeps its turn among them */
 };
 
 uint8_t tp_edge_of(enum tp_wrap wrap);

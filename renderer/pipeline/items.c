@@ -110,7 +110,8 @@ static bool add_part(struct dresser *dresser, const struct tp_body *body,
                      const struct tp_part *part)
 {
     struct tp_frame *frame = dresser->frame;
-    struct tp_placement placement = {&body->matrix, body->moves, body->object->model.text};
+    struct tp_placement placement = {&body->matrix, body->moves, body->object->model.text,
+                                     part->surface.material->next};
     struct tp_item item = {.part = part,
                            body,
                            .pointer = body->pointer,

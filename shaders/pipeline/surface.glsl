@@ -1,6 +1,7 @@
 // The path that draws every surface. A material's files define the three functions below, and each
 // layer defines NAME_layer for a Vertex and for a Surface.
 #include "common.glsl"
+#include "place.glsl"
 
 varying HIGHP vec3 v_position;
 varying HIGHP float v_depth_share; // see depth_share
@@ -17,9 +18,6 @@ attribute vec3 a_position;
 attribute vec3 a_normal;
 attribute vec2 a_uv;
 attribute vec4 a_color;
-
-uniform mat4 u_to_world;
-uniform mat3 u_normal_to_world;
 
 // In the world's space.
 struct Vertex {

@@ -1,10 +1,5 @@
 // The built-in names of a spatial shader. The translator holds each to the functions that have it.
 
-#ifdef FRAGMENT_STAGE
-uniform mat4 u_to_world;
-uniform mat3 u_normal_to_world;
-#endif
-
 // u_normal_to_world keeps only directions, and this is the inverse of the transpose.
 mat3 model_normal_matrix()
 {

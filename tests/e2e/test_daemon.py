@@ -170,8 +170,8 @@ def test_caches_keep_to_their_size_and_eviction_changes_no_pixel(tmp_path):
     with Daemon(tmp_path, "--cache-size", 4) as small:
         frames = [render_texture(small, level) for level in range(0, 256, 8)]
         assert len(set(frames)) == len(frames)
-        for cache in "world", "gpu":
-            assert 0 < metric(small, "cache_bytes", cache=cache) <= 4 << 20
+        sizes = [metric(small, "cache_bytes", cache=cache) for cache in ("world", "gpu")]
+        assert min(sizes) > 0 and sum(sizes) <= 4 << 20
         assert render_texture(small, 0) == frames[0]
 
 

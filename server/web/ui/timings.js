@@ -8,8 +8,15 @@ const LEGEND_SIZE = 6;
 const RATE_WINDOW = 12;
 
 const inMs = (ms) => `${ms.toFixed(1)} ms`;
-const drawnIn = (record) => record.passes.filter((pass) => !pass.cached);
+const drawnIn = (record) => record.passes.filter((pass) => pass.ms > 0);
 const dearestIn = (record) => drawnIn(record).sort((a, b) => b.ms - a.ms).slice(0, LEGEND_SIZE);
+
+/** A game would draw the passes that the daemon held. @param {object} record */
+function withHeldPasses(record) {
+  const passes = record.passes.map((pass) => ({...pass, ms: pass.ms + (pass.spared_ms ?? 0)}));
+  const spared = record.passes.reduce((sum, pass) => sum + (pass.spared_ms ?? 0), 0);
+  return {...record, passes, frame_ms: record.frame_ms + spared};
+}
 
 /** The pass that has each colour of the palette. The rest are grey. */
 let palette = Array(LEGEND_SIZE).fill(null);
@@ -56,7 +63,8 @@ function caption({width, height, device, passes}, rate) {
 export function mountTimings({frames}) {
   let drawn = 0;
   let arrivals = [];
-  frames.shown.listen(({records, draft}) => {
+  frames.shown.listen(({records: shown, draft}) => {
+    const records = shown.map(withHeldPasses);
     const now = performance.now();
     arrivals = draft ? [...arrivals.slice(1 - RATE_WINDOW), now] : [];
     if (draft && now - drawn < REFRESH_MS) return;
