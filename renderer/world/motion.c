@@ -9,6 +9,10 @@ enum {
     BOB_SWEEP_STEPS = 6,
 };
 
+static const float PITCH = 0.6F;           /* of a bob, against its roll */
+static const float OVERSHOOT = 4.0F / 27;  /* the most of a tangent that a spline adds */
+static const float RANGE_ROUNDING = 1e-4F; /* relative to a range's coordinates */
+
 /* One channel of a track. Keyframes that do not set it are passed over. */
 struct curve {
     const struct tp_track *track;
@@ -195,7 +199,7 @@ static mat4s pose_of(const struct tp_node *node, double time)
         rotation_matrix(tp_track_sample(track, TP_CHANNEL_ROTATION, time, object->rotation));
     if (bobs(object)) {
         /* On a passing wave, the slope leads the height by a quarter of a cycle. */
-        vec3s lean = tp_vec3(0.6F * bob_wave(node, time, 0.45), 0, bob_wave(node, time, 0.25));
+        vec3s lean = tp_vec3(PITCH * bob_wave(node, time, 0.45), 0, bob_wave(node, time, 0.25));
         pose = glms_mat4_mul(rotation_matrix(glms_vec3_scale(lean, object->bob.tilt)), pose);
         position.y += object->bob.height * bob_wave(node, time, 0);
     }
@@ -283,4 +287,98 @@ struct tp_box tp_node_sweep(const struct tp_node *node, const struct tp_box *box
                      first_key(track)[i * (keys - 1) / (MIN(keys, SWEEP_STEPS) - 1)].time, &swept);
     }
     return node->parent ? tp_node_sweep(node->parent, &swept) : swept;
+}
+
+/* Holds every value that tp_track_sample gives. */
+static struct tp_box channel_range(const struct tp_track *track, enum tp_channel channel,
+                                   vec3s plain)
+{
+    const struct curve curve = {track, channel};
+    const struct tp_keyframe *from = seek(&curve, 0, 1);
+    vec3s first = from ? from->values[channel] : plain;
+    struct tp_box range = {first, first};
+    for (const struct tp_keyframe *to; from && (to = neighbour(&curve, from, 1)); from = to) {
+        double span = to->time - from->time;
+        vec3s swing = glms_vec3_zero();
+        if (track->easing != TP_EASING_STEP && track->easing != TP_EASING_LINEAR && span > 0)
+            swing = glms_vec3_add(glms_vec3_abs(tangent(&curve, from, span)),
+                                  glms_vec3_abs(tangent(&curve, to, span)));
+        vec3s ends[] = {from->values[channel], to->values[channel]};
+        tp_box_add(&range, tp_vec3_step(glms_vec3_minv(ends[0], ends[1]), swing, -OVERSHOOT));
+        tp_box_add(&range, tp_vec3_step(glms_vec3_maxv(ends[0], ends[1]), swing, OVERSHOOT));
+    }
+    return range;
+}
+
+static float farthest_from_origin(const struct tp_box *box)
+{
+    return glms_vec3_norm(glms_vec3_maxv(glms_vec3_abs(box->min), glms_vec3_abs(box->max)));
+}
+
+/* The farthest that a turn of up to `radians` takes a point on an arm. */
+static float chord(float arm, float radians)
+{
+    return arm * glm_min(radians, 2);
+}
+
+/* Holds `box` under every result of pose_of. */
+static struct tp_box pose_range(const struct tp_object *object, const struct tp_box *box)
+{
+    const struct tp_track *track = &object->track;
+    struct tp_box scales = channel_range(track, TP_CHANNEL_SCALE, object->scale);
+    struct tp_box turns = channel_range(track, TP_CHANNEL_ROTATION, object->rotation);
+    struct tp_box places = channel_range(track, TP_CHANNEL_POSITION, object->position);
+    struct tp_box range = tp_box_empty();
+    for (int i = 0; i < 4; i++)
+        tp_box_add(&range,
+                   glms_vec3_mul(i & 1 ? box->max : box->min, i & 2 ? scales.max : scales.min));
+    float arm = farthest_from_origin(&range);
+    if (glms_vec3_eqv(turns.min, turns.max)) {
+        mat4s turn = rotation_matrix(turns.min);
+        range = tp_box_transform(&range, &turn);
+    } else {
+        range = (struct tp_box){glms_vec3_broadcast(-arm), glms_vec3_broadcast(arm)};
+    }
+    if (bobs(object)) {
+        tp_box_grow(&range, chord(arm, (1 + PITCH) * glm_rad(object->bob.tilt)));
+        range.min.y -= object->bob.height;
+        range.max.y += object->bob.height;
+    }
+    return (struct tp_box){glms_vec3_add(range.min, places.min),
+                           glms_vec3_add(range.max, places.max)};
+}
+
+/* How far `ride` can take a point that is `arm` from the node's origin. */
+static float ride_reach(const struct tp_node *node, float arm)
+{
+    float reach = 0;
+    TP_EACH (liquid, *node->liquids) {
+        float lift = 0;
+        float slope = 0;
+        for (int i = 0; i < TP_SWELL_SINES; i++) {
+            float height = fabsf(liquid->swell[i].share) * liquid->height;
+            lift += height;
+            slope += height * TP_TAU_F * glms_vec2_norm(liquid->swell[i].cycles);
+        }
+        reach = glm_max(reach, lift + chord(arm, slope * node->object->floating.tilt));
+    }
+    return reach;
+}
+
+static struct tp_box calm_range(const struct tp_node *node, const struct tp_box *box)
+{
+    struct tp_box range = pose_range(node->object, box);
+    tp_box_grow(&range, RANGE_ROUNDING * farthest_from_origin(&range));
+    return node->parent ? tp_node_range(node->parent, &range) : range;
+}
+
+struct tp_box tp_node_range(const struct tp_node *node, const struct tp_box *box)
+{
+    struct tp_box range = calm_range(node, box);
+    if (floats(node)) {
+        struct tp_box arms = calm_range(node, &(struct tp_box){0});
+        tp_box_merge(&arms, &range);
+        tp_box_grow(&range, ride_reach(node, glms_vec3_distance(arms.min, arms.max)));
+    }
+    return range;
 }

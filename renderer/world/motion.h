@@ -39,3 +39,5 @@ mat4s tp_node_matrix(const struct tp_node *node, double time);
 void tp_node_hash(const struct tp_node *node, struct tp_hasher *hasher);
 /* The space that `box` passes through as the node moves, from a sample of its poses. */
 struct tp_box tp_node_sweep(const struct tp_node *node, const struct tp_box *box);
+/* Space that `box` never leaves. It is looser than a sweep, but certain. */
+struct tp_box tp_node_range(const struct tp_node *node, const struct tp_box *box);

@@ -1,6 +1,7 @@
 #include "renderer/world/query.h"
 
 #include "renderer/world/figure.h"
+#include "renderer/world/motion.h"
 
 /* Faces this near to each other, relative to their distance, meet at the nearest point. */
 static const float TIE = 1e-4F;
@@ -10,6 +11,8 @@ static const float ROUNDING = 4e-6F;
 
 /* A model's sweep comes from samples, so it is widened by this share of its diagonal. */
 static const float SWEEP_MARGIN = 0.1F;
+
+static const float ANYWHERE = 1e30F; /* metres */
 
 struct facet {
     struct tp_triangle triangle;
@@ -103,22 +106,35 @@ static void place(struct tp_solid *solid, mat4s matrix)
     solid->bounds = tp_box_transform(&solid->local_bounds, &matrix);
 }
 
+/* Scales that multiply through groups can overflow, and such a body may then be anywhere. */
+static struct tp_box range_of(const struct tp_solid *solid)
+{
+    struct tp_box range = tp_node_range(solid->body->node, &solid->local_bounds);
+    if (isfinite(glms_vec3_distance(range.min, range.max)))
+        return range;
+    return (struct tp_box){glms_vec3_broadcast(-ANYWHERE), glms_vec3_broadcast(ANYWHERE)};
+}
+
 void tp_space_init(struct tp_space *space, const struct tp_world *world, struct tp_cache *cache)
 {
     *space = (struct tp_space){.cache = cache, .time = world->time};
     TP_ARRAY(struct tp_box) boxes = {0};
+    TP_ARRAY(struct tp_box) ranges = {0};
     TP_EACH (body, world->bodies) {
-        struct tp_solid solid = {.body = body, .local_bounds = bound_poses(body)};
+        struct tp_solid solid = {body, world->time, .local_bounds = bound_poses(body)};
         place(&solid, body->matrix);
         if (body->moves) {
             TP_PUSH(space->moving, solid);
+            TP_PUSH(ranges, range_of(&solid));
         } else {
             TP_PUSH(space->still, solid);
             TP_PUSH(boxes, solid.bounds);
         }
     }
-    tp_tree_init(&space->tree, boxes.items, boxes.count);
+    tp_tree_init(&space->still_tree, boxes.items, boxes.count);
+    tp_tree_init(&space->range_tree, ranges.items, ranges.count);
     free(boxes.items);
+    free(ranges.items);
 }
 
 void tp_space_finish(struct tp_space *space)
@@ -127,19 +143,23 @@ void tp_space_finish(struct tp_space *space)
         forget_pose(solid);
     free(space->still.items);
     free(space->moving.items);
-    tp_tree_finish(&space->tree);
+    tp_tree_finish(&space->still_tree);
+    tp_tree_finish(&space->range_tree);
     *space = (struct tp_space){0};
 }
 
 void tp_space_set_time(struct tp_space *space, double time)
 {
-    if (time == space->time)
-        return;
     space->time = time;
-    TP_EACH (solid, space->moving) {
-        forget_pose(solid);
-        place(solid, tp_body_matrix_at(solid->body, time));
-    }
+}
+
+static void catch_up(const struct tp_space *space, struct tp_solid *solid)
+{
+    if (!solid->body->moves || solid->time == space->time)
+        return;
+    solid->time = space->time;
+    forget_pose(solid);
+    place(solid, tp_body_matrix_at(solid->body, solid->time));
 }
 
 /* A search of the bodies, which may go on into their triangles. */
@@ -148,13 +168,16 @@ struct sweep {
     struct tp_probe *probe;
     void (*visit)(void *context, struct tp_solid *solid);
     void *context;
+    TP_ARRAY(uint32_t) in_range; /* of the moving ones */
 };
 
 static void sweep_solid(const struct sweep *sweep, struct tp_solid *solid)
 {
     const struct tp_node *only = sweep->space->only;
-    if (tp_probe_reach(sweep->probe, &solid->bounds) <= sweep->probe->limit &&
-        (!only || tp_body_is_under(solid->body, only)))
+    if (only && !tp_body_is_under(solid->body, only))
+        return;
+    catch_up(sweep->space, solid);
+    if (tp_probe_reach(sweep->probe, &solid->bounds) <= sweep->probe->limit)
         sweep->visit(sweep->context, solid);
 }
 
@@ -164,11 +187,28 @@ static void sweep_still(void *context, uint32_t item)
     sweep_solid(sweep, &sweep->space->still.items[item]);
 }
 
+static void note_in_range(void *context, uint32_t item)
+{
+    struct sweep *sweep = context;
+    TP_PUSH(sweep->in_range, item);
+}
+
+static int ascending(const void *first, const void *second)
+{
+    return TP_ORDER(*(const uint32_t *)first, *(const uint32_t *)second);
+}
+
+/* Moving bodies go in the scene's order, so that no distant one can change how a tie falls. */
 static void sweep_space(struct sweep sweep)
 {
-    tp_tree_search(&sweep.space->tree, &(struct tp_search){sweep.probe, NULL, sweep_still, &sweep});
-    TP_EACH (solid, sweep.space->moving)
-        sweep_solid(&sweep, solid);
+    const struct tp_space *space = sweep.space;
+    tp_tree_search(&space->still_tree, &(struct tp_search){sweep.probe, NULL, sweep_still, &sweep});
+    tp_tree_search(&space->range_tree,
+                   &(struct tp_search){sweep.probe, NULL, note_in_range, &sweep});
+    TP_SORT(sweep.in_range, ascending);
+    TP_EACH (item, sweep.in_range)
+        sweep_solid(&sweep, &space->moving.items[*item]);
+    free(sweep.in_range.items);
 }
 
 void tp_space_each_near(const struct tp_space *space, vec3s point, float radius,

@@ -13,9 +13,11 @@ struct tp_hit {
     float distance;
 };
 
-/* A body in its place and its pose at the space's time. */
+/* A body in its place and its pose. One that moves is brought to the space's time only when a query
+ * comes within its range, so distant ones cost nothing. */
 struct tp_solid {
     const struct tp_body *body;
+    double time;
     mat4s matrix;
     bool mirrored;
     struct tp_box local_bounds; /* of all its poses */
@@ -30,7 +32,8 @@ struct tp_space {
     double time;
     TP_ARRAY(struct tp_solid) still;
     TP_ARRAY(struct tp_solid) moving;
-    struct tp_tree tree;        /* of the still ones */
+    struct tp_tree still_tree;
+    struct tp_tree range_tree;  /* of all the space that each moving one can reach */
     const struct tp_node *only; /* if set, queries meet only this object and those in it */
 };
 
