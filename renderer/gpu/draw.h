@@ -50,6 +50,7 @@ struct tp_draw_state {
     unsigned mirrored; /* front faces wind clockwise */
     float slope_bias;  /* pushes depth back by this many times its change across a pixel */
     int region[4];     /* x, y, width and height in the target; zero for all of it */
+    int scissor[4];    /* likewise; it leaves the geometry where it is */
 };
 
 /* A target that will have been drawn by the time that a draw samples it. */

@@ -21,9 +21,9 @@
     X(GenFramebuffers) X(GenRenderbuffers) X(GenTextures) X(GenerateMipmap) X(GetActiveAttrib) \
     X(GetActiveUniform) X(GetAttribLocation) X(GetError) X(GetIntegerv) X(GetProgramInfoLog) \
     X(GetProgramiv) X(GetShaderInfoLog) X(GetShaderiv) X(GetString) X(GetUniformLocation) \
-    X(LinkProgram) X(PolygonOffset) X(ReadPixels) X(RenderbufferStorage) \
+    X(LinkProgram) X(PolygonOffset) X(ReadPixels) X(RenderbufferStorage) X(Scissor) \
     X(ShaderSource) X(StencilFunc) X(StencilOpSeparate) X(TexImage2D) X(TexParameteri) \
-    X(Uniform1fv) X(Uniform1iv) X(Uniform2iv) X(Uniform3iv) X(Uniform4iv) \
+    X(Uniform1fv) X(Uniform1iv) X(Uniform2iv) X(Uniform3iv) X(Uniform4iv) X(TexSubImage2D) \
     X(Uniform2fv) X(Uniform3fv) X(Uniform4fv) X(UniformMatrix2fv) \
     X(UniformMatrix3fv) X(UniformMatrix4fv) X(UseProgram) X(VertexAttribPointer) X(Viewport)
 

@@ -237,6 +237,11 @@ void tp_gpu_draw(struct tp_gpu *gpu, const struct tp_draw *draw)
     tp_gl.UseProgram(draw->program->name);
     set_uniforms(gpu, draw);
     set_state(&draw->state, &gpu->bound->spec);
+    const int *scissor = draw->state.scissor;
+    if (scissor[2]) {
+        tp_gl.Enable(GL_SCISSOR_TEST);
+        tp_gl.Scissor(scissor[0], scissor[1], scissor[2], scissor[3]);
+    }
     if (draw->geometry.generate)
         send_generated(gpu, draw);
     else if (!draw->instances)
@@ -245,4 +250,7 @@ void tp_gpu_draw(struct tp_gpu *gpu, const struct tp_draw *draw)
         send_batches(gpu, draw);
     else
         send_instances(gpu, draw);
+    /* Clears and copies would obey it too. */
+    if (scissor[2])
+        tp_gl.Disable(GL_SCISSOR_TEST);
 }

@@ -142,6 +142,14 @@ void tp_target_bind(struct tp_gpu *gpu, struct tp_target *target)
     gpu->bound = target;
 }
 
+void tp_target_write(struct tp_target *target, const struct tp_image *image)
+{
+    tp_texture_bind(&target->texture, &TP_NEAREST);
+    tp_gl.TexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, image->width, image->height, GL_RGBA,
+                        GL_UNSIGNED_BYTE, image->pixels);
+    target->texture.has_mipmaps = false;
+}
+
 void tp_target_clear(struct tp_color color)
 {
     tp_gl.ColorMask(true, true, true, true);

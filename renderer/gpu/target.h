@@ -46,6 +46,8 @@ const char *tp_color_format_name(enum tp_color_format format);
 
 /* Directs draws to the target. */
 void tp_target_bind(struct tp_gpu *gpu, struct tp_target *target);
+/* The reverse of tp_target_read, for all rows. */
+void tp_target_write(struct tp_target *target, const struct tp_image *image);
 /* Clears the bound target: depth to the farthest, and stencil to 0. */
 void tp_target_clear(struct tp_color color);
 /* Resolves a multisampled target into the bound one, which has its size. */

@@ -15,14 +15,24 @@ enum tp_start {
 
 struct tp_pass;
 
+enum {
+    TP_MILESTONES = 5
+};
+
+/* The steps at which a history's target is worth a checkpoint, in order. 0 is none. */
+struct tp_milestones {
+    size_t steps[TP_MILESTONES];
+};
+
 /* Makes a kept target the outcome of many steps, of which a frame draws only those that are new. */
 struct tp_history {
     struct tp_digest key; /* of all that the steps depend on, besides the pass's draws */
     size_t steps;
-    /* Draws the steps from `first` on, with the pass's draws as patterns. Without it, each step has
-     * a frame of its own, whose draws differ: `key` alone then names the history. */
-    void (*advance)(const struct tp_pass *pass, struct tp_gpu *gpu, size_t first);
+    /* Draws the steps from `first` up to `end`, with the pass's draws as patterns. Without it, each
+     * step has a frame of its own, whose draws differ: `key` alone then names the history. */
+    void (*advance)(const struct tp_pass *pass, struct tp_gpu *gpu, size_t first, size_t end);
     void *context;
+    struct tp_milestones milestones; /* these need `advance`, and a plain RGBA8 target */
 };
 
 struct tp_pass_spec {
@@ -66,8 +76,9 @@ struct tp_pass {
 
     /* Filled by tp_graph_run. */
     bool keyed;
-    bool moves;   /* something that it draws from changes with time */
-    bool scratch; /* it serves only to make kept passes */
+    bool uses_checkpoints; /* no game would, so a frame that is measured does not */
+    bool moves;            /* something that it draws from changes with time */
+    bool scratch;          /* it serves only to make kept passes */
     bool cached;
     bool steady;               /* see hold.h */
     struct tp_target *held;    /* its copy, which it fills unless it is cached */

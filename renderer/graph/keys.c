@@ -73,6 +73,7 @@ static bool recall(struct tp_pass *pass, struct tp_gpu *gpu, enum tp_reuse reuse
     if (!target)
         return false;
     pass->output.target = target;
+    pass->uses_checkpoints = reuse == TP_REUSE_ALL;
     if (reuse >= (pass->moves ? TP_REUSE_STILL : TP_REUSE_NOTHING) ||
         !tp_digest_equal(&target->contents, &pass->contents) ||
         target->steps > pass->spec.history.steps) {

@@ -1,6 +1,7 @@
 #include "renderer/graph/run.h"
 
 #include "common/clock.h"
+#include "renderer/graph/history.h"
 
 struct runner {
     struct tp_graph *graph;
@@ -60,8 +61,7 @@ static bool draw(const struct runner *runner, struct tp_pass *pass)
         tp_target_clear(spec->clear);
     if (pass->resolves)
         tp_target_resolve(pass->resolves->output.target);
-    if (spec->history.advance)
-        spec->history.advance(pass, gpu, target->steps);
+    bool drawn = !spec->history.advance || tp_history_advance(pass, gpu, runner->error);
     for (size_t i = 0; !spec->history.advance && i < pass->draws.count; i++)
         tp_gpu_draw(gpu, &pass->draws.items[i]);
     if (!pass->over && spec->target.color != TP_COLOR_NONE)
@@ -69,7 +69,7 @@ static bool draw(const struct runner *runner, struct tp_pass *pass)
     tp_gpu_label(gpu, NULL);
     pass->tally = gpu->tally;
 
-    bool drawn = tp_gpu_check(gpu, runner->error);
+    drawn = drawn && tp_gpu_check(gpu, runner->error);
     target->contents = drawn ? pass->contents : (struct tp_digest){0};
     target->steps = spec->history.steps;
     if (!drawn)

@@ -4,7 +4,7 @@ import math
 import numpy as np
 import pytest
 
-from .stage import SIDE, at, unlit, with_files
+from .stage import SIDE, Gltf, at, unlit, with_files
 from .support import Daemon
 from .test_animation import skinned
 from .test_paint import coverage, dab, hues, painted, sheet, solid, wet
@@ -77,6 +77,20 @@ def test_paint_meets_a_skin_in_its_pose_and_stays_on_it(daemon, tier, source):
     for time in (1.1, 1.5):
         assert centre(daemon.render(scene, tier=tier, time=time)) == pytest.approx([time, 0],
                                                                                    abs=0.06)
+
+
+def test_paint_stays_in_place_on_a_mesh_that_morphs(daemon, tier):
+    """Only the square's right edge moves, at 0.5 m/s, and the paint is 3/4 of the way across."""
+    gltf = Gltf()
+    gltf.primitive["targets"] = [
+        {"POSITION": gltf.add([(0, 0, 0), (1, 0, 0), (1, 0, 0), (0, 0, 0)])}]
+    gltf.animate("Widen", 0, "weights", [0, 2], [0, 1])
+    model = {"model": "m.glb", "animation": True, "paintable": True, "material": unlit("#000000")}
+    scene = with_files(daemon, painted([model], dab(0.875, 0.4, radius=0.25, time=1)),
+                       {"m.glb": gltf.binary()})
+    for time in (1, 1.9, 1.4):
+        assert centre(daemon.render(scene, tier=tier, time=time)) == pytest.approx(
+            [0.75 * (2 + time / 2) - 1, 0.4], abs=0.04)
 
 
 def test_an_objects_stroke_turns_and_scales_with_it_and_touches_no_other(daemon, tier):

@@ -140,11 +140,15 @@ bool tp_canvases_allot(struct tp_canvases *canvases, const struct tp_allotment *
     return true;
 }
 
+void tp_canvas_finish(struct tp_canvas *canvas)
+{
+    free(canvas->deliveries.items);
+    tp_pages_finish(&canvas->pages);
+}
+
 void tp_canvases_finish(struct tp_canvases *canvases)
 {
-    TP_EACH (canvas, *canvases) {
-        free(canvas->deliveries.items);
-        tp_pages_finish(&canvas->pages);
-    }
+    TP_EACH (canvas, *canvases)
+        tp_canvas_finish(canvas);
     free(canvases->items);
 }

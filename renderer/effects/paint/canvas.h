@@ -47,4 +47,5 @@ struct tp_allotment {
 /* Shares the scene's memory among the canvases, or refuses if the least maps are too much. */
 bool tp_canvases_allot(struct tp_canvases *canvases, const struct tp_allotment *allotment,
                        struct tp_error *error);
+void tp_canvas_finish(struct tp_canvas *canvas);
 void tp_canvases_finish(struct tp_canvases *canvases);

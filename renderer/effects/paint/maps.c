@@ -1,19 +1,22 @@
 /* Stamps dabs on the bodies' paint maps. Each map is a history, so playing forward draws only the
- * new dabs; going back starts it afresh. */
+ * new dabs; going back starts from a checkpoint. */
 #include <sys/param.h>
 
+#include "renderer/effects/paint/batch.h"
+#include "renderer/effects/paint/milestones.h"
 #include "renderer/effects/paint/paint.h"
-#include "renderer/effects/paint/stamp.h"
 
 enum {
     PAINTED_LEVEL = 128, /* of the mask: where paint.glsl draws the edge */
     STAMPS_AT_ONCE = 4096,
+    FEWEST_TO_SIFT = 32, /* dabs; fewer are drawn sooner than they are sifted */
 };
 
 static const float FINEST_BRUSH = 1.5F; /* texels of radius, under which a dab may leave no mark */
 
 /* How much of a map is painted. */
 struct coverage {
+    size_t steps;   /* of the map, when it was last drawn */
     int stale_from; /* the rows that have changed since they were measured */
     int stale_to;
     double row_shares[]; /* of the body's surface */
@@ -62,61 +65,71 @@ static void give_liquid(struct tp_draw *draw, const struct tp_liquid *liquid,
     TP_FLOATS(draw, "u_wash", center.y, dab->strength, dab->radius);
 }
 
-static void draw_stamps(const struct tp_pass *pass, struct tp_gpu *gpu,
-                        const struct tp_stamper *stamper)
+struct easel {
+    const struct tp_pass *pass;
+    struct tp_gpu *gpu;
+};
+
+static void draw_batch(void *context, const struct tp_stamp_batch *batch)
 {
-    static const int quad[] = {0, 1, 2, 2, 1, 3};
-    const struct tp_paint_map *map = pass->spec.history.context;
-    const struct tp_paint_stamp *stamps = stamper->stamps.items;
-    TP_ARRAY(struct tp_stamp_corner) corners = {0};
-    for (size_t first = 0, end = 0; first < stamper->stamps.count; first = end) {
-        end = first + tp_stamper_run(stamper, first);
-        corners.count = 0;
-        for (size_t stamp = first; stamp < end; stamp++) {
-            for (size_t i = 0; i < TP_COUNT(quad); i++)
-                TP_PUSH(corners, stamps[stamp].corners[quad[i]]);
+    const struct easel *easel = context;
+    const struct tp_paint_map *map = easel->pass->spec.history.context;
+    const struct tp_dab *dab = batch->first->dab;
+    const struct tp_texels *texels = &batch->first->texels;
+    for (size_t half = 0; half < (dab->tool == TP_TOOL_WASH ? 1 : 2); half++) {
+        struct tp_draw draw = easel->pass->draws.items[2 * dab->tool + half];
+        draw.geometry = (struct tp_geometry){&stamp_layout, .vertices = batch->corners.items,
+                                             .vertex_count = batch->corners.count};
+        for (int axis = 0; axis < 2 && batch->first->is_cropped; axis++) {
+            draw.state.scissor[axis] = texels->min[axis];
+            draw.state.scissor[2 + axis] = texels->max[axis] - texels->min[axis];
         }
-        const struct tp_dab *dab = stamps[first].dab;
-        for (size_t half = 0; half < (dab->tool == TP_TOOL_WASH ? 1 : 2); half++) {
-            struct tp_draw draw = pass->draws.items[2 * dab->tool + half];
-            draw.geometry = (struct tp_geometry){&stamp_layout, .vertices = corners.items,
-                                                 .vertex_count = corners.count};
-            /* A bed grows with its pages, which must not start the history afresh. */
-            tp_draw_picture(&draw, "u_surface", &map->canvas->bed->surface, TP_NEAREST);
-            if (dab->tool == TP_TOOL_WASH)
-                give_liquid(&draw, &map->state->frame->world.liquids.items[dab->liquid], dab);
-            tp_gpu_draw(gpu, &draw);
-        }
+        /* A bed grows with its pages, which must not start the history afresh. */
+        tp_draw_picture(&draw, "u_surface", &map->canvas->bed->surface, TP_NEAREST);
+        if (dab->tool == TP_TOOL_WASH)
+            give_liquid(&draw, &map->state->frame->world.liquids.items[dab->liquid], dab);
+        tp_gpu_draw(easel->gpu, &draw);
     }
-    free(corners.items);
 }
 
-static void advance(const struct tp_pass *pass, struct tp_gpu *gpu, size_t first)
+/* The map now holds `steps`, whatever it held when it was last drawn. */
+static void rebase(struct coverage *coverage, int side, size_t steps)
+{
+    if (!steps) {
+        *coverage = (struct coverage){.stale_from = side};
+        for (int y = 0; y < side; y++)
+            coverage->row_shares[y] = 0;
+    } else if (steps != coverage->steps) {
+        *coverage = (struct coverage){.stale_to = side};
+    }
+}
+
+static void advance(const struct tp_pass *pass, struct tp_gpu *gpu, size_t first, size_t end)
 {
     const struct tp_paint_map *map = pass->spec.history.context;
     const struct tp_canvas *canvas = map->canvas;
     struct tp_paint_state *state = map->state;
+    const struct tp_dab *dabs = state->registry->dabs.items;
     struct coverage *coverage = coverage_of(map);
-    if (!first) {
-        *coverage = (struct coverage){.stale_from = tp_canvas_side(canvas)};
-        for (int y = 0; y < tp_canvas_side(canvas); y++)
-            coverage->row_shares[y] = 0;
-    }
+    rebase(coverage, tp_canvas_side(canvas), first);
+    coverage->steps = end;
     struct tp_stamper stamper = {
         canvas,
         &state->scene,
         state->palette,
         &state->space,
         {&state->frame->world.bodies.items[canvas->body], canvas->charts, canvas->atlas}};
-    for (size_t i = first; i < canvas->deliveries.count; i++) {
-        tp_stamper_add(&stamper, &state->registry->dabs.items[canvas->deliveries.items[i]]);
-        if (stamper.stamps.count < STAMPS_AT_ONCE && i + 1 < canvas->deliveries.count)
+    if (end - first >= FEWEST_TO_SIFT && !canvas->charts->deforms)
+        tp_stamper_sift(&stamper, &state->registry->dabs, first, end, state->pictures.splats);
+    for (size_t i = first; i < end; i++) {
+        tp_stamper_add(&stamper, &dabs[canvas->deliveries.items[i]]);
+        if (stamper.stamps.count < STAMPS_AT_ONCE && i + 1 < end)
             continue;
         TP_EACH (stamp, stamper.stamps) {
             coverage->stale_from = MIN(coverage->stale_from, stamp->texels.min[1]);
             coverage->stale_to = MAX(coverage->stale_to, stamp->texels.max[1]);
         }
-        draw_stamps(pass, gpu, &stamper);
+        tp_each_stamp_batch(&stamper, draw_batch, &(struct easel){pass, gpu});
         stamper.stamps.count = 0;
     }
     tp_stamper_finish(&stamper);
@@ -158,7 +171,7 @@ static void warn_of_lost_paint(const struct tp_paint_state *state,
 {
     const struct tp_frame *frame = state->frame;
     struct tp_strings *warnings = &frame->loader->warnings;
-    if (registry->strokes_taken && !registry->canvases.count)
+    if (registry->progress.strokes_taken && !registry->canvases.count)
         tp_strings_add(warnings, "/strokes: none has painted yet; a stroke needs a `paintable` "
                                  "surface within its `radius`");
     TP_EACH (canvas, registry->canvases) {
@@ -207,7 +220,8 @@ bool tp_add_paint_maps(struct tp_paint_state *state, struct tp_frame *frame, str
             {side, side},
             .clear.a = state->palette ? 0 : 1,
             .keep = true,
-            .history = {tp_hasher_end(&hasher), canvas->deliveries.count, advance, map}};
+            .history = {tp_hasher_end(&hasher), canvas->deliveries.count, advance, map,
+                        tp_canvas_milestones(registry, canvas, moment->time)}};
         *map = (struct tp_paint_map){tp_graph_add(&frame->graph, "paint", spec), canvas, state};
         add_patterns(map, frame);
         tp_graph_want(&frame->graph, map->pass);
@@ -231,7 +245,7 @@ static void measure(struct coverage *coverage, const struct tp_paint_map *map)
         coverage->row_shares[y] = sum;
     }
     tp_image_finish(&rows);
-    *coverage = (struct coverage){.stale_from = side};
+    *coverage = (struct coverage){coverage->steps, .stale_from = side};
 }
 
 double tp_paint_coverage(const struct tp_paint_map *map)

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "common/transform.h"
+#include "renderer/effects/paint/bookmark.h"
 #include "renderer/effects/paint/splat.h"
 #include "renderer/world/figure.h"
 #include "renderer/world/motion.h"
@@ -22,17 +23,14 @@ struct errand {
     struct tp_space *space;
 };
 
-static void finish(struct tp_registry *registry)
+static void destroy(void *value)
 {
+    struct tp_registry *registry = value;
+    tp_bookmarks_finish(registry);
     tp_canvases_finish(&registry->canvases);
     free(registry->dabs.items);
     free(registry->runs.items);
     free(registry->places);
-}
-
-static void destroy(void *registry)
-{
-    finish(registry);
     free(registry);
 }
 
@@ -56,7 +54,8 @@ static void deliver(const struct errand *errand, struct tp_canvas *canvas)
     TP_EACH (liquid, errand->world->liquids) {
         double seconds = tp_wash_seconds(liquid, &errand->world->bodies.items[canvas->body]);
         if (liquid->washing > 0)
-            registry->washing_until = fmax(registry->washing_until, dab->time + seconds);
+            registry->progress.washing_until =
+                fmax(registry->progress.washing_until, dab->time + seconds);
     }
 }
 
@@ -173,13 +172,13 @@ static void flow(const struct errand *errand)
     size_t kept = 0;
     TP_EACH (run, registry->runs) {
         dabs.count = 0;
-        bool goes_on = registry->effort <= TP_MAX_DABS &&
+        bool goes_on = registry->progress.effort <= TP_MAX_DABS &&
                        tp_trickle_flow(run, errand->world, errand->space, &dabs);
         TP_EACH (dab, dabs) {
             TP_PUSH(registry->dabs, *dab);
             deliver(errand, canvas_of(registry, run->body));
         }
-        registry->effort += dabs.count;
+        registry->progress.effort += dabs.count;
         if (goes_on)
             registry->runs.items[kept++] = *run;
     }
@@ -208,14 +207,14 @@ static void wash(const struct errand *errand, struct tp_canvas *canvas)
         if (liquid->washing == 0 || time > canvas->last_painted + tp_wash_seconds(liquid, body))
             continue;
         is_done = false;
-        if (!tp_wash_dab(liquid, box, registry->next_step / STEPS_PER_WASH,
+        if (!tp_wash_dab(liquid, box, registry->progress.next_step / STEPS_PER_WASH,
                          step_time(STEPS_PER_WASH), &dab))
             continue;
         dab.time = time;
         dab.liquid = (uint32_t)(liquid - liquids->items);
         TP_PUSH(registry->dabs, dab);
         deliver(errand, canvas);
-        registry->effort++;
+        registry->progress.effort++;
     }
     if (is_done)
         canvas->painted = tp_box_empty();
@@ -223,22 +222,23 @@ static void wash(const struct errand *errand, struct tp_canvas *canvas)
 
 static bool is_busy(const struct tp_registry *registry)
 {
-    return registry->runs.count || step_time(registry->next_step) <= registry->washing_until;
+    return registry->runs.count ||
+           step_time(registry->progress.next_step) <= registry->progress.washing_until;
 }
 
 static void take_step(const struct errand *errand)
 {
     struct tp_registry *registry = errand->registry;
-    registry->time = step_time(registry->next_step);
-    bool washes =
-        registry->next_step % STEPS_PER_WASH == 0 && registry->time <= registry->washing_until;
+    registry->progress.time = step_time(registry->progress.next_step);
+    bool washes = registry->progress.next_step % STEPS_PER_WASH == 0 &&
+                  registry->progress.time <= registry->progress.washing_until;
     if (washes || registry->runs.count)
-        tp_space_set_time(errand->space, registry->time);
+        tp_space_set_time(errand->space, registry->progress.time);
     flow(errand);
     for (size_t i = 0; washes && i < registry->canvases.count; i++)
         wash(errand, &registry->canvases.items[i]);
-    registry->next_step++;
-    registry->effort++;
+    registry->progress.next_step++;
+    registry->progress.effort++;
 }
 
 /* Strokes go first where times are equal, and a step last. Returns false past the limit. */
@@ -247,23 +247,24 @@ static bool advance(struct errand *errand, const struct tp_paint_moment *moment)
     struct tp_registry *registry = errand->registry;
     const struct tp_dabs *strokes = &moment->stroke_dabs;
     const struct tp_dabs *simulated = &moment->simulated_dabs;
-    while (registry->effort <= TP_MAX_DABS) {
-        const struct tp_dab *dab = registry->strokes_taken < strokes->count
-                                       ? &strokes->items[registry->strokes_taken]
+    while (registry->progress.effort <= TP_MAX_DABS) {
+        tp_bookmark_if_due(registry);
+        const struct tp_dab *dab = registry->progress.strokes_taken < strokes->count
+                                       ? &strokes->items[registry->progress.strokes_taken]
                                        : NULL;
-        size_t *taken = &registry->strokes_taken;
-        if (registry->simulated_taken < simulated->count &&
-            (!dab || simulated->items[registry->simulated_taken].time < dab->time)) {
-            taken = &registry->simulated_taken;
+        size_t *taken = &registry->progress.strokes_taken;
+        if (registry->progress.simulated_taken < simulated->count &&
+            (!dab || simulated->items[registry->progress.simulated_taken].time < dab->time)) {
+            taken = &registry->progress.simulated_taken;
             dab = &simulated->items[*taken];
         }
-        double step = step_time(registry->next_step);
+        double step = step_time(registry->progress.next_step);
         if (is_busy(registry) && (dab ? step < dab->time : step <= moment->time)) {
             take_step(errand);
         } else if (dab) {
             if (!is_busy(registry))
-                registry->next_step = (int64_t)floor(dab->time * TP_STEPS_PER_SECOND) + 1;
-            registry->time = dab->time;
+                registry->progress.next_step = (int64_t)floor(dab->time * TP_STEPS_PER_SECOND) + 1;
+            registry->progress.time = dab->time;
             ++*taken;
             land(errand, *dab);
         } else {
@@ -308,21 +309,19 @@ const struct tp_registry *tp_registry_at(const struct tp_paint_scene *scene,
 {
     struct tp_digest key = key_of(scene, world, moment, map_size);
     struct tp_registry *registry = tp_cache_find(space->cache, &key);
-    if (!registry)
-        registry = tp_cache_add(
-            space->cache, &key,
-            (struct tp_cache_item){TP_NEW(struct tp_registry), ASSUMED_BYTES, destroy});
-    /* Paint cannot be taken back. */
-    if (!registry->places || registry->time > moment->time) {
-        finish(registry);
-        *registry =
-            (struct tp_registry){key, .places = tp_alloc(world->bodies.count, sizeof(int)),
-                                 .time = -(double)INFINITY, .washing_until = -(double)INFINITY};
+    if (!registry) {
+        registry = TP_NEW(struct tp_registry);
+        *registry = (struct tp_registry){
+            key, .places = tp_alloc(world->bodies.count, sizeof(int)),
+            .progress = {-(double)INFINITY, .washing_until = -(double)INFINITY}};
+        tp_cache_add(space->cache, &key, (struct tp_cache_item){registry, ASSUMED_BYTES, destroy});
     }
+    if (registry->progress.time > moment->time)
+        tp_bookmark_go_back(registry, moment->time);
     if (!advance(&(struct errand){registry, scene, world, space}, moment)) {
         tp_error_set(error, TP_FAULT_INPUT,
                      "drips and washing pass the limit of %d splats and steps after %.1f seconds",
-                     TP_MAX_DABS, registry->time);
+                     TP_MAX_DABS, registry->progress.time);
         tp_error_locate(error, "/time");
         return NULL;
     }

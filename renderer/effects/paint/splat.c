@@ -44,6 +44,19 @@ vec2s tp_splat_cell(enum tp_dab_shape shape, uint32_t seed)
     return glms_vec2_divs(center, TP_SPLAT_CELLS_ACROSS);
 }
 
+float tp_splat_distance(const struct tp_picture *splats, vec2s cell, vec2s place)
+{
+    int texel[2];
+    for (int axis = 0; axis < 2; axis++) {
+        float within =
+            glm_min(glm_max(place.raw[axis] * (0.5F / TP_SPLAT_EXTENT), -0.499F), 0.499F);
+        texel[axis] = (int)((cell.raw[axis] * TP_SPLAT_CELLS_ACROSS + within) * CELL_SIDE);
+    }
+    const uint8_t *pixel = tp_image_at(&splats->image, texel[0], texel[1]);
+    float mean = (float)(pixel[0] + pixel[1] + pixel[2] + pixel[3]) / (4 * UINT8_MAX);
+    return (mean - 0.5F) * 2 * TP_SPLAT_RANGE;
+}
+
 /* Adds a disc whose far side lies `tip` from the centre. */
 static void add_disc(struct outline *outline, float turns, float tip, float radius)
 {

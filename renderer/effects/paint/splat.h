@@ -19,3 +19,5 @@ const struct tp_picture *tp_splat_picture(struct tp_cache *cache, const struct t
 
 /* The centre of a cell that holds such a shape, in UV. */
 vec2s tp_splat_cell(enum tp_dab_shape shape, uint32_t seed);
+/* How far inside the shape of a cell a place lies, at the nearest texel. Both are in radii. */
+float tp_splat_distance(const struct tp_picture *splats, vec2s cell, vec2s place);

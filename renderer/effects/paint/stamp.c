@@ -6,18 +6,19 @@
 #include "renderer/world/motion.h"
 
 enum {
-    LONGEST_RUN = 48,
-    NO_SURFACE = -1 /* for an exposure: whatever is drawn there does nothing */
+    TEXELS_PER_DRAW = 1024, /* that a crop must save, since it takes draws of its own */
+    NO_SURFACE = -1         /* for an exposure: whatever is drawn there does nothing */
 };
 
 static const float NO_LIMIT = 100;      /* radii */
 static const float SHELTER_GAP = 0.02F; /* metres off a surface at which it is asked if it is dry */
 
-/* A print in one window of the map. */
+/* A piece that is being stamped. */
 struct piece {
     struct tp_stamper *stamper;
     const struct tp_print *print;
     struct tp_window window;
+    struct tp_texels spared;
     bool is_shadowed;
 };
 
@@ -46,17 +47,33 @@ static struct tp_stamp_corner make_corner(const struct piece *piece, int x, int 
     };
 }
 
+static struct tp_texels in_map(const struct tp_window *window, struct tp_texels texels)
+{
+    for (int axis = 0; axis < 2; axis++) {
+        texels.min[axis] += window->shift[axis];
+        texels.max[axis] += window->shift[axis];
+    }
+    return texels;
+}
+
+static int count_texels(struct tp_texels texels)
+{
+    return (texels.max[0] - texels.min[0]) * (texels.max[1] - texels.min[1]);
+}
+
 static void add_stamp(const struct piece *piece, struct tp_texels texels, int exposure)
 {
     const struct tp_dab *dab = piece->stamper->printer.dab;
-    struct tp_paint_stamp stamp = {dab->tool, dab, texels};
+    struct tp_paint_stamp stamp = {dab->tool, dab, in_map(&piece->window, texels)};
+    struct tp_texels spared = piece->spared;
+    if (!tp_texels_clip(&spared, stamp.texels))
+        return;
+    stamp.is_cropped = count_texels(texels) - count_texels(spared) >= TEXELS_PER_DRAW;
+    if (stamp.is_cropped)
+        stamp.texels = spared;
     for (int i = 0; i < 4; i++) {
         stamp.corners[i] = make_corner(piece, i & 1 ? texels.max[0] : texels.min[0],
                                        i & 2 ? texels.max[1] : texels.min[1], exposure);
-    }
-    for (int axis = 0; axis < 2; axis++) {
-        stamp.texels.min[axis] += piece->window.shift[axis];
-        stamp.texels.max[axis] += piece->window.shift[axis];
     }
     TP_PUSH(piece->stamper->stamps, stamp);
 }
@@ -120,29 +137,30 @@ static void cut_piece(const struct piece *piece)
         add_stamp(piece, whole, TP_FULL_EXPOSURE);
 }
 
-static void add_piece(struct piece *piece)
+static void add_piece(const struct piece *piece)
 {
-    if (!tp_texels_clip(&piece->window.texels, piece->print->texels))
-        return;
     if (piece->is_shadowed || piece->print->face != TP_ALL_FACES)
         cut_piece(piece);
     else
         add_stamp(piece, piece->window.texels, TP_FULL_EXPOSURE);
 }
 
-static void add_print(struct tp_stamper *stamper, const struct tp_print *print, bool is_shadowed)
+static void list_piece(struct tp_stamper *stamper, const struct tp_print *print,
+                       struct tp_window window)
+{
+    if (tp_texels_clip(&window.texels, print->texels))
+        TP_PUSH(stamper->pieces, (struct tp_piece){print, window, in_map(&window, window.texels)});
+}
+
+static void list_pages(struct tp_stamper *stamper, const struct tp_print *print)
 {
     const struct tp_pages *pages = &stamper->canvas->pages;
-    struct piece piece = {stamper, print, {print->texels}, is_shadowed};
-    if (!stamper->canvas->is_paged) {
-        add_piece(&piece);
-        return;
-    }
     struct tp_texels over = tp_pages_over(pages, print->texels);
     for (int row = over.min[1]; row < over.max[1]; row++) {
         for (int column = over.min[0]; column < over.max[0]; column++) {
-            if (tp_pages_find(pages, column, row, &piece.window))
-                add_piece(&piece);
+            struct tp_window window;
+            if (tp_pages_find(pages, column, row, &window))
+                list_piece(stamper, print, window);
         }
     }
 }
@@ -165,47 +183,88 @@ static bool is_dry(const struct tp_stamper *stamper, const struct tp_print *prin
                            tp_transform_point(&printer->to_world, point));
 }
 
+static void take(struct tp_stamper *stamper, const struct tp_dab *dab)
+{
+    tp_printer_take(&stamper->printer, dab);
+    stamper->pieces.count = 0;
+    TP_EACH (print, stamper->printer.prints) {
+        if (dab->tool == TP_TOOL_WASH && is_dry(stamper, print))
+            continue;
+        if (stamper->canvas->is_paged)
+            list_pages(stamper, print);
+        else
+            list_piece(stamper, print, (struct tp_window){print->texels});
+    }
+}
+
+/* Whether anything may hide a surface from the printer's dab, which `cover` then tells. */
+static bool find_cover(struct tp_stamper *stamper)
+{
+    const struct tp_dab *dab = stamper->printer.dab;
+    if (!dab->casts_shadows)
+        return false;
+    tp_space_set_time(stamper->space, dab->time);
+    stamper->space->only = tp_dab_owner(stamper->scene, dab);
+    bool is_shadowed = tp_cover_draw(&stamper->cover, &stamper->printer, stamper->space);
+    stamper->space->only = NULL;
+    return is_shadowed;
+}
+
+static void sift(struct tp_stamper *stamper, struct tp_burial *burial, const struct tp_dab *dab)
+{
+    take(stamper, dab);
+    for (size_t i = stamper->pieces.count; i-- > 0;) {
+        struct tp_piece *piece = &stamper->pieces.items[i];
+        if (dab->tool == TP_TOOL_WASH || tp_burial_spares(burial, &stamper->printer, piece))
+            TP_PUSH(stamper->spared, (struct tp_spared){dab, i, piece->spared});
+    }
+    tp_burial_settle(burial, burial->coats.count && find_cover(stamper));
+}
+
+void tp_stamper_sift(struct tp_stamper *stamper, const struct tp_dabs *dabs, size_t first,
+                     size_t end, const struct tp_picture *splats)
+{
+    struct tp_burial burial;
+    tp_burial_init(&burial, stamper->canvas->bed, splats);
+    for (size_t i = end; i-- > first;)
+        sift(stamper, &burial, &dabs->items[stamper->canvas->deliveries.items[i]]);
+    tp_burial_finish(&burial);
+    stamper->is_sifted = true;
+}
+
+/* Leaves in `pieces` those of the dab that are to be drawn. */
+static void take_spared(struct tp_stamper *stamper, const struct tp_dab *dab)
+{
+    size_t kept = 0;
+    for (; stamper->spared.count; stamper->spared.count--) {
+        const struct tp_spared *next = &stamper->spared.items[stamper->spared.count - 1];
+        if (next->dab != dab)
+            break;
+        if (!kept)
+            take(stamper, dab);
+        stamper->pieces.items[kept] = stamper->pieces.items[next->piece];
+        stamper->pieces.items[kept++].spared = next->texels;
+    }
+    stamper->pieces.count = kept;
+}
+
 void tp_stamper_add(struct tp_stamper *stamper, const struct tp_dab *dab)
 {
-    struct tp_printer *printer = &stamper->printer;
-    tp_printer_take(printer, dab);
-    bool is_shadowed = false;
-    if (dab->casts_shadows && printer->prints.count) {
-        tp_space_set_time(stamper->space, dab->time);
-        stamper->space->only = tp_dab_owner(stamper->scene, dab);
-        is_shadowed = tp_cover_draw(&stamper->cover, printer, stamper->space);
-        stamper->space->only = NULL;
-    }
-    TP_EACH (print, printer->prints) {
-        if (dab->tool != TP_TOOL_WASH || !is_dry(stamper, print))
-            add_print(stamper, print, is_shadowed);
-    }
+    if (stamper->is_sifted)
+        take_spared(stamper, dab);
+    else
+        take(stamper, dab);
+    bool is_shadowed = stamper->pieces.count && find_cover(stamper);
+    TP_EACH (piece, stamper->pieces)
+        add_piece(
+            &(struct piece){stamper, piece->print, piece->window, piece->spared, is_shadowed});
 }
 
 void tp_stamper_finish(struct tp_stamper *stamper)
 {
     tp_printer_finish(&stamper->printer);
     tp_cover_finish(&stamper->cover);
+    free(stamper->spared.items);
+    free(stamper->pieces.items);
     free(stamper->stamps.items);
-}
-
-size_t tp_stamper_run(const struct tp_stamper *stamper, size_t first)
-{
-    const struct tp_paint_stamp *run = stamper->stamps.items + first;
-    size_t earlier = 0; /* the stamps of the dabs before the newest */
-    size_t length = 1;
-    for (; first + length < stamper->stamps.count; length++) {
-        if (run[length].dab != run[length - 1].dab)
-            earlier = length;
-        /* Each wash has uniforms of its own. */
-        if (earlier >= LONGEST_RUN || run[length].tool != run->tool ||
-            (earlier && run->tool == TP_TOOL_WASH))
-            break;
-        for (size_t i = 0; i < earlier; i++) {
-            struct tp_texels shared = run[i].texels;
-            if (tp_texels_clip(&shared, run[length].texels))
-                return length;
-        }
-    }
-    return length;
 }

@@ -2,6 +2,7 @@
  * space. A print is one rectangle, unless pages, moving faces or a shadow cut it up. */
 #pragma once
 
+#include "renderer/effects/paint/burial.h"
 #include "renderer/effects/paint/canvas.h"
 #include "renderer/effects/paint/cover.h"
 
@@ -20,7 +21,17 @@ struct tp_paint_stamp {
     enum tp_tool tool;
     const struct tp_dab *dab;
     struct tp_texels texels;
+    /* To `texels`, by a scissor. A smaller rectangle would round otherwise, and a map would then
+     * depend on what was left out. */
+    bool is_cropped;
     struct tp_stamp_corner corners[4]; /* numbered as the bits of tp_box_corner */
+};
+
+/* A piece that later paint does not bury. */
+struct tp_spared {
+    const struct tp_dab *dab;
+    size_t piece;
+    struct tp_texels texels;
 };
 
 /* Set the first four members and the printer's first three, and zero the rest. */
@@ -31,12 +42,16 @@ struct tp_stamper {
     struct tp_space *space; /* which it moves in time */
     struct tp_printer printer;
     struct tp_cover cover;
+    bool is_sifted;
+    TP_ARRAY(struct tp_spared) spared; /* from the last to the first */
+    TP_ARRAY(struct tp_piece) pieces;  /* of the printer's dab */
     TP_ARRAY(struct tp_paint_stamp) stamps;
 };
 
+/* Finds what is buried among the canvas's deliveries from `first` up to `end`, on a body that does
+ * not deform. Just those must then be added, in order, and what is buried gets no stamps. */
+void tp_stamper_sift(struct tp_stamper *stamper, const struct tp_dabs *dabs, size_t first,
+                     size_t end, const struct tp_picture *splats);
 /* Adds the dab's stamps, which share no texel. */
 void tp_stamper_add(struct tp_stamper *stamper, const struct tp_dab *dab);
 void tp_stamper_finish(struct tp_stamper *stamper);
-/* How many stamps from `first` on have one tool and share no texel, and so can be drawn together.
- */
-size_t tp_stamper_run(const struct tp_stamper *stamper, size_t first);
