@@ -53,7 +53,8 @@ def test_what_is_timed_is_the_frame_that_a_game_would_draw(worker):
     assert drawn(repeated) == []
     everything = [each["name"] for each in repeated["passes"]]
     assert drawn(worker.record(SCENE, warmup=1)) == everything
-    assert drawn(worker.request("POST", "/v1/profile?frames=3", json.dumps(SCENE)).json) == everything
+    profile = worker.request("POST", "/v1/profile?frames=3", json.dumps(SCENE))
+    assert drawn(profile.json) == everything
 
 
 EDITS = [("time",), ("camera", "position", 0), ("water", 0, "max_depth"), ("sun", "intensity"),

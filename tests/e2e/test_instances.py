@@ -59,7 +59,8 @@ def test_a_studio_s_shader_knows_each_object_s_place_in_either_stage(daemon, tie
 def test_a_material_s_next_still_comes_after_it(daemon, tier):
     """The blue squares in front would pull the blue `next` of those behind ahead of their red."""
     squares = [{"position": [-1, 1, 1], "material": unlit("#0000ff")}] * COUNT
-    squares += [{"position": [1, 1, 0], "material": unlit("#ff0000", next=unlit("#0000ff"))}] * COUNT
+    coated = unlit("#ff0000", next=unlit("#0000ff"))
+    squares += [{"position": [1, 1, 0], "material": coated}] * COUNT
     assert at(daemon.render(front(*squares), tier=tier), 1, 1) == BLUE
 
 
