@@ -24,7 +24,7 @@ static void *take_work(void *argument)
     return NULL;
 }
 
-static int usable_cores(void)
+int tp_core_count(void)
 {
     cpu_set_t cores;
     return sched_getaffinity(0, sizeof(cores), &cores) == 0 ? CPU_COUNT(&cores) : 1;
@@ -33,7 +33,7 @@ static int usable_cores(void)
 void tp_parallel_for(int count, int threads, void (*work)(void *context, int index), void *context)
 {
     struct loop loop = {.work = work, .context = context, .count = count};
-    int wanted = threads ? threads : usable_cores();
+    int wanted = threads ? threads : tp_core_count();
     wanted = MIN(wanted, MIN(count, MAX_THREADS));
 
     /* The share of a thread that can't start falls to the others. */

@@ -47,6 +47,13 @@ static void raise_descriptor_limit(void)
     setrlimit(RLIMIT_NOFILE, &limit);
 }
 
+/* A driver clears each new target, and with small pages that is a sixth of a first frame. Workers
+ * inherit this. Must precede any thread. */
+static void ask_for_large_pages(void)
+{
+    setenv("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1", false);
+}
+
 static void wait_for_stop(int signals, bool watch_stdin)
 {
     struct pollfd events[] = {{.fd = signals, .events = POLLIN},
@@ -87,6 +94,7 @@ static bool serve(const struct tp_settings *settings, const char *token, struct 
 {
     int signals = take_over_signals();
     raise_descriptor_limit();
+    ask_for_large_pages();
     struct tp_listener listener;
     bool loopback_only = !token && !settings->no_token;
     bool has_own_port = tp_listener_open(&listener, settings->listen, loopback_only, error);

@@ -1,6 +1,9 @@
 #include "server/settings.h"
 
 #include <stddef.h>
+#include <sys/param.h>
+
+#include "common/parallel.h"
 
 #define AT(member) offsetof(struct tp_settings, member)
 static const struct tp_option options[] = {
@@ -18,7 +21,7 @@ static const struct tp_option options[] = {
      AT(grace), 0, 86400},
     {"queue", "N", "How many requests may wait for one device (64)", TP_OPTION_INTEGER,
      AT(queue_length), 1, 256},
-    {"workers", "N", "Worker processes for each software device (2)", TP_OPTION_INTEGER,
+    {"workers", "N", "Worker processes for each software device (half the cores, from 2 to 8)", TP_OPTION_INTEGER,
      AT(workers), 1, 64},
     {"worker-memory", "MIB", "The memory that one worker may allocate (6144)", TP_OPTION_INTEGER,
      AT(worker_mib), 256, 1 << 20},
@@ -53,7 +56,8 @@ bool tp_settings_parse(struct tp_settings *settings, int count, char **words,
         .timeout = 60,
         .grace = 5,
         .queue_length = 64,
-        .workers = 2,
+        /* Nearly half of a small frame is work for one core, which leaves the rasteriser idle. */
+        .workers = MIN(MAX(tp_core_count() / 2, 2), 8),
         .store_mib = 4096,
         .worker_mib = 6144,
         .cache_mib = 480,
