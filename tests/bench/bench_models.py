@@ -2,14 +2,12 @@
 import json
 import statistics
 import tempfile
-from pathlib import Path
 
 import numpy as np
 
-from ..e2e.service import workers
 from ..e2e.stage import Gltf, with_files
 from ..e2e.support import BUILD, Daemon
-from .support import Result, Skipped
+from .support import Result, Skipped, peak_mib, worker_ms
 
 ROUNDS = 5
 
@@ -58,16 +56,6 @@ def crowd(count, plays=True, **fields):
             **fields}
 
 
-def worker_ms(worker):
-    return sum(int(path.read_text().split()[0])
-               for path in Path(f"/proc/{worker}/task").glob("*/schedstat")) / 1e6
-
-
-def peak_mib(worker):
-    status = Path(f"/proc/{worker}/status").read_text()
-    return int(status.split("VmHWM:")[1].split()[0]) / 1024
-
-
 def first_frame(model, scene, build=BUILD, name="a.glb"):
     """What a fresh worker spends on a scene, beyond what it has spent on a small model."""
     with tempfile.TemporaryDirectory() as folder, Daemon(folder, "--workers", 1,
@@ -76,10 +64,9 @@ def first_frame(model, scene, build=BUILD, name="a.glb"):
         warming = with_files(daemon, {**scene, "objects": [{"model": "a.glb"}]}, {"a.glb": small})
         scene = with_files(daemon, scene, {name: model})
         daemon.render(warming, tier="low", width=16)
-        worker, = workers(daemon)
-        before = worker_ms(worker), peak_mib(worker)
+        before = worker_ms(daemon), peak_mib(daemon)
         daemon.render(scene, tier="low", width=16)
-        return worker_ms(worker) - before[0], peak_mib(worker) - before[1]
+        return worker_ms(daemon) - before[0], peak_mib(daemon) - before[1]
 
 
 def medians(measure, *cases):
@@ -116,13 +103,12 @@ def obj_parts():
 
 
 def frame_ms(daemon, scene, tier):
-    worker, = workers(daemon)
     frames = 8
-    before = worker_ms(worker)
+    before = worker_ms(daemon)
     reply = daemon.request("POST", f"/v1/profile?tier={tier}&frames={frames}&warmup=0&step=0.07",
                            json.dumps(scene))
     assert reply.status == 200, reply.body
-    return (worker_ms(worker) - before) / frames
+    return (worker_ms(daemon) - before) / frames
 
 
 def run(options):

@@ -3,22 +3,17 @@ import json
 import random
 import statistics
 import tempfile
-import time
 
 from ..e2e.support import ROOT, Daemon
-from .support import Result
+from .support import Result, request_ms
 
 ROUNDS = 5
 FRAMES = 40
 SLIMES = 20
 
 
-def request_ms(daemon, scene, **query):
-    body = json.dumps(scene).encode()
-    start = time.perf_counter()
-    reply = daemon.post(body, {"Accept": "application/json"}, **query)
-    span = 1000 * (time.perf_counter() - start)
-    assert reply.status == 200, reply.body
+def timed_record(daemon, scene, **query):
+    span, reply = request_ms(daemon, scene, {"Accept": "application/json"}, **query)
     return span, reply.json
 
 
@@ -36,11 +31,11 @@ def splattered(count, seed):
 
 
 def strokes(daemon):
-    request_ms(daemon, splattered(1000, -1))
+    timed_record(daemon, splattered(1000, -1))
     spans = {1000: [], 10000: []}
     for seed in range(1, ROUNDS + 1):
         for count, samples in spans.items():
-            span, record = request_ms(daemon, splattered(count, count + seed))
+            span, record = timed_record(daemon, splattered(count, count + seed))
             paint, = (row for row in record["passes"] if row["name"] == "paint")
             assert not paint["cached"]
             samples.append((span, paint["ms"]))
@@ -58,7 +53,7 @@ def next_frames(early, late):
     spans = {start: [] for start in players}
     for frame in range(FRAMES + 1):
         for start, daemon in players.items():
-            spans[start].append(request_ms(daemon, scene, time=start + frame / 60)[0])
+            spans[start].append(timed_record(daemon, scene, time=start + frame / 60)[0])
     young, old = (statistics.median(samples[1:]) for samples in spans.values())
     return Result(f"next frame of {SLIMES} slimes, at 60 s against 1 s", old / young, 1.3,
                   f"{young:.1f} and {old:.1f} ms a request")

@@ -6,11 +6,10 @@ import shutil
 import statistics
 import subprocess
 import tempfile
-import time
 from pathlib import Path
 
 from ..e2e.support import BUILD, Daemon
-from .support import Result, Skipped, process_ms
+from .support import Result, Skipped, assets_of, process_ms, request_ms, turned
 
 ROUNDS = 3
 FRAMES = 15
@@ -21,17 +20,16 @@ def add_options(parser):
     parser.add_argument("--peer", help="a command that renders the peer's scene, and prints a JSON "
                         "line with backend, cold_ms and warm_ms for each of its back ends")
     parser.add_argument("--peer-scene", type=Path, help="that scene, in tidepool's format")
+    parser.add_argument("--character-peer", help="such a command for an animated character")
+    parser.add_argument("--character-scene", type=Path, help="that scene, beside only its files")
     parser.add_argument("--model", type=Path, help="a model to render beside f3d")
 
 
-def warm_requests(daemon, scene):
+def warm_requests(daemon, scene, moves):
     """The median of each part of a request, by Server-Timing and the client's own clock."""
     requests = []
     for frame in range(FRAMES + 1):
-        start = time.perf_counter()
-        reply = daemon.post(scene, time=frame)
-        total = 1000 * (time.perf_counter() - start)
-        assert reply.status == 200, reply.body
+        total, reply = request_ms(daemon, turned(scene, frame * moves / 4), time=frame / 3)
         parts = {name: float(ms) for name, ms in
                  re.findall(r"([\w-]+)[^,]*?;dur=([\d.]+)", reply.headers["Server-Timing"])
                  if name not in ("frame", "total")}
@@ -44,24 +42,29 @@ def launch_ms(command, **options):
     return statistics.median([process_ms(command, **options) for _ in range(LAUNCHES + 1)][1:])
 
 
-def beside_peer(options, folder):
-    """Each side's figure is that of its best round, and the peer's that of its best back end."""
-    lines, warm, cold = [], [], []
+def beside_peer(command, path, targets, folder):
+    """Each side's figure is that of its best round, and the peer's that of its best back end.
+    The peer draws all of each frame, so one figure serves whether or not its camera moves."""
+    lines, warm, cold = [], {"camera": [], "time": []}, []
     for _ in range(ROUNDS):
-        output = subprocess.check_output(options.peer, shell=True, text=True)
+        output = subprocess.check_output(command, shell=True, text=True)
         lines += map(json.loads, output.splitlines())
         with Daemon(folder) as daemon:
-            warm.append(warm_requests(daemon, options.peer_scene.read_bytes()))
-        cold.append(launch_ms([BUILD / "tidepool", "render", options.peer_scene,
-                               "-o", folder / "frame.png"]))
-    parts = min(warm, key=lambda parts: parts["total"])
-    breakdown = "; " + ", ".join(f"{name} {ms:.1f}" for name, ms in parts.items())
-    for name, key, ours, limit, more in [
-            ("a warm request", "warm_ms", parts["total"], 1 / 3, breakdown),
-            ("`tidepool render` with no daemon", "cold_ms", min(cold), 1 / 5, "")]:
+            scene = {**json.loads(path.read_text()), "assets": assets_of(daemon, path.parent, "*")}
+            for change in warm.keys() & targets:
+                warm[change].append(warm_requests(daemon, scene, change == "camera"))
+        if "launch" in targets:
+            cold.append(launch_ms([BUILD / "tidepool", "render", path, "-o", folder / "frame.png"]))
+    for target, faster in targets.items():
+        if target == "launch":
+            name, key, parts = "from launch", "cold_ms", {"total": min(cold)}
+        else:
+            name, key = f"with a new {target}", "warm_ms"
+            parts = min(warm[target], key=lambda parts: parts["total"])
         best = min(lines, key=lambda line: line[key])
-        yield Result(f"{name} over the peer's", ours / best[key], limit,
-                     f"{ours:.1f} ms against {best[key]} ms on {best['backend']}{more}")
+        yield Result(f"{path.stem} {name}, over the peer", parts["total"] / best[key], 1 / faster,
+                     ", ".join(f"{part} {ms:.1f}" for part, ms in parts.items()) +
+                     f" ms, against {best[key]} ms on {best['backend']}")
 
 
 def beside_f3d(model, folder):
@@ -78,16 +81,20 @@ def beside_f3d(model, folder):
             server.terminate()
     ours = launch_ms([BUILD / "tidepool", "render", folder / "model/scene.json",
                       "-o", folder / "model.png"])
-    return Result("one model as a process, over f3d's time", ours / theirs, 1 / 2,
+    return Result("one model as a process, over f3d's time", ours / theirs, 1 / 3,
                   f"{ours:.0f} ms against {theirs:.0f} ms; medians of {LAUNCHES} runs")
 
 
 def run(options):
     with tempfile.TemporaryDirectory() as folder:
-        if options.peer and options.peer_scene:
-            yield from beside_peer(options, Path(folder))
-        else:
-            yield Skipped("scene to PNG", "the peer is absent; give --peer and --peer-scene")
+        for option, command, scene, targets in [
+                ("--peer", options.peer, options.peer_scene,
+                 {"camera": 3, "time": 5, "launch": 5.7}),
+                ("--character-peer", options.character_peer, options.character_scene, {"time": 2})]:
+            if command and scene:
+                yield from beside_peer(command, scene, targets, Path(folder))
+            else:
+                yield Skipped("scene to PNG", f"the peer is absent; give {option} and its scene")
         if options.model and shutil.which("f3d") and shutil.which("Xvfb"):
             yield beside_f3d(options.model, Path(folder))
         else:

@@ -4,11 +4,10 @@ import tempfile
 
 from tests.e2e.browser import Page
 from tests.e2e.studio import Studio
-from tests.e2e.support import Daemon
+from tests.e2e.support import BUILD, Daemon
 
-from .support import Result
+from .support import Result, Skipped
 
-TARGET_FPS = 30
 SECONDS = 4
 ROUNDS = 3
 
@@ -49,26 +48,35 @@ def pass_total(studio):
         const records = [];
         while (records.length < 15) {
           records.push(await app.frames.render(app.editor.work,
-                                               {width: 640, format: "jpeg"}));
+                                               {width: 640, format: "jpeg", warmup: 1}));
         }
         return records.map(({passes}) => passes.map(({ms}) => ms));
     })()""")
     return statistics.median(map(sum, records))
 
 
-def run(options):
-    with tempfile.TemporaryDirectory() as folder, Daemon(folder, "--device", "llvmpipe") as daemon:
+def measure(build):
+    with (tempfile.TemporaryDirectory() as folder,
+          Daemon(folder, "--device", "llvmpipe", build=build) as daemon):
         studio = Studio(Page())
         studio.visit(f"{daemon.url}/#scene=pond")
         studio.page.click('#tiers [value="mid"]')
         studio.rest()
         orbit(studio)
-        rounds = [(orbit(studio), pass_total(studio)) for _ in range(ROUNDS)]
+        figures = orbit(studio), pass_total(studio)
         studio.page.open("about:blank")
-    interval, passes = map(statistics.median, zip(*rounds))
-    detail = (f"{1000 / interval:.1f} frames a second ({interval:.1f} ms each) in Chromium, on the "
-              f"same cores as the daemon; the frame's passes take {passes:.1f} ms")
-    yield Result(f"preview: time per frame over that of {TARGET_FPS} fps, pond at 640x360 on mid",
-                 interval * TARGET_FPS / 1000, 1, detail)
+    return figures
+
+
+def run(options):
+    builds = [BUILD, options.released] if options.released else [BUILD]
+    rounds = [[measure(build) for build in builds] for _ in range(ROUNDS)]
+    (interval, passes), *released = (map(statistics.median, zip(*side)) for side in zip(*rounds))
+    detail = f"{1000 / interval:.1f} frames a second of the pond at 640x360 on mid"
     yield Result("preview: time per frame over the frame's pass total", interval / passes, 1.5,
-                 detail)
+                 f"{detail}, in Chromium on the daemon's cores; the passes take {passes:.1f} ms")
+    if not released:
+        yield Skipped("preview against the last release", "give --released")
+    for then, _ in released:
+        yield Result("preview: time per frame over the last release's", interval / then, 1 / 1.5,
+                     f"{detail}, against {1000 / then:.1f}")

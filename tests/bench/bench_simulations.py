@@ -9,8 +9,7 @@ import tempfile
 from contextlib import contextmanager
 
 from ..e2e.support import BUILD, ROOT, Daemon
-from .bench_released import worker_ms
-from .support import Result, Skipped
+from .support import Result, Skipped, worker_ms
 
 ROUNDS = 3
 # Most of them lie between checkpoints.

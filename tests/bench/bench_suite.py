@@ -1,13 +1,10 @@
 """Ten times the scenes in a suite, against the time and memory of `check` and `approve`."""
 import json
-import os
-import subprocess
 import tempfile
-import time
 from pathlib import Path
 
 from ..e2e.support import BUILD
-from .support import Result
+from .support import Result, process_cost
 
 USUAL_SCENES = 20
 LIMIT = 12
@@ -21,14 +18,8 @@ def write_suite(folder, count):
         (folder / "scenes" / f"rock-{index}.json").write_text(json.dumps(scene))
 
 
-def cost(folder, code, *arguments):
-    """Seconds, and the peak KiB of the largest process: the CLI, its daemon or a worker."""
-    start = time.perf_counter()
-    with subprocess.Popen([BUILD / "tidepool", *arguments], cwd=folder,
-                          stdout=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    assert os.waitstatus_to_exitcode(status) == code
-    return time.perf_counter() - start, usage.ru_maxrss
+def cost(folder, status, *arguments):
+    return process_cost([BUILD / "tidepool", *arguments], status, cwd=folder)
 
 
 def measure(count):
