@@ -28,12 +28,13 @@ all: $(BUILD)/tidepoold $(BUILD)/tidepool ## Build the daemon and the CLI
 help: ## List the targets
 	@sed -n 's/^\([a-z0-9]*\):.*## \(.*\)/\1\t\2/p' $(filter-out %.d,$(MAKEFILE_LIST))
 
-# `make setup demo` has no use for linters and a browser.
+# `make setup demo` has no use for linters, a browser and phones' compilers.
 BUILD_GOALS = $(filter all demo install deb,$(MAKECMDGOALS))
 BUILD_ONLY = $(if $(filter-out setup $(BUILD_GOALS),$(MAKECMDGOALS)),,$(BUILD_GOALS))
 
 setup: ## Install the Debian packages that the other targets given need, or else all of them
 	deploy/setup $(if $(BUILD_ONLY),--build)
+	$(if $(BUILD_ONLY),,deploy/compilers/install)
 
 # In `make setup test`, nothing may start before the packages are there.
 AFTER_SETUP = $(filter setup,$(MAKECMDGOALS))

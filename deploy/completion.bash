@@ -16,6 +16,8 @@ _tidepool() {
     fi
     if [[ $previous == --tier ]]; then
         choices='low mid high'
+    elif [[ $previous == --gpu ]]; then
+        choices="all none $("$program" cost --help | grep -oE '(mali|adreno|videocore)-\w+' | sort -u)"
     elif [[ $previous == --device ]]; then
         choices=$("${program%d}" devices 2> /dev/null | sed -n '1d;$d;/ unavailable /d;s/^. \([^ ]*\) .*/\1/p')
     elif [[ ! $choices && $word == -* ]]; then

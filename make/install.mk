@@ -26,8 +26,9 @@ define install_files
 	@ln -sf tidepool "$(COMPLETIONS)/tidepoold"
 	@sed 's|^ExecStart=/usr/|ExecStart=$(PREFIX)/|' deploy/tidepoold.service | \
 		install -D -m 644 /dev/stdin "$(DESTDIR)$(UNIT_DIR)/tidepoold.service"
-	@$(call install_tree,scenes shaders deploy/ci deploy/haproxy.cfg,$(SHARE)/tidepool)
+	@$(call install_tree,scenes shaders deploy/ci deploy/compilers deploy/haproxy.cfg,$(SHARE)/tidepool)
 	@install deploy/fleet "$(SHARE)/tidepool/deploy"
+	@chmod 755 "$(SHARE)/tidepool/deploy/compilers/install"
 	@$(call install_tree,README.md docs,$(SHARE)/doc/tidepool)
 	@install -D -m 644 LICENSE "$(SHARE)/doc/tidepool/copyright"
 endef

@@ -12,7 +12,13 @@ struct tp_renderer *tp_renderer_create(const char *device_id, const char *asset_
     }
     renderer->cache = tp_cache_create_within(renderer->gpu.cache);
     renderer->asset_folder = tp_format("%s", asset_folder);
+    renderer->compilers.folder = tp_compilers_folder();
     return renderer;
+}
+
+void tp_renderer_cache_figures(struct tp_renderer *renderer, const char *folder)
+{
+    renderer->compilers.cache = folder;
 }
 
 void tp_renderer_destroy(struct tp_renderer *renderer)

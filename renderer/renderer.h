@@ -14,6 +14,9 @@ struct tp_renderer *tp_renderer_create(const char *device_id, const char *asset_
                                        size_t cache_bytes, struct tp_error *error);
 void tp_renderer_destroy(struct tp_renderer *renderer);
 
+/* Keeps the figures of phones' compilers in this folder, whose name must outlive the renderer. */
+void tp_renderer_cache_figures(struct tp_renderer *renderer, const char *folder);
+
 /* {"id", "renderer", "vendor", "version", "software", "clock", "tiers": [the names it meets]} */
 cJSON *tp_renderer_describe(const struct tp_renderer *renderer);
 
@@ -31,6 +34,10 @@ bool tp_renderer_render(struct tp_renderer *renderer, const struct tp_request *r
  * each pass, or to a problem. */
 bool tp_renderer_profile(struct tp_renderer *renderer, const struct tp_request *request,
                          cJSON **reply);
+
+/* Sets `reply` to what the frame costs (see cost/sheet.h), or to a problem. */
+bool tp_renderer_cost(struct tp_renderer *renderer, const struct tp_request *request,
+                      cJSON **reply);
 
 /* Sets `reply` to {"models": {path: what it holds}, "assets"}, or to a problem. It draws nothing.
  */

@@ -127,7 +127,7 @@ bool tp_task_draw(struct tp_task *task, double time, enum tp_clock clock, struct
     task->run.dry = task->dry;
     if (task->query.cold)
         task->run.reuse = TP_REUSE_NOTHING;
-    if (task->run.reuse == TP_REUSE_ALL && !task->query.digests && !task->dry &&
+    if (task->run.reuse == TP_REUSE_ALL && !task->query.digests && !task->dry && !task->onlooker &&
         task->renderer->gpu.capabilities.copies_images)
         task->run.recent = &task->renderer->recent;
     if (!tp_task_run(task, error))

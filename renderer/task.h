@@ -1,6 +1,7 @@
 /* One request on its way through a renderer: what rendering and profiling share. */
 #pragma once
 
+#include "renderer/cost/compiler.h"
 #include "renderer/graph/run.h"
 #include "renderer/pipeline/editor.h"
 #include "renderer/renderer.h"
@@ -19,6 +20,7 @@ struct tp_renderer {
     struct tp_recent_passes recent;
     struct tp_parsed_scene last;
     char *asset_folder;
+    struct tp_compilers compilers;
 };
 
 struct tp_task {

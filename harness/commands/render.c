@@ -50,7 +50,7 @@ static const struct tp_option options[] = {
      TP_RANGE(1, TP_MAX_FRAME_SIDE)},
     {"height", "N", "Pixels down, likewise", TP_OPTION_INTEGER, AT(height),
      TP_RANGE(1, TP_MAX_FRAME_SIDE)},
-    {"output", "TARGET", "Show a target, such as depth, in place of the frame", TP_OPTION_TEXT,
+    {"output", "TARGET", "Show a target such as depth, overdraw, or cost:GPU", TP_OPTION_TEXT,
      AT(output)},
     {"camera", "NAME", "Look through one of the scene's cameras, or one inside a model",
      TP_OPTION_TEXT, AT(camera)},
@@ -160,6 +160,13 @@ static void print_timings(const cJSON *record, const char *path, FILE *stream)
                 tp_json_integer(pass, "triangles"), tp_json_flag(pass, "cached") ? "  cached" : "");
     }
     fprintf(stream, "  %-20s %9.2f\n", "frame", tp_json_number(record, "frame_ms"));
+    const cJSON *legend = tp_json_member(record, "legend");
+    if (legend)
+        fprintf(stream, "white is %g %s a pixel%s%s; the mean is %g, and the most %g\n",
+                tp_json_number(legend, "hottest"), tp_json_text(legend, "unit"),
+                tp_json_member(legend, "gpu") ? ", as modelled for " : "",
+                tp_json_text(legend, "title"), tp_json_number(legend, "mean"),
+                tp_json_number(legend, "most"));
     const cJSON *lowered = NULL;
     cJSON_ArrayForEach (lowered, tp_json_member(record, "lowered"))
         fprintf(stream, "lowered %s\n", cJSON_IsString(lowered) ? lowered->valuestring : "");

@@ -5,6 +5,7 @@
 #include "common/json.h"
 #include "common/version.h"
 #include "harness/command.h"
+#include "harness/lab/count_budgets.h"
 #include "harness/lab/export.h"
 #include "harness/lab/results_file.h"
 #include "harness/lab/resume.h"
@@ -48,8 +49,9 @@ static const struct tp_option options[] = {
     {"cooldown", "S", "Seconds to rest between cells", TP_OPTION_NUMBER, AT(cooldown), 0, 3600},
     {"cool-to", "CELSIUS", "Before each cell, wait until no sensor is hotter", TP_OPTION_NUMBER,
      AT(cool_to), 1, 150},
-    {"budget", "PASS=MS,...", "Fail if a pass or `frame` takes longer; TIER:PASS=MS for one tier",
-     TP_OPTION_LIST, AT(budgets)},
+    {"budget", "PASS=MS,...",
+     "Fail if a pass or `frame` takes longer, or past COUNT=N; TIER: may lead", TP_OPTION_LIST,
+     AT(budgets)},
     {"tier-budgets", "WHERE", "Enforce tiers' own budgets on hardware (default), all or none",
      TP_OPTION_TEXT, AT(tier_budgets)},
     {"resume", "", "Keep the cells that --out already holds", TP_OPTION_FLAG, AT(resume)},
@@ -78,7 +80,7 @@ static bool parse_budgets(const struct sweep_options *given, struct tp_budgets *
         tp_reject_name(error, "value for --tier-budgets", given->tier_budgets, places);
         return false;
     }
-    budgets->of_tiers = (enum tp_tier_budgets)place;
+    budgets->of_tiers = (enum tp_tier_budget_use)place;
     TP_EACH (rule, given->budgets) {
         if (!tp_budgets_add(budgets, *rule, error))
             return false;
@@ -218,7 +220,8 @@ static enum tp_exit run(const struct tp_invocation *call)
     bool swept = check_out(given->out, &error) && parse_budgets(given, &budgets, &error) &&
                  make_plan(call, &sweep, &error) &&
                  tp_export_check(&given->exports, given->out, &error) &&
-                 take_over_file(given, &plan.results, &error) && tp_sweep_run(&sweep, &error);
+                 take_over_file(given, &plan.results, &error) &&
+                 tp_sweep_check_counts(&sweep, &error) && tp_sweep_run(&sweep, &error);
     enum tp_exit code = swept ? conclude(given, &sweep) : tp_complain(&error);
     tp_client_destroy(sweep.client);
     tp_budgets_finish(&budgets);

@@ -299,3 +299,9 @@ cJSON *tp_client_profile(struct tp_client *client, struct tp_scene_file *scene, 
 {
     return post_scene(client, scene, "/v1/profile", query, error);
 }
+
+cJSON *tp_client_cost(struct tp_client *client, struct tp_scene_file *scene, const cJSON *query,
+                      struct tp_error *error)
+{
+    return post_scene(client, scene, "/v1/cost", query, error);
+}

@@ -27,6 +27,8 @@ cJSON *tp_client_render(struct tp_client *client, struct tp_scene_file *scene, c
                         struct tp_buffer *image, struct tp_error *error);
 cJSON *tp_client_profile(struct tp_client *client, struct tp_scene_file *scene, const cJSON *query,
                          struct tp_error *error);
+cJSON *tp_client_cost(struct tp_client *client, struct tp_scene_file *scene, const cJSON *query,
+                      struct tp_error *error);
 cJSON *tp_client_inspect(struct tp_client *client, struct tp_scene_file *scene,
                          struct tp_error *error);
 cJSON *tp_client_get(struct tp_client *client, const char *route, const cJSON *query,

@@ -6,13 +6,15 @@
 
 bool tp_budgets_add(struct tp_budgets *budgets, const char *text, struct tp_error *error)
 {
+    if (tp_is_quota(text))
+        return tp_quotas_add(&budgets->counts, text, error);
     const char *equals = strrchr(text, '=');
     char *unit = NULL;
     double ms = equals ? strtod(equals + 1, &unit) : 0;
     if (!(ms > 0 && isfinite(ms)) || tp_name_index(TP_NAMES("", "ms", " ms"), unit) < 0) {
         return TP_REJECT(error,
                          "--budget takes [TIER:]PASS=MS, such as frame=16.5 or "
-                         "low:water=4, not \"%s\"",
+                         "low:water=4, or a count, such as draws=50; not \"%s\"",
                          text);
     }
     const char *colon = memchr(text, ':', (size_t)(equals - text));
@@ -30,6 +32,7 @@ void tp_budgets_finish(struct tp_budgets *budgets)
         free(rule->pass);
     }
     free(budgets->rules.items);
+    tp_quotas_finish(&budgets->counts);
     *budgets = (struct tp_budgets){0};
 }
 
@@ -77,6 +80,8 @@ static void reject_unused(const struct tp_budget *rule, const struct tp_sweep_re
         TP_EACH (pass, cell->timings.passes)
             tp_strings_add(&names, "%s%s%s", tier, rule->tier ? ":" : "", pass->name);
     }
+    for (size_t i = 0; i < TP_COUNT_KINDS; i++)
+        tp_strings_add(&names, "%s", tp_count_names[i]);
     TP_PUSH(names, NULL);
     char *name =
         tp_format("%s%s%s", rule->tier ? rule->tier : "", rule->tier ? ":" : "", rule->pass);
@@ -115,7 +120,7 @@ bool tp_is_over_budget(const struct tp_cell *cell, const struct tp_series *serie
 
 bool tp_cell_is_over_budget(const struct tp_cell *cell)
 {
-    bool over = tp_is_over_budget(cell, &cell->timings.frame);
+    bool over = cell->budgets.excesses.count || tp_is_over_budget(cell, &cell->timings.frame);
     TP_EACH (pass, cell->timings.passes)
         over = over || tp_is_over_budget(cell, pass);
     return over;

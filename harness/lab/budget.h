@@ -3,10 +3,11 @@
 #pragma once
 
 #include "common/text.h"
+#include "harness/cost/quota.h"
 #include "harness/lab/results.h"
 
 /* Where the frame budget that a tier declares is enforced. */
-enum tp_tier_budgets {
+enum tp_tier_budget_use {
     TP_TIER_BUDGETS_HARDWARE,
     TP_TIER_BUDGETS_ALL,
     TP_TIER_BUDGETS_NONE,
@@ -19,11 +20,12 @@ struct tp_budget {
 };
 
 struct tp_budgets {
-    enum tp_tier_budgets of_tiers;
+    enum tp_tier_budget_use of_tiers;
     TP_ARRAY(struct tp_budget) rules;
+    struct tp_quotas counts;
 };
 
-/* Adds a rule written as "[TIER:]PASS=MS". */
+/* Adds a rule written as "[TIER:]PASS=MS", or one on a count. */
 bool tp_budgets_add(struct tp_budgets *budgets, const char *text, struct tp_error *error);
 void tp_budgets_finish(struct tp_budgets *budgets);
 /* Records the cell's limits. A rule that names its tier wins over one that doesn't. */

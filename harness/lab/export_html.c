@@ -37,6 +37,7 @@ static void add_details(const struct tp_cell *cell, cJSON *json)
     tp_frame_facts_write(&cell->frame, json);
     cJSON_AddNumberToObject(json, "rounds", (double)cell->rounds.count);
     cJSON_AddBoolToObject(json, "over", tp_cell_is_over_budget(cell));
+    tp_cell_excesses_write(cell, json);
     cJSON_AddNumberToObject(json, "load", tp_cell_load(cell));
     cJSON_AddNumberToObject(json, "temperature", tp_cell_temperature(cell));
     if (cell->rounds.count) {

@@ -72,6 +72,8 @@ static void print_problems(const struct tp_cell *cell, FILE *stream)
     char *title = tp_cell_title(cell);
     if (cell->error)
         print_line(tp_format("failed: %s: %s", title, cell->error), stream);
+    TP_EACH (excess, cell->budgets.excesses)
+        print_line(tp_format("over budget: %s: %s", title, *excess), stream);
     print_overrun(cell, title, &cell->timings.frame, stream);
     TP_EACH (pass, cell->timings.passes)
         print_overrun(cell, title, pass, stream);

@@ -124,8 +124,7 @@ static struct tp_cell make_cell(const struct sweep_grid *grid, const char *path,
     };
 }
 
-/* Gives a cell the size that its scene asks for, or the default if that is not a valid one. */
-static void set_own_size(struct tp_cell *cell, const cJSON *json)
+void tp_cell_take_own_size(struct tp_cell *cell, const cJSON *json)
 {
     cJSON *only_size = cJSON_CreateObject();
     cJSON_AddItemReferenceToObject(only_size, "size", tp_json_member(json, "size"));
@@ -138,7 +137,7 @@ static void set_own_size(struct tp_cell *cell, const cJSON *json)
     cell->width = scene.size[0];
     cell->height = scene.size[1];
     if (!parsed && json)
-        set_own_size(cell, NULL);
+        tp_cell_take_own_size(cell, NULL);
 }
 
 /* Completes the newest cell from its scene. */
@@ -149,7 +148,7 @@ static void settle_cell(struct tp_sweep_plan *plan, const struct tp_error *unrea
     struct tp_error error;
     struct tp_scene_file *scene = unreadable ? NULL : tp_sweep_plan_scene(plan, index, &error);
     if (!cell->width)
-        set_own_size(cell, scene ? scene->json : NULL);
+        tp_cell_take_own_size(cell, scene ? scene->json : NULL);
     if (!scene) {
         tp_cell_fail(cell, unreadable ? unreadable : &error);
         return;
@@ -164,11 +163,10 @@ static void settle_cell(struct tp_sweep_plan *plan, const struct tp_error *unrea
 bool tp_sweep_plan_fill(struct tp_sweep_plan *plan, const struct tp_farm *farm,
                         const struct tp_axes *axes, struct tp_error *error)
 {
-    struct sweep_grid grid = {.devices = axes->devices,
-                              .tiers = axes->tiers,
-
-                              .variations = cJSON_CreateObject()};
+    struct sweep_grid grid = {
+        .devices = axes->devices, .tiers = axes->tiers, .variations = cJSON_CreateObject()};
     bool parsed = parse_grid(&grid, axes, error);
+    plan->sized = axes->sizes->count;
     for (size_t i = 0; parsed && i < grid.paths.count; i++) {
         struct tp_error unreadable;
         struct tp_scene_file *scene = tp_farm_load_scene(farm, grid.paths.items[i], &unreadable);
@@ -194,20 +192,27 @@ void tp_sweep_plan_finish(struct tp_sweep_plan *plan)
     free(plan->cell_scenes.items);
 }
 
+bool tp_cell_apply_values(const struct tp_cell *cell, struct tp_scene_file *scene,
+                          struct tp_error *error)
+{
+    const cJSON *value = NULL;
+    cJSON_ArrayForEach (value, cell->values) {
+        if (!tp_pointer_set(scene->json, value->string, value, error)) {
+            tp_error_prefix(error, "--vary %s", value->string);
+            return false;
+        }
+    }
+    return true;
+}
+
 struct tp_scene_file *tp_sweep_plan_scene(const struct tp_sweep_plan *plan, size_t index,
                                           struct tp_error *error)
 {
     struct tp_scene_file *scene = tp_scene_file_copy(plan->cell_scenes.items[index]);
-    const cJSON *values = plan->results.cells.items[index].values;
-    const cJSON *value = NULL;
-    cJSON_ArrayForEach (value, values) {
-        if (!tp_pointer_set(scene->json, value->string, value, error)) {
-            tp_error_prefix(error, "--vary %s", value->string);
-            tp_scene_file_destroy(scene);
-            return NULL;
-        }
-    }
-    return scene;
+    if (tp_cell_apply_values(&plan->results.cells.items[index], scene, error))
+        return scene;
+    tp_scene_file_destroy(scene);
+    return NULL;
 }
 
 void tp_cell_fail(struct tp_cell *cell, const struct tp_error *error)

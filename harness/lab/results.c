@@ -34,6 +34,7 @@ void tp_cell_finish(struct tp_cell *cell)
     tp_conditions_finish(&cell->conditions);
     tp_strings_finish(&cell->frame.warnings);
     tp_named_numbers_finish(&cell->budgets.passes);
+    tp_strings_finish(&cell->budgets.excesses);
     free(cell->rounds.items);
     tp_timings_finish(&cell->timings);
     free(cell->error);

@@ -22,10 +22,11 @@ struct tp_cell_file {
     struct tp_digest_text sha256;
 };
 
-/* Limits on the medians, in milliseconds. */
 struct tp_cell_budgets {
-    double frame; /* NAN for none */
+    double frame; /* a limit on the median, in milliseconds; NAN for none */
     struct tp_named_numbers passes;
+    bool counted;               /* for budgets on counts */
+    struct tp_strings excesses; /* those that it is over, in words */
 };
 
 /* One combination of scene, tier, device, size and field values. */

@@ -34,6 +34,12 @@ static void parse_lists(const cJSON *json, struct tp_cell *cell)
         TP_PUSH(cell->files, (struct tp_cell_file){tp_json_copy_text(item, "path"),
                                                    parse_digest(item, "sha256")});
     }
+    const cJSON *excesses = tp_json_member(tp_json_member(json, "budgets"), "excesses");
+    cell->budgets.counted = excesses;
+    cJSON_ArrayForEach (item, excesses) {
+        if (cJSON_IsString(item))
+            TP_PUSH(cell->budgets.excesses, tp_format("%s", item->valuestring));
+    }
     cJSON_ArrayForEach (item, rounds) {
         TP_PUSH(cell->rounds, (struct tp_round){tp_json_copy_text(item, "ended"),
                                                 tp_json_integer(item, "dropped"),
@@ -201,6 +207,13 @@ static void write_lists(const struct tp_cell *cell, cJSON *json)
     }
 }
 
+void tp_cell_excesses_write(const struct tp_cell *cell, cJSON *json)
+{
+    cJSON *list = cell->budgets.counted ? cJSON_AddArrayToObject(json, "excesses") : NULL;
+    TP_EACH (excess, cell->budgets.excesses)
+        cJSON_AddItemToArray(list, tp_json_create_text(*excess));
+}
+
 cJSON *tp_cell_describe(const struct tp_cell *cell)
 {
     cJSON *json = cJSON_CreateObject();
@@ -213,6 +226,7 @@ cJSON *tp_cell_describe(const struct tp_cell *cell)
     cJSON *budgets = cJSON_AddObjectToObject(json, "budgets");
     tp_json_add_known_number(budgets, "frame", cell->budgets.frame);
     cJSON_AddItemToObject(budgets, "passes", tp_named_numbers_to_json(&cell->budgets.passes));
+    tp_cell_excesses_write(cell, budgets);
     if (cell->error) {
         tp_json_add_text(json, "error", cell->error);
         cJSON_AddStringToObject(json, "fault", cell->farm_failed ? "farm" : "input");

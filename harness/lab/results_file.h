@@ -22,3 +22,5 @@ void tp_sweep_header_write(const struct tp_sweep_results *results, cJSON *json);
 void tp_cell_identity_write(const struct tp_cell *cell, cJSON *json);
 /* All of a cell but its samples. */
 cJSON *tp_cell_describe(const struct tp_cell *cell);
+/* Adds "excesses", if the cell was counted. */
+void tp_cell_excesses_write(const struct tp_cell *cell, cJSON *json);

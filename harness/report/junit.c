@@ -3,41 +3,15 @@
 
 #include "common/text.h"
 #include "harness/gate/frame_id.h"
+#include "harness/markup.h"
 #include "harness/report/formats.h"
-
-static bool is_noncharacter(const char *text)
-{
-    return tp_starts_with(text, "\xef\xbf\xbe") || tp_starts_with(text, "\xef\xbf\xbf");
-}
-
-/* Escapes for an attribute or for content. What XML can't hold at all becomes "?". */
-static void append_text(struct tp_buffer *xml, const char *text)
-{
-    for (; *text; text++) {
-        if (strchr("<>&\"\t\n\r", *text)) {
-            tp_buffer_printf(xml, "&#%d;", *text);
-        } else if (is_noncharacter(text)) {
-            tp_buffer_append(xml, "?", 1);
-            text += 2;
-        } else {
-            tp_buffer_append(xml, (unsigned char)*text < ' ' ? "?" : text, 1);
-        }
-    }
-}
-
-static void append_attribute(struct tp_buffer *xml, const char *name, const char *value)
-{
-    tp_buffer_printf(xml, " %s=\"", name);
-    append_text(xml, value);
-    tp_buffer_printf(xml, "\"");
-}
 
 static void append_line(struct tp_buffer *xml, const char *label, const char *text)
 {
     if (!text || !*text)
         return;
     tp_buffer_printf(xml, "%s", label);
-    append_text(xml, text);
+    tp_xml_text(xml, text);
     tp_buffer_printf(xml, "\n");
 }
 
@@ -81,9 +55,9 @@ static void append_case(struct tp_buffer *xml, const struct tp_frame_result *fra
 {
     const char *tier = frame->tier;
     tp_buffer_printf(xml, "    <testcase");
-    append_attribute(xml, "classname", *tier ? tier : "scenes");
-    append_attribute(xml, "name", tp_frame_name(frame->id));
-    append_attribute(xml, "file", frame->scene);
+    tp_xml_attribute(xml, "classname", *tier ? tier : "scenes");
+    tp_xml_attribute(xml, "name", tp_frame_name(frame->id));
+    tp_xml_attribute(xml, "file", frame->scene);
     tp_buffer_printf(xml, " time=\"%.3f\"", frame->seconds);
     if (frame->status == TP_STATUS_SAME && !frame->warnings.count) {
         tp_buffer_printf(xml, "/>\n");
@@ -93,8 +67,8 @@ static void append_case(struct tp_buffer *xml, const struct tp_frame_result *fra
     if (!frame->pass) {
         const char *element = frame->status == TP_STATUS_ERROR ? "error" : "failure";
         tp_buffer_printf(xml, "      <%s", element);
-        append_attribute(xml, "type", tp_status_names[frame->status]);
-        append_attribute(xml, "message", frame->message);
+        tp_xml_attribute(xml, "type", tp_status_names[frame->status]);
+        tp_xml_attribute(xml, "message", frame->message);
         tp_buffer_printf(xml, ">");
         append_details(xml, frame);
         tp_buffer_printf(xml, "</%s>\n", element);

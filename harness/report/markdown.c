@@ -7,12 +7,12 @@
 #include "common/text.h"
 #include "harness/gate/approve_command.h"
 #include "harness/gate/causes.h"
+#include "harness/markup.h"
 #include "harness/report/formats.h"
 
 /* These keep it under the 65,536 characters of a comment on GitHub. */
 enum {
     MAX_ROWS = 40,
-    MAX_CELL_BYTES = 300,
     MAX_CAUSES = 10,
     MAX_PICTURED_CAUSES = 4,
     MAX_WARNINGS = 10,
@@ -23,34 +23,6 @@ enum {
 static const enum tp_status statuses[] = {TP_STATUS_ERROR,   TP_STATUS_CHANGED, TP_STATUS_NEW,
                                           TP_STATUS_MISSING, TP_STATUS_FLAKY,   TP_STATUS_TOLERATED,
                                           TP_STATUS_SAME};
-
-/* A span or a block of code must be fenced by more backticks than it holds in a row. */
-static void append_fence(struct tp_buffer *out, const char *text, size_t shortest)
-{
-    size_t length = shortest;
-    for (; (text = strchr(text, '`')); text += strspn(text, "`"))
-        length = MAX(length, strspn(text, "`") + 1);
-    memset(tp_buffer_extend(out, length), '`', length);
-}
-
-static void append_code(struct tp_buffer *out, const char *whole, bool in_table)
-{
-    size_t length = tp_utf8_span((struct tp_bytes){whole, strnlen(whole, MAX_CELL_BYTES)});
-    if (!length)
-        return;
-    char *text = tp_format("%.*s%s", (int)length, whole, whole[length] ? "..." : "");
-    const char *padding = strchr(text, '`') ? " " : "";
-    append_fence(out, text, 1);
-    tp_buffer_printf(out, "%s", padding);
-    for (const char *next = text; *next; next++) {
-        if (in_table && *next == '|')
-            tp_buffer_printf(out, "\\");
-        tp_buffer_append(out, (unsigned char)*next < ' ' ? " " : next, 1);
-    }
-    tp_buffer_printf(out, "%s", padding);
-    append_fence(out, text, 1);
-    free(text);
-}
 
 static void append_heading(struct tp_buffer *out, const struct tp_results *results,
                            const struct tp_totals *totals)
@@ -100,7 +72,7 @@ static void append_pictures(struct tp_buffer *out, const struct tp_results *resu
     static const enum tp_image_role roles[] = {TP_IMAGE_GOLDEN, TP_IMAGE_ACTUAL, TP_IMAGE_HEAT};
     const char *url = results->artifact_url;
     tp_buffer_printf(out, "\n");
-    append_code(out, frame->id, false);
+    tp_markdown_code(out, frame->id, false);
     tp_buffer_printf(out, "\n\n| Before | After | Difference |\n|---|---|---|\n|");
     for (size_t i = 0; i < TP_COUNT(roles); i++) {
         if (frame->images[roles[i]]) {
@@ -121,7 +93,7 @@ static void append_causes(struct tp_buffer *out, const struct tp_results *result
     for (size_t i = 0; i < MIN(causes.count, MAX_CAUSES); i++) {
         const struct tp_cause *cause = &causes.items[i];
         tp_buffer_printf(out, "%s| ", i ? "" : "\n| Cause | Frames | Id |\n|---|---|---|\n");
-        append_code(out, cause->text, true);
+        tp_markdown_code(out, cause->text, true);
         tp_buffer_printf(out, " | %zu | `%s` |\n", cause->frames, cause->id.hex);
     }
     if (causes.count > MAX_CAUSES)
@@ -140,12 +112,12 @@ static void append_causes(struct tp_buffer *out, const struct tp_results *result
 static void append_row(struct tp_buffer *out, const struct tp_frame_result *frame)
 {
     tp_buffer_printf(out, "| ");
-    append_code(out, frame->id, true);
+    tp_markdown_code(out, frame->id, true);
     tp_buffer_printf(out, " | %s | ", tp_status_names[frame->status]);
-    append_code(out, frame->message, true);
+    tp_markdown_code(out, frame->message, true);
     tp_buffer_printf(out, " | ");
     if (frame->blame.text)
-        append_code(out, frame->blame.text, true);
+        tp_markdown_code(out, frame->blame.text, true);
     tp_buffer_printf(out, " |\n");
 }
 
@@ -177,9 +149,9 @@ static void append_drivers(struct tp_buffer *out, const struct tp_results *resul
         char *now = tp_driver_name(&frame->driver);
         char *then = tp_driver_name(&frame->golden.driver);
         struct tp_buffer note = {0};
-        append_code(&note, now, false);
+        tp_markdown_code(&note, now, false);
         tp_buffer_printf(&note, " were held to goldens from ");
-        append_code(&note, then, false);
+        tp_markdown_code(&note, then, false);
         tp_strings_add(&notes, "%s", note.data);
         tp_buffer_finish(&note);
         free(now);
@@ -196,11 +168,11 @@ static void append_warnings(struct tp_buffer *out, const struct tp_results *resu
     for (size_t i = 0; i < MIN(warnings.count, MAX_WARNINGS); i++) {
         const struct tp_warning *warning = &warnings.items[i];
         tp_buffer_printf(out, "%s- ", i ? "" : "\nWarnings:\n\n");
-        append_code(out, warning->first_frame, false);
+        tp_markdown_code(out, warning->first_frame, false);
         if (warning->frames > 1)
             tp_buffer_printf(out, " and %zu more", warning->frames - 1);
         tp_buffer_printf(out, ": ");
-        append_code(out, warning->text, false);
+        tp_markdown_code(out, warning->text, false);
         tp_buffer_printf(out, "\n");
     }
     if (warnings.count > MAX_WARNINGS)
@@ -212,7 +184,7 @@ static void append_orphans(struct tp_buffer *out, const struct tp_results *resul
 {
     for (size_t i = 0; i < MIN(results->orphans.count, MAX_ROWS); i++) {
         tp_buffer_printf(out, "%s- ", i ? "" : "\nGoldens that no scene uses:\n\n");
-        append_code(out, results->orphans.items[i].path, false);
+        tp_markdown_code(out, results->orphans.items[i].path, false);
         tp_buffer_printf(out, "\n");
     }
     if (results->orphans.count > MAX_ROWS)
@@ -224,9 +196,9 @@ static void append_approval(struct tp_buffer *out, const struct tp_results *resu
     char *command = tp_approve_command_line(results, TP_FOR_ANY_CHECKOUT, NULL);
     tp_buffer_printf(out, "\nDownload the results and open `report.html`. If the changes are "
                           "meant, approve them all, or some with `--cause ID`:\n\n");
-    append_fence(out, command, 3);
+    tp_markdown_fence(out, command, 3);
     tp_buffer_printf(out, "sh\n%s --all\n", command);
-    append_fence(out, command, 3);
+    tp_markdown_fence(out, command, 3);
     tp_buffer_printf(out, "\n");
     free(command);
 }

@@ -188,7 +188,7 @@ const struct tp_picture *tp_solid_picture(struct tp_cache *cache, const double *
 const struct tp_picture *tp_flipped_picture(struct tp_cache *cache,
                                             const struct tp_picture *picture)
 {
-    struct tp_digest key = tp_digest_derive("flipped picture", &picture->key, sizeof(picture->key));
+    struct tp_digest key = tp_flipped_key(&picture->key);
     const struct tp_picture *known = tp_cache_find(cache, &key);
     if (known)
         return known;

@@ -29,9 +29,17 @@ bool tp_picture_is_of(const struct tp_picture *picture, const struct tp_digest *
     const struct tp_digest keys[] = {key_of(&upright, file), key_of(&unturned, file),
                                      key_of(&cube, file)};
     bool found = false;
-    for (size_t i = 0; i < TP_COUNT(keys); i++)
-        found |= tp_digest_equal(&picture->key, &keys[i]);
+    for (size_t i = 0; i < TP_COUNT(keys); i++) {
+        struct tp_digest flipped = tp_flipped_key(&keys[i]);
+        found |=
+            tp_digest_equal(&picture->key, &keys[i]) || tp_digest_equal(&picture->key, &flipped);
+    }
     return found;
+}
+
+struct tp_digest tp_flipped_key(const struct tp_digest *key)
+{
+    return tp_digest_derive("flipped picture", key, sizeof(*key));
 }
 
 const struct tp_picture *tp_picture_keep(struct tp_cache *cache, const struct tp_digest *key,

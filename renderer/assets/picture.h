@@ -25,7 +25,9 @@ const struct tp_picture *tp_picture_load_unturned(struct tp_loader *loader, cons
 /* The same from a file that is at hand, and has this hash. */
 const struct tp_picture *tp_picture_decode(struct tp_cache *cache, struct tp_bytes file,
                                            const struct tp_digest *digest, struct tp_error *error);
-/* Whether it was decoded from the file with this hash. */
+/* The key of the picture that is another upside down. */
+struct tp_digest tp_flipped_key(const struct tp_digest *key);
+/* Whether it was decoded from the file with this hash, either way up. */
 bool tp_picture_is_of(const struct tp_picture *picture, const struct tp_digest *file);
 /* Takes over `image`, and keeps it under `key`, which must be new to the cache. */
 const struct tp_picture *tp_picture_keep(struct tp_cache *cache, const struct tp_digest *key,

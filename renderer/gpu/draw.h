@@ -154,6 +154,11 @@ void tp_draw_picture(struct tp_draw *draw, const char *name, const struct tp_pic
 #define TP_FLOATS(draw, name, ...) \
     tp_draw_floats(draw, name, (const float[]){__VA_ARGS__}, sizeof((const float[]){__VA_ARGS__}))
 
+static inline size_t tp_draw_instance_count(const struct tp_draw *draw)
+{
+    return draw->instances ? draw->instance_count : 1;
+}
+
 /* One of a draw's instances, as a draw with its own `subject`. */
 struct tp_draw tp_draw_instance(const struct tp_draw *draw, size_t index);
 /* The newest uniform of that name, or NULL. */

@@ -123,6 +123,22 @@ struct tp_target *tp_target_find(struct tp_gpu *gpu, struct tp_target_spec spec,
     return target;
 }
 
+struct tp_target *tp_target_borrow(struct tp_gpu *gpu, struct tp_target_spec spec, const char *pool,
+                                   struct tp_error *error)
+{
+    for (size_t slot = 0;; slot++) {
+        struct tp_hasher name = tp_hasher_start(pool);
+        TP_HASH(&name, slot);
+        struct tp_target *target = tp_target_find(gpu, spec, name, error);
+        if (!target)
+            return NULL;
+        if (!target->taken) {
+            target->taken = true;
+            return target;
+        }
+    }
+}
+
 size_t tp_target_bytes(const struct tp_target_spec *spec)
 {
     size_t per_sample = formats[spec->color].bytes + (spec->depth ? 4U : 0U);
@@ -150,12 +166,22 @@ void tp_target_write(struct tp_target *target, const struct tp_image *image)
     target->texture.has_mipmaps = false;
 }
 
-void tp_target_clear(struct tp_color color)
+static void clear(struct tp_color color, GLbitfield buffers)
 {
     tp_gl.ColorMask(true, true, true, true);
     tp_gl.DepthMask(true);
     tp_gl.ClearColor(color.r, color.g, color.b, color.a);
-    tp_gl.Clear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
+    tp_gl.Clear(buffers);
+}
+
+void tp_target_clear(struct tp_color color)
+{
+    clear(color, GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
+}
+
+void tp_target_clear_color(struct tp_color color)
+{
+    clear(color, GL_COLOR_BUFFER_BIT);
 }
 
 void tp_target_invalidate(const struct tp_gpu *gpu, const struct tp_target *target, bool wholly)
@@ -204,7 +230,15 @@ void tp_target_copy(struct tp_target *to, struct tp_target *from)
 
 void tp_target_read(const struct tp_target *target, int first_row, int rows, struct tp_image *image)
 {
-    tp_image_init(image, target->spec.width, rows);
+    tp_target_read_box(target, (int[]){0, first_row}, (int[]){target->spec.width, first_row + rows},
+                       image);
+}
+
+void tp_target_read_box(const struct tp_target *target, const int min[2], const int max[2],
+                        struct tp_image *image)
+{
+    tp_image_init(image, max[0] - min[0], max[1] - min[1]);
     tp_gl.BindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
-    tp_gl.ReadPixels(0, first_row, image->width, rows, GL_RGBA, GL_UNSIGNED_BYTE, image->pixels);
+    tp_gl.ReadPixels(min[0], min[1], image->width, image->height, GL_RGBA, GL_UNSIGNED_BYTE,
+                     image->pixels);
 }

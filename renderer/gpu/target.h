@@ -39,6 +39,9 @@ struct tp_target *tp_target_find(struct tp_gpu *gpu, struct tp_target_spec spec,
 /* The same, but NULL in place of a new one. */
 struct tp_target *tp_target_peek(struct tp_gpu *gpu, struct tp_target_spec spec,
                                  struct tp_hasher name);
+/* One of this shape from the named pool, which is `taken` until the caller says otherwise. */
+struct tp_target *tp_target_borrow(struct tp_gpu *gpu, struct tp_target_spec spec, const char *pool,
+                                   struct tp_error *error);
 
 void tp_target_hash(const struct tp_target_spec *spec, struct tp_hasher *hasher);
 size_t tp_target_bytes(const struct tp_target_spec *spec);
@@ -50,6 +53,7 @@ void tp_target_bind(struct tp_gpu *gpu, struct tp_target *target);
 void tp_target_write(struct tp_target *target, const struct tp_image *image);
 /* Clears the bound target: depth to the farthest, and stencil to 0. */
 void tp_target_clear(struct tp_color color);
+void tp_target_clear_color(struct tp_color color);
 /* Resolves a multisampled target into the bound one, which has its size. */
 void tp_target_resolve(const struct tp_target *source);
 /* Copies the colour, and the depth if both have one. It needs the capability `copies_images`. */
@@ -63,3 +67,6 @@ void tp_target_invalidate(const struct tp_gpu *gpu, const struct tp_target *targ
 /* Fills a new image with rows of an RGBA8 target that has one sample. Row 0 is the bottom. */
 void tp_target_read(const struct tp_target *target, int first_row, int rows,
                     struct tp_image *image);
+/* The same for the pixels from `min` up to `max`. */
+void tp_target_read_box(const struct tp_target *target, const int min[2], const int max[2],
+                        struct tp_image *image);

@@ -29,17 +29,7 @@ static bool prepare(const struct runner *runner, const struct tp_run *run)
 
 static struct tp_target *borrow(const struct runner *runner, struct tp_target_spec spec)
 {
-    for (size_t slot = 0;; slot++) {
-        struct tp_hasher name = tp_hasher_start("pooled target");
-        TP_HASH(&name, slot);
-        struct tp_target *target = tp_target_find(runner->gpu, spec, name, runner->error);
-        if (!target)
-            return NULL;
-        if (!target->taken) {
-            target->taken = true;
-            return target;
-        }
-    }
+    return tp_target_borrow(runner->gpu, spec, "pooled target", runner->error);
 }
 
 static bool draw(const struct runner *runner, struct tp_pass *pass)

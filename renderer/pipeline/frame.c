@@ -37,6 +37,8 @@ static bool choose_picture(struct tp_frame *frame, struct tp_pass *color, struct
     TP_CALL_EFFECTS(frame, show, frame->viewport)
     if (!tp_targets_show(frame, error))
         return false;
+    if (tp_frame_offers(frame, TP_OVERDRAW_OUTPUT))
+        frame->picture = color;
     if (frame->picture) {
         if (!frame->stepped[0])
             tp_graph_want(&frame->graph, frame->picture);

@@ -65,6 +65,9 @@ void tp_frame_finish(struct tp_frame *frame);
  * a pass named TP_OUTPUT_PASS. */
 bool tp_frame_offers(struct tp_frame *frame, const char *output);
 #define TP_OUTPUT_PASS "output"
+/* For these the frame is drawn as usual, and its caller makes the picture. */
+#define TP_OVERDRAW_OUTPUT "overdraw"
+#define TP_COST_OUTPUT "cost"
 
 /* Whether the background lets the page behind the picture show. */
 static inline bool tp_frame_is_see_through(const struct tp_frame *frame)

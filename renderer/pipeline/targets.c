@@ -8,7 +8,8 @@
 #include "renderer/pipeline/effect.h"
 #include "renderer/pipeline/passes.h"
 
-#define SCENE_OUTPUTS "color", "depth", "normals", "objects", "shadow"
+#define SCENE_OUTPUTS \
+    "color", "depth", "normals", "objects", "shadow", TP_OVERDRAW_OUTPUT, TP_COST_OUTPUT
 
 static bool is_among(const char *const *names, const char *name)
 {

@@ -18,6 +18,7 @@ struct tp_query {
     enum tp_image_format format;
     int quality;
     const char *output;
+    const char *gpu;
     const char *camera;
     int warmup;
     bool has_warmup;

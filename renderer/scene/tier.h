@@ -2,7 +2,8 @@
  * never about a tier's name. */
 #pragma once
 
-#include "common/field.h"
+#include "renderer/scene/count.h"
+#include "renderer/scene/phone.h"
 
 enum {
     TP_MAX_TIERS = 32,
@@ -37,6 +38,25 @@ enum tp_shadows {
     TP_SHADOWS_FILTERED,
 };
 
+/* Which of a tier's GPUs have a feature. */
+enum tp_prevalence {
+    TP_ON_ALL_GPUS,
+    TP_ON_SOME_GPUS, /* frames are drawn with it, and programs must link without it too */
+    TP_ON_NO_GPUS,
+};
+
+/* In these two, zero is no limit. */
+struct tp_tier_limits {
+    int texture_size;
+    int samplers;
+    int varyings;
+    int uniform_vectors;
+};
+
+struct tp_tier_budgets {
+    double counts[TP_COUNT_KINDS];
+};
+
 struct tp_tier {
     const char *name;
     const char *extends;
@@ -52,7 +72,18 @@ struct tp_tier {
     int spot_shadows;
     int map_size;
     float frame_budget_ms;
+    struct tp_names gpus;
+    struct tp_phone_list phones; /* those, once the tier is resolved */
+    enum tp_prevalence fragment_highp;
+    enum tp_prevalence derivatives;
+    struct tp_tier_limits limits;
+    struct tp_tier_budgets budgets;
 };
+
+static inline bool tp_tier_runs_on(const struct tp_tier *tier, const struct tp_phone *phone)
+{
+    return phone->gles3 || tier->api == TP_API_GLES2;
+}
 
 struct tp_tiers {
     struct tp_tier *items;

@@ -4,6 +4,7 @@
 #include "server/route.h"
 
 bool tp_api_render(struct tp_exchange *exchange, struct tp_error *error);
+bool tp_api_cost(struct tp_exchange *exchange, struct tp_error *error);
 bool tp_api_inspect(struct tp_exchange *exchange, struct tp_error *error);
 bool tp_api_profile(struct tp_exchange *exchange, struct tp_error *error);
 

@@ -1,5 +1,5 @@
-/* Renders, profiles and inspections. The daemon reads only the query; the scene goes to a worker
- * unopened. */
+/* Renders, profiles, costs and inspections. The daemon reads only the query; the scene goes to a
+ * worker unopened. */
 #include <ctype.h>
 #include <fcntl.h>
 #include <string.h>
@@ -145,15 +145,22 @@ static void reply_with_profile(struct tp_exchange *exchange, const struct outcom
     tp_reply_json(exchange, MHD_HTTP_OK, profile);
 }
 
+static void add_queueing(cJSON *record, const struct tp_job *job)
+{
+    tp_json_set(record, "workers", cJSON_CreateNumber(job->workers));
+    if (!cJSON_IsObject(tp_json_member(record, "stages")))
+        tp_json_set(record, "stages", cJSON_CreateObject());
+    tp_json_add_rounded(tp_json_member(record, "stages"), "queue", job->queue_ms, 3);
+}
+
 static void complete_record(const struct tp_service *service, const struct outcome *outcome)
 {
     cJSON *record = outcome->record;
     tp_json_set(record, "machine", tp_json_create_text(service->machine));
     tp_json_set(record, "tidepool", cJSON_CreateString(TP_VERSION));
-    tp_json_set(record, "workers", cJSON_CreateNumber(outcome->job.workers));
-    if (!cJSON_IsObject(tp_json_member(record, "stages")))
-        tp_json_set(record, "stages", cJSON_CreateObject());
-    tp_json_add_rounded(tp_json_member(record, "stages"), "queue", outcome->job.queue_ms, 3);
+    /* A cost has no times in it, so that it is the same bytes whenever it is asked for. */
+    if (outcome->job.request.kind != TP_MESSAGE_COST)
+        add_queueing(record, &outcome->job);
     if (outcome->job.warning && cJSON_IsArray(tp_json_member(record, "warnings")))
         cJSON_AddItemToArray(tp_json_member(record, "warnings"),
                              tp_json_create_text(outcome->job.warning));
@@ -182,7 +189,7 @@ static bool pass_on_answer(struct tp_exchange *exchange, struct outcome *outcome
     complete_record(exchange->service, outcome);
     if (job->request.kind == TP_MESSAGE_PROFILE)
         reply_with_profile(exchange, outcome);
-    else if (outcome->query.dry || job->request.kind == TP_MESSAGE_INSPECT)
+    else if (outcome->query.dry || job->request.kind != TP_MESSAGE_RENDER)
         tp_reply_json(exchange, MHD_HTTP_OK, cJSON_Duplicate(outcome->record, true));
     else
         reply_with_frame(exchange, outcome);
@@ -235,4 +242,9 @@ bool tp_api_inspect(struct tp_exchange *exchange, struct tp_error *error)
 bool tp_api_profile(struct tp_exchange *exchange, struct tp_error *error)
 {
     return run(exchange, TP_MESSAGE_PROFILE, error);
+}
+
+bool tp_api_cost(struct tp_exchange *exchange, struct tp_error *error)
+{
+    return run(exchange, TP_MESSAGE_COST, error);
 }

@@ -81,6 +81,7 @@ static bool get_metrics(struct tp_exchange *exchange, struct tp_error *error)
 const struct tp_route tp_api_routes[] = {
     {"POST", "/v1/render", tp_api_render, TP_MAX_SCENE_BYTES},
     {"POST", "/v1/profile", tp_api_profile, TP_MAX_SCENE_BYTES},
+    {"POST", "/v1/cost", tp_api_cost, TP_MAX_SCENE_BYTES},
     {"POST", "/v1/inspect", tp_api_inspect, TP_MAX_SCENE_BYTES},
     {"GET", "/v1/assets/*", tp_api_get_asset},
     {"PUT", "/v1/assets/*", tp_api_put_asset, TP_MAX_FILE_BYTES, .receive = tp_api_receive_asset},

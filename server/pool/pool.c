@@ -5,6 +5,7 @@
 
 #include "common/clock.h"
 #include "common/json.h"
+#include "renderer/cost/compiler.h"
 #include "server/folder.h"
 #include "server/pool/internal.h"
 
@@ -299,14 +300,19 @@ static cJSON *create_worker_config(const struct tp_settings *settings, const str
     /* It holds clients' shaders. Without it, they are just not cached. */
     struct tp_error ignored;
     tp_folder_prepare_private(shader_cache, &ignored);
+    char *figure_cache = tp_format("%s/figures", cache ? cache : tp_store_data_folder(store));
+    tp_folder_prepare_private(figure_cache, &ignored);
     cJSON *config = cJSON_CreateObject();
     tp_json_add_text(config, "assets", tp_store_asset_folder(store));
     tp_json_add_text(config, "shader_cache", shader_cache);
+    tp_json_add_text(config, "figure_cache", figure_cache);
+    tp_json_add_text(config, "compilers", tp_compilers_folder());
     cJSON_AddNumberToObject(config, "memory_mib", settings->worker_mib);
     cJSON_AddNumberToObject(config, "cache_mib", settings->cache_mib);
     cJSON *paths = cJSON_AddArrayToObject(config, "driver_paths");
     TP_EACH (path, settings->driver_paths)
         cJSON_AddItemToArray(paths, tp_json_create_text(*path));
+    free(figure_cache);
     free(shader_cache);
     free(cache);
     return config;

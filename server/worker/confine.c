@@ -39,8 +39,11 @@ enum {
         LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_WRITE_FILE | ACCESS_TRUNCATE,
 
     MAX_DESCRIPTORS = 4096,
-    MAX_WRITTEN_BYTES = 1 << 30,
 };
+
+/* The least that will do: a phone's compiler has a sparse file of this size for its GPU's memory.
+ */
+static const rlim_t max_file_bytes = (rlim_t)4 << 30;
 
 /* What each version of Landlock adds. */
 static const struct ruleset additions[] = {
@@ -88,7 +91,7 @@ static void limit_resources(int memory_mib)
 {
     lower_limit(RLIMIT_CORE, 0);
     lower_limit(RLIMIT_NOFILE, MAX_DESCRIPTORS);
-    lower_limit(RLIMIT_FSIZE, MAX_WRITTEN_BYTES);
+    lower_limit(RLIMIT_FSIZE, max_file_bytes);
 #ifndef __SANITIZE_ADDRESS__ /* whose shadow memory is terabytes of data */
     /* Unlike RLIMIT_AS, this leaves out the address space that GPU drivers only reserve. */
     lower_limit(RLIMIT_DATA, (rlim_t)memory_mib << 20);
@@ -170,6 +173,8 @@ static bool restrict_access(const cJSON *config, struct tp_error *error)
     allow(rules, tp_json_text(config, "assets"), LANDLOCK_ACCESS_FS_READ_FILE);
     for (size_t i = 0; i < TP_COUNT(shader_cache_variables); i++)
         allow(rules, getenv(shader_cache_variables[i]), OWN & handled.files);
+    allow(rules, tp_json_text(config, "figure_cache"), OWN & handled.files);
+    allow(rules, tp_json_text(config, "compilers"), READ | LANDLOCK_ACCESS_FS_EXECUTE);
     bool restricted = syscall(SYS_landlock_restrict_self, rules, 0) == 0 ||
                       TP_FAIL(error, TP_FAULT_INTERNAL, "cannot apply Landlock rules: %m");
     close(rules);

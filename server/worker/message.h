@@ -15,6 +15,7 @@ enum tp_message_kind {
     TP_MESSAGE_PROFILE, /* likewise */
     TP_MESSAGE_ANSWER,  /* JSON: {"result" or "problem", "stats", "usable"}; payload: the image */
     TP_MESSAGE_INSPECT, /* as a render */
+    TP_MESSAGE_COST,    /* likewise */
     TP_MESSAGE_KIND_COUNT,
 };
 

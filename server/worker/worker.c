@@ -56,6 +56,8 @@ static struct tp_renderer *create_renderer(const cJSON *config, const char *devi
     size_t cache_bytes = (size_t)tp_json_integer(config, "cache_mib") << 20;
     struct tp_renderer *renderer =
         tp_renderer_create(device, tp_json_text(config, "assets"), cache_bytes, error);
+    if (renderer)
+        tp_renderer_cache_figures(renderer, tp_json_text(config, "figure_cache"));
     if (!renderer || tp_self_test(renderer, error))
         return renderer;
     tp_error_prefix(error, "cannot use the device %s", device);
@@ -96,6 +98,8 @@ static bool serve_one(struct tp_renderer *renderer, struct tp_buffer *image)
         succeeded = tp_renderer_profile(renderer, &request, &reply);
     else if (message.kind == TP_MESSAGE_INSPECT)
         succeeded = tp_renderer_inspect(renderer, &request, &reply);
+    else if (message.kind == TP_MESSAGE_COST)
+        succeeded = tp_renderer_cost(renderer, &request, &reply);
     else
         reply = cJSON_CreateObject();
     tp_message_finish(&message);

@@ -30,7 +30,7 @@ function drawTiles() {
   const {cells} = latest;
   const measured = cells.filter(cell => cell.frame);
   const [slowest] = [...measured].sort((a, b) => b.frame.median - a.frame.median);
-  const limited = measured.filter(cell =>
+  const limited = measured.filter(cell => cell.excesses ||
     [cell.frame, ...cell.passes].some(series => series.budget !== null)).length;
   const over = cells.filter(cell => cell.over).length;
   const failed = cells.filter(cell => cell.error).length;
@@ -76,6 +76,8 @@ function drawProblems(cells) {
     : [cell.frame, ...cell.passes].filter(series => series?.over).map(({name, median, budget}) =>
       line("Over budget", cell,
         `: ${name} takes ${milliseconds(median)}, and may take ${budget}`)));
+  lines.push(...cells.flatMap(cell =>
+    (cell.excesses ?? []).map(text => line("Over budget", cell, `: ${text}`))));
   return lines.length ? [html("div", {class: "card"}, lines)] : [];
 }
 

@@ -1,0 +1,155 @@
+#include "renderer/cost/programs.h"
+
+#include <string.h>
+
+#include "common/parallel.h"
+#include "renderer/gpu/program.h"
+#include "renderer/gpu/source.h"
+
+bool tp_pass_is_resolve(const struct tp_pass *pass)
+{
+    return pass->resolves ||
+           (pass->draws.count && strcmp(pass->draws.items[0].fragment, TP_RESOLVE_SHADER) == 0);
+}
+
+size_t tp_frame_programs_find(const struct tp_frame_programs *programs, const struct tp_draw *draw)
+{
+    size_t number = 0;
+    while (number < programs->draws.count &&
+           programs->draws.items[number]->program != draw->program)
+        number++;
+    return number;
+}
+
+static void list_programs(struct tp_frame_programs *programs, const struct tp_graph *graph)
+{
+    TP_EACH (pass, graph->schedule) {
+        if ((*pass)->spec.aside || tp_pass_is_resolve(*pass))
+            continue;
+        TP_EACH (draw, (*pass)->draws) {
+            if (tp_frame_programs_find(programs, draw) == programs->draws.count)
+                TP_PUSH(programs->draws, draw);
+        }
+    }
+}
+
+/* Inline source has no name but its place. */
+static const char *name_of(const struct tp_draw *draw)
+{
+    const struct tp_code *code = tp_draw_code(draw);
+    if (!code)
+        return draw->fragment;
+    return strcmp(code->name, "source") == 0 ? code->pointer : code->name;
+}
+
+struct batch {
+    struct tp_frame_programs *programs;
+    const struct tp_compilers *compilers;
+    const struct tp_phone_list *phones;
+    bool compiled[TP_PHONE_COUNT];
+    struct tp_error errors[TP_PHONE_COUNT];
+};
+
+static void compile_for_phone(void *context, int index)
+{
+    struct batch *batch = context;
+    struct tp_frame_programs *programs = batch->programs;
+    const struct tp_phone *phone = batch->phones->items[index];
+    size_t count = programs->draws.count;
+    struct tp_compile_job *jobs = tp_alloc(count, sizeof(*jobs));
+    for (size_t i = 0; i < count; i++) {
+        jobs[i].name = name_of(programs->draws.items[i]);
+        jobs[i].vertex = tp_buffer_text(&programs->sources[2 * i].text);
+        jobs[i].fragment = tp_buffer_text(&programs->sources[2 * i + 1].text);
+    }
+    programs->jobs[tp_phone_index(phone)] = jobs;
+    batch->compiled[index] =
+        tp_compile(batch->compilers, phone, jobs, count, &batch->errors[index]);
+}
+
+bool tp_frame_programs_compile(struct tp_frame_programs *programs, const struct tp_graph *graph,
+                               const struct tp_gpu *gpu, const struct tp_compilers *compilers,
+                               const struct tp_phone_list *phones, struct tp_error *error)
+{
+    list_programs(programs, graph);
+    programs->sources = tp_alloc(2 * programs->draws.count, sizeof(*programs->sources));
+    for (size_t i = 0; phones->count && i < 2 * programs->draws.count; i++) {
+        if (!tp_source_assemble(&programs->sources[i], gpu, programs->draws.items[i / 2],
+                                i % 2 == 0, error))
+            return false;
+    }
+    struct batch batch = {programs, compilers, phones};
+    /* These threads only wait, each for a process. */
+    tp_parallel_for((int)phones->count, TP_PHONE_COUNT, compile_for_phone, &batch);
+    for (size_t i = 0; i < phones->count; i++) {
+        if (!batch.compiled[i]) {
+            *error = batch.errors[i];
+            return false;
+        }
+    }
+    return true;
+}
+
+void tp_frame_programs_finish(struct tp_frame_programs *programs)
+{
+    for (size_t i = 0; programs->sources && i < 2 * programs->draws.count; i++)
+        tp_source_finish(&programs->sources[i]);
+    for (size_t i = 0; i < TP_PHONE_COUNT; i++)
+        free(programs->jobs[i]);
+    free(programs->sources);
+    free(programs->draws.items);
+}
+
+static int alphabetically(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+/* What sets it apart from others of its name: its files, and then its switches. */
+static char *variant_of(const struct tp_draw *draw)
+{
+    struct tp_strings files = {0};
+    struct tp_strings switches = {0};
+    if (tp_draw_code(draw))
+        tp_strings_add(&files, "%s", draw->fragment);
+    TP_EACH_INPUT (input, draw) {
+        if (input->kind == TP_INPUT_FILE)
+            tp_strings_add(&files, "%s", input->text);
+        else if (input->kind == TP_INPUT_DEFINE && !strchr(input->name, '('))
+            tp_strings_add(&switches, "%s%s%s", input->name, *input->text ? "=" : "", input->text);
+    }
+    TP_SORT(files, alphabetically);
+    TP_SORT(switches, alphabetically);
+    struct tp_buffer text = {0};
+    tp_buffer_extend(&text, 0);
+    TP_EACH (file, files)
+        tp_buffer_printf(&text, "%s%s", text.size ? " " : "", *file);
+    TP_EACH (name, switches)
+        tp_buffer_printf(&text, "%s%s", text.size ? " " : "", *name);
+    tp_strings_finish(&files);
+    tp_strings_finish(&switches);
+    return text.data;
+}
+
+struct tp_program_cost tp_frame_programs_describe(const struct tp_frame_programs *programs,
+                                                  size_t number, const struct tp_phone *phone,
+                                                  struct tp_arena *arena)
+{
+    const struct tp_draw *draw = programs->draws.items[number];
+    const struct tp_figures *figures = &programs->jobs[tp_phone_index(phone)][number].figures;
+    struct tp_program_cost cost = {
+        .name = tp_arena_copy(arena, name_of(draw)),
+        .variant = tp_arena_adopt(arena, variant_of(draw)),
+        .vertex = figures->vertex,
+        .fragment = figures->fragment,
+    };
+    if (figures->verdict == TP_COMPILES)
+        return cost;
+    struct tp_error error;
+    tp_source_reject(&programs->sources[2 * number + (figures->verdict != TP_BAD_VERTEX_SHADER)],
+                     figures->reason, &error);
+    tp_error_untranslate(&error, tp_draw_code(draw));
+    cost.reason = tp_arena_copy(arena, error.detail);
+    cost.line = error.line;
+    return cost;
+}
