@@ -54,6 +54,7 @@ bool tp_lighting_init(struct tp_frame *frame, struct tp_error *error)
     const struct tp_scene *scene = frame->scene;
     const struct tp_environment *environment = &scene->environment;
     struct tp_lighting *lighting = &frame->lighting;
+    lighting->lowest_shade = tp_lowest_shade(&frame->world);
     lighting->sun = scaled(scene->sun.color, scene->sun.intensity);
     lighting->above = scaled(scene->ambient.color, scene->ambient.intensity);
     lighting->below = scaled(scene->ambient.ground_color, scene->ambient.intensity);

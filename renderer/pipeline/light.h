@@ -34,6 +34,7 @@ struct tp_lighting {
     vec3s daylight;
     vec3s sunshine;
     bool hdr; /* the scene asks for it, and the tier has it */
+    float lowest_shade;
     struct tp_shadow shadow;
     struct tp_spot_shadows spot_shadows;
     int warnings; /* that something has too many lamps */

@@ -14,6 +14,8 @@ void tp_aim_items(struct tp_items *items, const struct tp_view *view);
 /* A shader may move a surface anywhere, so such a one is never culled. */
 bool tp_item_may_show(const struct tp_item *item, const struct tp_frustum *frustum);
 
+/* The height below which nothing needs a shadow. */
+float tp_lowest_shade(const struct tp_world *world);
 bool tp_casts_shadow(const struct tp_frame *frame, const struct tp_body *body);
 void tp_add_shadows(struct tp_frame *frame);
 /* Sets the viewport's `lit` and `shadowed`. */

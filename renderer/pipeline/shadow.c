@@ -12,12 +12,25 @@ enum {
 
 static const float slope_bias = 1.5F;
 static const float widest_spot = 160; /* degrees that its map takes in */
+/* Of a moving body's height. A foot that dips through the floor must not coarsen every shadow. */
+static const float sunk_share = 0.1F;
+
+float tp_lowest_shade(const struct tp_world *world)
+{
+    float lowest = INFINITY;
+    TP_EACH (body, world->bodies) {
+        const struct tp_box *box = &body->bounds;
+        float sunk = body->moves ? sunk_share * (box->max.y - box->min.y) : 0;
+        lowest = fminf(lowest, box->min.y + sunk);
+    }
+    return lowest;
+}
 
 /* The lowest floor has nothing to shade, and would only thin the map. */
 bool tp_casts_shadow(const struct tp_frame *frame, const struct tp_body *body)
 {
     return body->object->cast_shadow &&
-           body->bounds.max.y + body->margin > frame->world.bounds.min.y;
+           body->bounds.max.y + body->margin > frame->lighting.lowest_shade;
 }
 
 /* Grows the box to a coarse lattice, so that a bobbing boat doesn't make every shadow crawl. */

@@ -178,7 +178,7 @@ def test_caches_keep_to_their_size_and_eviction_changes_no_pixel(tmp_path):
 def test_metrics_count_requests_passes_and_caches(tmp_path):
     with Daemon(tmp_path) as daemon:
         for _ in range(3):
-            record = daemon.record(post_scene("c = vec4(1.0);"), tier="mid")
+            record = daemon.record(post_scene("c = vec4(1.0);"), tier="mid", cold="true")
         daemon.post(b"{")
         wait_until(lambda: metric(daemon, "requests_total", route="/v1/render", status="400") == 1)
         assert metric(daemon, "requests_total", route="/v1/render", status="200") == 3

@@ -69,6 +69,15 @@ def test_shadows_are_absent_hard_or_filtered_by_tier(daemon):
     assert len(set(high)) > len(set(mid))
 
 
+def test_a_foot_that_dips_through_the_floor_leaves_the_floor_out_of_the_shadow_map(daemon):
+    def casters(depth):
+        walker = {"keyframes": [{"time": time, "position": [time, 0.5 - depth, 0]}
+                                for time in (0, 1)]}
+        scene = {"size": [8, 8], "objects": [{"shape": "plane", "scale": 100}, walker]}
+        return daemon.record(scene, tier="mid", cold="true")["passes"][0]["draws"]
+    assert [casters(depth) for depth in (0, 0.05, 2)] == [1, 1, 2]
+
+
 def test_medium_precision_is_really_lower(daemon):
     shader = (ROOT / "shaders/pipeline/object.frag").read_text().replace(
         "vec4(color.rgb, 1.0)", "vec4(vec3(fract(color.r * 0.25 + 3000.0 * color.g)), 1.0)")
