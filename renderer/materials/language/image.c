@@ -4,25 +4,47 @@
 
 #include "renderer/materials/language/parser.h"
 
-static void add_parameter(struct tp_translator *translator, struct tp_token *name,
-                          struct tp_type type)
+static void skip_declarator(struct tp_translator *translator)
 {
-    struct tp_token *last = name;
-    while (tp_token_among(last->next, TP_NAMES(":", "=", ";", "")) < 0)
+    for (int depth = 0; tp_token_among(translator->token, TP_NAMES(";", "")) < 0 &&
+                        (depth > 0 || !tp_token_is(translator->token, ","));) {
+        const struct tp_token *token = tp_take(translator);
+        depth += (tp_token_among(token, TP_NAMES("(", "{")) >= 0) -
+                 (tp_token_among(token, TP_NAMES(")", "}")) >= 0);
+    }
+}
+
+/* Returns whether another name follows. */
+static bool add_parameter(struct tp_translator *translator, struct tp_type type)
+{
+    struct tp_token *last = translator->token;
+    while (tp_token_among(last->next, TP_NAMES(":", "=", ",", ";", "")) < 0)
         last = last->next;
     /* Both sides of an `#if` are read, and the first one counts. */
-    if (name->word->symbol) {
-        while (tp_token_among(translator->token, TP_NAMES(";", "")) < 0)
-            tp_take(translator);
+    if (translator->token->word->symbol) {
+        skip_declarator(translator);
     } else {
         size_t index = tp_parse_uniform(translator, type, TP_SCOPE_MATERIAL)->parameter;
         translator->result->parameters.items[index].is_read = true;
     }
     last->next = translator->token;
-    tp_expect(translator, ";");
+    bool more = tp_token_is(translator->token, ",");
+    tp_expect(translator, more ? "," : ";");
+    return more;
 }
 
-/* Any other uniform, such as a block or a list of names, is left to the compiler. */
+static bool starts_parameter(const struct tp_token *name)
+{
+    if (name->kind != TP_TOKEN_NAME)
+        return false;
+    const struct tp_token *after = name->next;
+    if (tp_token_is(after, "[") && after->next->kind == TP_TOKEN_NUMBER &&
+        tp_token_is(after->next->next, "]"))
+        after = after->next->next->next;
+    return tp_token_among(after, TP_NAMES(":", "=", ",", ";")) >= 0;
+}
+
+/* Any other uniform, such as a block, is left to the compiler. */
 static void read_uniform(struct tp_translator *translator)
 {
     if (!tp_starts_type(translator->token))
@@ -33,18 +55,12 @@ static void read_uniform(struct tp_translator *translator)
             return;
         name = name->next;
     }
-    if (name->kind != TP_TOKEN_NAME)
-        return;
-    const struct tp_token *after = name->next;
-    if (tp_token_is(after, "[") && after->next->kind == TP_TOKEN_NUMBER &&
-        tp_token_is(after->next->next, "]"))
-        after = after->next->next->next;
-    if (tp_token_among(after, TP_NAMES(":", "=", ";")) < 0)
+    if (!starts_parameter(name))
         return;
     const char *precision = NULL;
     struct tp_type type = tp_parse_type(translator, &precision);
-    if (type.base != TP_BASE_SAMPLER || type.rows == TP_SAMPLER_FLAT)
-        add_parameter(translator, translator->token, type);
+    for (bool more = type.base != TP_BASE_SAMPLER || type.rows == TP_SAMPLER_FLAT; more;)
+        more = add_parameter(translator, type) && starts_parameter(translator->token);
 }
 
 static void read_parameters(struct tp_translator *translator)
