@@ -11,8 +11,8 @@ WARNINGS += -Wno-missing-field-initializers
 # Fused multiply-adds would make geometry depend on the compiler and the processor.
 PROJECT_FLAGS = -std=gnu11 -D_GNU_SOURCE -I. -pthread -ffp-contract=off -fno-math-errno \
 	-ftree-vectorize
-LIBRARIES = -Wl,--as-needed -lmicrohttpd -lcurl -lassimp -lEGL -lpng -ljpeg -lisal -lz -lcjson \
-	-lexif -lwebp -lstb -lmeshoptimizer -ldraco -lstdc++ -lnettle -lm -pthread
+LIBRARIES = -Wl,--as-needed -lmicrohttpd -lcurl -lassimp -lEGL -lgbm -lpng -ljpeg -lisal -lz \
+	-lcjson -lexif -lwebp -lstb -lmeshoptimizer -ldraco -lstdc++ -lnettle -lm -pthread
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(1)))
 SHADERS = $(sort $(wildcard shaders/*.* shaders/*/*))

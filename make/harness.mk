@@ -21,9 +21,14 @@ $(BUILD)/obj/stage.o: harness/gate/stage.json | $(AFTER_SETUP)
 	@tools/embed tp_built_in_stage $^ > $(@:.o=.c)
 	@$(CC) $(PROJECT_FLAGS) $(CFLAGS) -c $(@:.o=.c) -o $@
 
+$(BUILD)/obj/doctor.o: $(sort $(wildcard harness/doctor/scenes/*)) | $(AFTER_SETUP)
+	@mkdir -p $(@D)
+	@tools/embed tp_doctor_scenes $^ > $(@:.o=.c)
+	@$(CC) $(PROJECT_FLAGS) $(CFLAGS) -c $(@:.o=.c) -o $@
+
 # Other makefiles add their generated objects with `$(BUILD)/tidepool: OBJECT`.
 $(BUILD)/tidepool: $(call objects,harness/*.c harness/*/*.c) $(BUILD)/obj/commands.o \
-		$(BUILD)/obj/starter.o $(BUILD)/obj/stage.o $(LIBRARY)
+		$(BUILD)/obj/starter.o $(BUILD)/obj/stage.o $(BUILD)/obj/doctor.o $(LIBRARY)
 	$(link)
 
 .PHONY: mutants drivers

@@ -22,6 +22,7 @@ struct tp_device {
     void (*close)(struct tp_device *device);
     void *display;
     void *context;
+    void *gbm; /* the device behind the display, where that is how it was reached */
 };
 
 /* Makes a context current on this thread. Software drivers are chosen through the environment, so

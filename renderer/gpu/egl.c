@@ -1,9 +1,13 @@
-#define EGL_NO_X11
+#define EGL_NO_PLATFORM_SPECIFIC_TYPES
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 #include <ctype.h>
+#include <fcntl.h>
+#include <gbm.h>
+#include <glob.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "common/file.h"
 #include "renderer/gpu/backend.h"
@@ -15,7 +19,8 @@ enum {
 };
 
 struct found_device {
-    EGLDeviceEXT handle;
+    EGLDeviceEXT handle; /* or NULL for one that is reached through GBM */
+    char node[32];       /* of such a one */
     bool software;
     char model[LONGEST_MODEL + 1];
     char id[sizeof(((struct tp_device *)0)->id)];
@@ -59,7 +64,17 @@ static void set_model(struct found_device *device, const char *name)
 }
 
 /* A GPU is named by its model, so that equal cards in different machines share a fleet's pool. A
- * UUID can't do that: NVIDIA's names one card, and Mesa's holds the slot. */
+ * UUID can't do that: NVIDIA's names one card, and Mesa's holds the slot. Both may be NULL. */
+static void name_model(struct found_device *device, const char *node, const char *egl_name)
+{
+    char *kernel_model = node ? read_kernel_model(node) : NULL;
+    const char *name = kernel_model ? kernel_model : egl_name;
+    if (!name)
+        name = node ? tp_path_name(node) : "unknown";
+    set_model(device, name);
+    free(kernel_model);
+}
+
 static void identify(struct found_device *device)
 {
     PFNEGLQUERYDEVICESTRINGEXTPROC query = get_function("eglQueryDeviceStringEXT");
@@ -67,17 +82,10 @@ static void identify(struct found_device *device)
     device->software = tp_has_word(extensions, "EGL_MESA_device_software");
     if (device->software)
         return;
-    const char *node = NULL;
-    if (tp_has_word(extensions, "EGL_EXT_device_drm_render_node"))
-        node = query(device->handle, EGL_DRM_RENDER_NODE_FILE_EXT);
-    char *kernel_model = node ? read_kernel_model(node) : NULL;
-    const char *name = kernel_model;
-    if (!name && tp_has_word(extensions, "EGL_EXT_device_query_name"))
-        name = query(device->handle, EGL_RENDERER_EXT);
-    if (!name)
-        name = node ? tp_path_name(node) : "unknown";
-    set_model(device, name);
-    free(kernel_model);
+    bool has_node = tp_has_word(extensions, "EGL_EXT_device_drm_render_node");
+    bool has_name = tp_has_word(extensions, "EGL_EXT_device_query_name");
+    name_model(device, has_node ? query(device->handle, EGL_DRM_RENDER_NODE_FILE_EXT) : NULL,
+               has_name ? query(device->handle, EGL_RENDERER_EXT) : NULL);
 }
 
 /* The second card of a model in one machine gets ".2". */
@@ -91,7 +99,7 @@ static void assign_id(struct found_device *device, const struct found_device *fi
     free(id);
 }
 
-static int find_devices(struct found_device devices[MAX_DEVICES])
+static int ask_egl(struct found_device devices[MAX_DEVICES])
 {
     PFNEGLQUERYDEVICESEXTPROC query = get_function("eglQueryDevicesEXT");
     EGLDeviceEXT handles[MAX_DEVICES];
@@ -101,8 +109,34 @@ static int find_devices(struct found_device devices[MAX_DEVICES])
     for (int i = 0; i < count; i++) {
         devices[i] = (struct found_device){.handle = handles[i]};
         identify(&devices[i]);
-        assign_id(&devices[i], devices);
     }
+    return count;
+}
+
+/* A board's own EGL may list no devices, and its kernel may have only a display's node. */
+static int list_nodes(struct found_device devices[MAX_DEVICES])
+{
+    int count = 0;
+    glob_t nodes = {0};
+    if (glob("/dev/dri/renderD*", 0, NULL, &nodes) != 0)
+        glob("/dev/dri/card*", GLOB_APPEND, NULL, &nodes);
+    for (size_t i = 0; i < nodes.gl_pathc && count < MAX_DEVICES; i++) {
+        struct found_device *device = &devices[count++];
+        *device = (struct found_device){0};
+        snprintf(device->node, sizeof(device->node), "%s", nodes.gl_pathv[i]);
+        name_model(device, device->node, NULL);
+    }
+    globfree(&nodes);
+    return count;
+}
+
+static int find_devices(struct found_device devices[MAX_DEVICES])
+{
+    int count = ask_egl(devices);
+    if (!count)
+        count = list_nodes(devices);
+    for (int i = 0; i < count; i++)
+        assign_id(&devices[i], devices);
     return count;
 }
 
@@ -116,15 +150,33 @@ void tp_egl_list_gpus(struct tp_strings *ids)
     }
 }
 
-static EGLDisplay find_display(const char *id, enum tp_egl_route route)
+/* Such drivers predate eglGetPlatformDisplay, and know a GBM device by sight. */
+static EGLDisplay open_through_gbm(struct tp_device *device, const char *node,
+                                   struct tp_error *error)
 {
+    int descriptor = open(node, O_RDWR | O_CLOEXEC);
+    device->gbm = descriptor < 0 ? NULL : gbm_create_device(descriptor);
+    if (device->gbm)
+        return eglGetDisplay(device->gbm);
+    tp_error_set(error, TP_FAULT_NO_DEVICE, "cannot open %s through GBM: %m", node);
+    if (descriptor >= 0)
+        close(descriptor);
+    return EGL_NO_DISPLAY;
+}
+
+static EGLDisplay find_display(struct tp_device *device, enum tp_egl_route route,
+                               struct tp_error *error)
+{
+    tp_error_set(error, TP_FAULT_NO_DEVICE, "EGL has no such device");
+    PFNEGLGETPLATFORMDISPLAYEXTPROC get_display = get_function("eglGetPlatformDisplayEXT");
     if (route == TP_EGL_SURFACELESS)
-        return eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, NULL);
+        return get_display ? get_display(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL) : NULL;
     struct found_device devices[MAX_DEVICES];
-    int count = find_devices(devices);
-    for (int i = 0; i < count; i++) {
-        if (devices[i].software ? route == TP_EGL_SOFTWARE : strcasecmp(devices[i].id, id) == 0)
-            return eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, devices[i].handle, NULL);
+    for (int i = 0, count = find_devices(devices); i < count; i++) {
+        const struct found_device *found = &devices[i];
+        if (found->software ? route == TP_EGL_SOFTWARE : strcasecmp(found->id, device->id) == 0)
+            return found->handle ? get_display(EGL_PLATFORM_DEVICE_EXT, found->handle, NULL)
+                                 : open_through_gbm(device, found->node, error);
     }
     return EGL_NO_DISPLAY;
 }
@@ -156,6 +208,11 @@ static void close_egl(struct tp_device *device)
         eglDestroyContext(device->display, device->context);
     eglTerminate(device->display);
     eglReleaseThread();
+    if (device->gbm) {
+        int descriptor = gbm_device_get_fd(device->gbm);
+        gbm_device_destroy(device->gbm);
+        close(descriptor);
+    }
 }
 
 bool tp_egl_open(struct tp_device *device, enum tp_egl_route route, struct tp_error *error)
@@ -165,9 +222,9 @@ bool tp_egl_open(struct tp_device *device, enum tp_egl_route route, struct tp_er
         {EGL_OPENGL_ES_API, EGL_OPENGL_ES2_BIT, 2},
         {EGL_OPENGL_API, EGL_OPENGL_BIT, 2},
     };
-    device->display = find_display(device->id, route);
+    device->display = find_display(device, route, error);
     if (!device->display)
-        return TP_FAIL(error, TP_FAULT_NO_DEVICE, "EGL has no such device");
+        return false;
     if (!eglInitialize(device->display, NULL, NULL)) {
         return TP_FAIL(error, TP_FAULT_NO_DEVICE, "its driver did not start (EGL error 0x%x)",
                        (unsigned)eglGetError());

@@ -1,13 +1,18 @@
 /* A library to preload, which adds GPUs to those that EGL lists. Mesa's software device draws for
  * them all. STAND_IN_GPUS holds a word for each, such as "8086:56A0=blank", of its PCI id and how
- * it behaves: sound, locked, crashing, blank, software, overlapping or idle. */
-#define EGL_NO_X11
+ * it behaves: sound, locked, crashing, blank, unblended, software, overlapping or idle.
+ * With STAND_IN_GBM, EGL lists nothing, as on some boards, and they are reached through GBM. */
+#define EGL_NO_PLATFORM_SPECIFIC_TYPES
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 #include <GLES2/gl2.h>
 
 #include <GLES2/gl2ext.h>
 #include <dlfcn.h>
+#include <fcntl.h>
+#include <gbm.h>
+#include <glob.h>
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -104,12 +109,56 @@ FILE *fopen(const char *filename, const char *modes)
     return NEXT(fopen)(filename, modes);
 }
 
-EGLDisplay eglGetPlatformDisplay(EGLenum platform, void *native_display,
-                                 const EGLAttrib *attrib_list)
+static EGLDisplay get_display(EGLenum platform, void *device, const EGLint *attributes)
 {
-    opened = as_gpu(native_display);
-    return NEXT(eglGetPlatformDisplay)(platform, opened ? software_device : native_display,
-                                       attrib_list);
+    opened = as_gpu(device);
+    return DRIVER(PFNEGLGETPLATFORMDISPLAYEXTPROC, "eglGetPlatformDisplayEXT")(
+        platform, opened ? software_device : device, attributes);
+}
+
+int glob(const char *pattern, int flags, int (*errfunc)(const char *, int), glob_t *pglob)
+{
+    if (strcmp(pattern, "/dev/dri/renderD*") != 0)
+        return NEXT(glob)(pattern, flags, errfunc, pglob);
+    EGLDeviceEXT devices[2 * MAX_GPUS];
+    query_devices(2 * MAX_GPUS, devices, &(EGLint){0});
+    for (int i = 0; i < gpu_count; i++)
+        NEXT(glob)(gpus[i].node, GLOB_NOCHECK | (i ? GLOB_APPEND : 0), NULL, pglob);
+    return 0;
+}
+
+int open(const char *file, int oflag, ...)
+{
+    va_list rest;
+    va_start(rest, oflag);
+    mode_t mode = va_arg(rest, mode_t);
+    va_end(rest);
+    for (int i = 0; i < gpu_count; i++) {
+        if (strcmp(file, gpus[i].node) == 0) {
+            opened = &gpus[i];
+            file = "/dev/null";
+        }
+    }
+    return NEXT(open)(file, oflag, mode);
+}
+
+struct gbm_device *gbm_create_device(int fd)
+{
+    return (struct gbm_device *)opened;
+}
+
+int gbm_device_get_fd(struct gbm_device *gbm)
+{
+    return -1;
+}
+
+void gbm_device_destroy(struct gbm_device *gbm)
+{
+}
+
+EGLDisplay eglGetDisplay(EGLNativeDisplayType display_id)
+{
+    return as_gpu(display_id) ? get_display(EGL_PLATFORM_DEVICE_EXT, display_id, NULL) : NULL;
 }
 
 EGLBoolean eglInitialize(EGLDisplay dpy, EGLint *major, EGLint *minor)
@@ -162,7 +211,9 @@ __eglMustCastToProperFunctionPointerType eglGetProcAddress(const char *procname)
         void *function;
         bool replaced;
     } replacements[] = {
+        {"eglQueryDevicesEXT", NULL, getenv("STAND_IN_GBM")},
         {"eglQueryDevicesEXT", query_devices, true},
+        {"eglGetPlatformDisplayEXT", get_display, true},
         {"eglQueryDeviceStringEXT", query_device_text, true},
         {"eglQueryDeviceBinaryEXT", query_uuid, true},
         {"glGetString", get_string, opened},
@@ -171,6 +222,7 @@ __eglMustCastToProperFunctionPointerType eglGetProcAddress(const char *procname)
         {"glGetQueryObjectui64vEXT", read_query, opened},
         {"glDrawArrays", draw_nothing, is("blank")},
         {"glDrawElements", draw_nothing, is("blank")},
+        {"glBlendFunc", draw_nothing, is("unblended")},
     };
     for (size_t i = 0; i < sizeof(replacements) / sizeof(*replacements); i++) {
         if (replacements[i].replaced && strcmp(replacements[i].name, procname) == 0)

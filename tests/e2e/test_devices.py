@@ -1,13 +1,15 @@
 """GPUs that won't open, draw nothing, tell false times or are software, through a stand-in EGL."""
+import base64
 import json
 import os
+import socket
 import subprocess
 
 import pytest
 
 from .lab import looping_scene
 from .service import SMALL
-from .support import ROOT, Daemon, tidepool
+from .support import ROOT, Daemon, decode, tidepool
 
 ARC, RADEON = "8086:56A0", "1002:73BF"
 BUSY = looping_scene([64, 64], heavy=200)
@@ -82,3 +84,49 @@ def test_timers_that_do_not_add_up_give_way_to_fences(machine, tmp_path, behavio
     assert 0.75 < max(shares) <= 1.05
     assert 0.75 < max(sum(each["ms"] for each in record["passes"]) / record["frame_ms"]
                       for record in records) <= 1.05
+
+
+def test_a_board_whose_egl_lists_nothing_is_opened_through_gbm(machine, tmp_path):
+    board = {**machine(f"{ARC}=locked", f"{RADEON}=sound"), "STAND_IN_GBM": "1"}
+    with Daemon(tmp_path, env=board) as daemon:
+        assert daemon.record(SMALL, tier="low")["device"]["id"] == "gpu-1002-73bf"
+        assert "did not start" in daemon.post(SMALL, device="gpu-8086-56a0").json["detail"]
+
+
+def doctor(folder, env, *arguments):
+    """The exit status, and the first device's findings."""
+    done = tidepool("doctor", *arguments, cwd=folder, env=env)
+    text = (folder / "doctor.json").read_text()
+    assert f'"{socket.gethostname()}' not in text and str(folder) not in text
+    findings = json.loads(text)["devices"][0]["findings"]
+    assert all(each["detail"] in done.stdout for each in findings)
+    return done.returncode, {(each["check"], each.get("tier")): each for each in findings}
+
+
+def test_the_doctor_passes_a_sound_gpu(machine, tmp_path):
+    status, findings = doctor(tmp_path, machine(f"{ARC}=sound"))
+    timers = findings.pop(("timers", None))  # whose verdict depends on this machine's load
+    assert status == (timers["finding"] == "fault") and "the gpu clock" in timers["detail"]
+    assert {each["finding"] for each in findings.values()} == {"good"} and len(findings) == 11
+    assert findings["precision", None]["detail"] == "mediump has 10 bits, and highp 23"
+
+
+def test_the_doctor_names_a_fault_and_keeps_its_pictures(machine, tmp_path):
+    old_card = {**machine(f"{ARC}=unblended"), "MESA_GLES_VERSION_OVERRIDE": "2.0"}
+    status, findings = doctor(tmp_path, old_card)
+    assert status == 1 and findings["chart", "low"]["detail"] == "the wrong colour from blending"
+    effects = findings["effects", "low"]
+    assert effects["finding"] == "fault"
+    assert {decode(base64.b64decode(effects[name])).shape
+            for name in ("picture", "expected")} == {(270, 480, 4)}
+    assert findings["tier", "mid"]["finding"] == "note"
+
+
+def test_the_doctor_reports_a_gpu_that_will_not_open_and_replaces_only_its_own_report(
+        machine, tmp_path):
+    for _ in range(2):
+        status, findings = doctor(tmp_path, machine(f"{ARC}=locked"), "--device", "gpu-8086-56A0")
+        assert status == 1 and "did not start" in findings["device", None]["detail"]
+    (tmp_path / "mine.json").write_text("{}")
+    assert tidepool("doctor", "--out", "mine.json", cwd=tmp_path).returncode == 2
+    assert tidepool("doctor", "--device", "nothing", cwd=tmp_path).returncode == 3
