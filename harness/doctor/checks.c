@@ -124,7 +124,8 @@ static bool check_effects(struct tp_exam *exam, struct tp_error *error)
         finding = verdict.pass ? TP_FINDING_GOOD : finding;
         const char *const relations[] = {"within the limits of", "needs other goldens than",
                                          "plainly differs from"};
-        char *detail = tp_format("%s %s; mean error %.6f", relations[finding], exam->reference, mean);
+        char *detail =
+            tp_format("%s %s; mean error %.6f", relations[finding], exam->reference, mean);
         note_pair(exam, finding, detail, images);
         free(detail);
     }

@@ -261,4 +261,4 @@ def test_the_tutorial_s_rings_follow_the_rocks_waterlines(tmp_path, tier):
 def test_each_name_in_a_list_of_uniforms_is_a_parameter(daemon, tier):
     lists = "#if 1\nuniform float r, g = (0.1 + 0.1), b;\n#else\nuniform float r, g, b;\n#endif\n"
     shader = image("vec4(r, g, b, 1.0)", before=lists, uniforms={"r": 1, "b": 0.4})
-    assert at(daemon.render(front(post=[shader]), tier=tier), 0, 0) == [255, 51, 102]
+    assert at(daemon.render(front(post=[shader]), tier=tier), 0, 0) == (255, 51, 102)

@@ -19,7 +19,8 @@ static void read_pixels(GLint x, GLint y, GLsizei width, GLsizei height, GLenum 
     for (int i = 0; width == SIDE && i < width * height; i++) {
         bool left = i % SIDE < SIDE / 2;
         bool top = y + i / SIDE >= SIDE / 2;
-        const GLubyte color[] = {left && top ? 255 : 0, left && !top ? 255 : 0, left ? 0 : 255, 255};
+        const GLubyte color[] = {left && top ? 255 : 0, left && !top ? 255 : 0, left ? 0 : 255,
+                                 255};
         memcpy((GLubyte *)pixels + i * sizeof(color), color, sizeof(color));
     }
 }
