@@ -49,10 +49,12 @@ def leap(released):
 
 def scrub(name):
     """Each scrub has a worker of its own, which has seen nothing before 60 s."""
-    scene = gallery(name)
     rounds = []
     for time in SCRUBS:
         with started() as daemon:
+            scene = {**gallery(name), "assets": {
+                f"models/{path.name}": daemon.upload(path.read_bytes())
+                for path in (ROOT / "scenes/models").iterdir()}}
             cost(daemon, scene, time=60)
             forward = statistics.median(cost(daemon, scene, time=60 + i / 60) for i in (1, 2, 3))
             rounds.append((cost(daemon, scene, time=time), forward))
