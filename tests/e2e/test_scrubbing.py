@@ -73,6 +73,13 @@ def test_a_move_back_draws_only_the_paint_since_a_checkpoint(daemon):
     assert 0 < back < leap / 10
 
 
+def test_a_frame_that_is_measured_leaves_no_checkpoint(daemon):
+    scene = {**SCENES["slimes"], "seed": 4}
+    daemon.record(scene, tier="low", time=20, warmup=1)
+    back, near = (paint_pass(daemon, scene, time=time)["triangles"] for time in (17, 16.5))
+    assert back > 5 * near
+
+
 def test_paint_that_is_buried_is_not_drawn(daemon):
     def triangles(count):
         chance = random.Random(count)
