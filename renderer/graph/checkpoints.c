@@ -8,8 +8,8 @@ enum {
 
 /* Equal texels in a row. A map of marks is mostly such runs. */
 struct run {
-    uint32_t texel;
-    uint32_t length;
+    uint8_t texel[4];
+    uint8_t length;
 };
 
 struct checkpoint {
@@ -68,21 +68,17 @@ static struct checkpoint *find_latest(const struct shelf *shelf, const struct tp
     return latest;
 }
 
-static uint32_t texel_at(const struct tp_image *image, size_t index)
-{
-    uint32_t texel;
-    memcpy(&texel, image->pixels + index * sizeof(texel), sizeof(texel));
-    return texel;
-}
-
 static void pack(struct checkpoint *checkpoint, const struct tp_image *image)
 {
-    size_t count = (size_t)image->width * (size_t)image->height;
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        uint32_t texel = texel_at(image, first);
-        while (end < count && texel_at(image, end) == texel)
-            end++;
-        TP_PUSH(checkpoint->runs, (struct run){texel, (uint32_t)(end - first)});
+    const uint8_t *end = image->pixels + tp_image_bytes(image);
+    for (const uint8_t *next = image->pixels; next < end;) {
+        struct run run = {0};
+        memcpy(run.texel, next, sizeof(run.texel));
+        for (; next < end && run.length < UINT8_MAX &&
+               memcmp(next, run.texel, sizeof(run.texel)) == 0;
+             next += sizeof(run.texel))
+            run.length++;
+        TP_PUSH(checkpoint->runs, run);
     }
     checkpoint->runs.room = checkpoint->runs.count;
     checkpoint->runs.items =
@@ -95,7 +91,7 @@ static void unpack(const struct checkpoint *checkpoint, struct tp_image *image)
     TP_EACH (run, checkpoint->runs) {
         struct run own = *run;
         for (; own.length; own.length--, next += sizeof(own.texel))
-            memcpy(next, &own.texel, sizeof(own.texel));
+            memcpy(next, own.texel, sizeof(own.texel));
     }
 }
 
