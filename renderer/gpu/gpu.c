@@ -130,6 +130,11 @@ void tp_gpu_label(const struct tp_gpu *gpu, const char *name)
         tp_gl.PopDebugGroup();
 }
 
+void tp_gpu_wait(void)
+{
+    tp_gl.Finish();
+}
+
 bool tp_gpu_check(struct tp_gpu *gpu, struct tp_error *error)
 {
     GLenum code = tp_gl.GetError();

@@ -63,5 +63,7 @@ bool tp_gpu_meets(const struct tp_gpu *gpu, const struct tp_tier *tier, struct t
 void tp_gpu_begin(struct tp_gpu *gpu, const struct tp_tier *tier, const struct tp_shaders *shaders);
 /* Names the calls that follow, for a graphics debugger, until it is called with NULL. */
 void tp_gpu_label(const struct tp_gpu *gpu, const char *name);
+/* Returns once the device has drawn all that it was given. */
+void tp_gpu_wait(void);
 /* Reports a GL error or a lost context. */
 bool tp_gpu_check(struct tp_gpu *gpu, struct tp_error *error);

@@ -9,7 +9,7 @@ import tempfile
 from contextlib import contextmanager
 
 from ..e2e.support import BUILD, ROOT, Daemon
-from .support import Result, Skipped, worker_ms
+from .support import Result, Skipped, assets_of, worker_ms
 
 ROUNDS = 3
 # Most of them lie between checkpoints.
@@ -52,9 +52,7 @@ def scrub(name):
     rounds = []
     for time in SCRUBS:
         with started() as daemon:
-            scene = {**gallery(name), "assets": {
-                f"models/{path.name}": daemon.upload(path.read_bytes())
-                for path in (ROOT / "scenes/models").iterdir()}}
+            scene = {**gallery(name), "assets": assets_of(daemon, ROOT / "scenes", "models/*")}
             cost(daemon, scene, time=60)
             forward = statistics.median(cost(daemon, scene, time=60 + i / 60) for i in (1, 2, 3))
             rounds.append((cost(daemon, scene, time=time), forward))

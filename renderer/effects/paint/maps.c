@@ -9,7 +9,8 @@
 enum {
     PAINTED_LEVEL = 128, /* of the mask: where paint.glsl draws the edge */
     STAMPS_AT_ONCE = 4096,
-    FEWEST_TO_SIFT = 32, /* dabs; fewer are drawn sooner than they are sifted */
+    BATCHES_IN_FLIGHT = 256, /* a driver holds memory for each draw that it has yet to do */
+    FEWEST_TO_SIFT = 32,     /* dabs; fewer are drawn sooner than they are sifted */
 };
 
 static const float FINEST_BRUSH = 1.5F; /* texels of radius, under which a dab may leave no mark */
@@ -68,11 +69,12 @@ static void give_liquid(struct tp_draw *draw, const struct tp_liquid *liquid,
 struct easel {
     const struct tp_pass *pass;
     struct tp_gpu *gpu;
+    size_t batches;
 };
 
 static void draw_batch(void *context, const struct tp_stamp_batch *batch)
 {
-    const struct easel *easel = context;
+    struct easel *easel = context;
     const struct tp_paint_map *map = easel->pass->spec.history.context;
     const struct tp_dab *dab = batch->first->dab;
     const struct tp_texels *texels = &batch->first->texels;
@@ -90,6 +92,8 @@ static void draw_batch(void *context, const struct tp_stamp_batch *batch)
             give_liquid(&draw, &map->state->frame->world.liquids.items[dab->liquid], dab);
         tp_gpu_draw(easel->gpu, &draw);
     }
+    if (++easel->batches % BATCHES_IN_FLIGHT == 0)
+        tp_gpu_wait();
 }
 
 /* The map now holds `steps`, whatever it held when it was last drawn. */
@@ -113,6 +117,7 @@ static void advance(const struct tp_pass *pass, struct tp_gpu *gpu, size_t first
     struct coverage *coverage = coverage_of(map);
     rebase(coverage, tp_canvas_side(canvas), first);
     coverage->steps = end;
+    struct easel easel = {pass, gpu};
     struct tp_stamper stamper = {
         canvas,
         &state->scene,
@@ -129,7 +134,7 @@ static void advance(const struct tp_pass *pass, struct tp_gpu *gpu, size_t first
             coverage->stale_from = MIN(coverage->stale_from, stamp->texels.min[1]);
             coverage->stale_to = MAX(coverage->stale_to, stamp->texels.max[1]);
         }
-        tp_each_stamp_batch(&stamper, draw_batch, &(struct easel){pass, gpu});
+        tp_each_stamp_batch(&stamper, draw_batch, &easel);
         stamper.stamps.count = 0;
     }
     tp_stamper_finish(&stamper);
