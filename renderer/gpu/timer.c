@@ -76,7 +76,7 @@ bool tp_timer_collect(struct tp_timer *timer)
 {
     tp_gl.Finish();
     timer->frame_ms = now_ms(timer) - timer->frame_start_ms;
-    if (timer->clock != TP_CLOCK_GPU)
+    if (timer->clock != TP_CLOCK_GPU || !timer->spans.count)
         return true;
     double total_ms = 0;
     TP_EACH (span, timer->spans) {
