@@ -195,6 +195,17 @@ def test_playing_forward_costs_only_the_new_steps_wherever_the_camera_goes(daemo
     assert taken == [61, 0, 30, 1, 31]
 
 
+def test_going_back_starts_from_a_checkpoint_and_gives_a_fresh_worker_s_picture(daemon, tmp_path):
+    scene = front(targets={"count": {**COUNTER, "size": [5, 5]}, "waves": WAVES},
+                  post=[image("texture(iChannel0, uv) + 0.1 * texture(iChannel1, uv)",
+                              "waves", "count")])
+    with Daemon(tmp_path, "--workers", 1) as worker:
+        for time, steps in (9, 541), (5, 61), (239 / 60, 0), (8.5, 31), (1, 61):
+            record = worker.record(scene, time=time)
+            assert record["passes"][0]["draws"] == steps
+            assert (record["pixels"] == daemon.render(scene, time=time, cold="true")).all()
+
+
 @pytest.mark.parametrize("source", ["color", "seen"])
 def test_a_trail_holds_the_scene_as_it_was_at_each_step(daemon, tier, source):
     runner = {"scale": 0.3, "material": unlit(),
