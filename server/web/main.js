@@ -37,7 +37,8 @@ const notices = new Notices();
 const daemon = new Daemon((refused) => notices.askForToken(refused));
 
 /** Every part, by name. Each takes those made before it. */
-export const app = {notices, daemon, editor: new Editor()};
+const app = {notices, daemon, editor: new Editor()};
+window.app = app; // for the browser's console, and for tests
 
 async function start() {
   daemon.waiting.listen((reason) => notices.showWaiting(reason));

@@ -98,8 +98,7 @@ class Studio:
 
     def app(self, body, *arguments):
         """Runs a function body with the page's parts as `app`."""
-        return self.page.run(f"return import('./web/main.js').then(({{app}}) => {{{body}}})",
-                             *arguments)
+        return self.page.run("const {app} = window;" + body, *arguments)
 
     def rest(self):
         self.page.find("#stage[aria-busy=false]")

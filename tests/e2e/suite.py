@@ -6,6 +6,8 @@ import re
 import subprocess
 import threading
 
+import numpy as np
+
 from .support import decode, encode, tidepool
 
 GREY = {"size": [48, 32], "background": "#808080"}
@@ -170,3 +172,13 @@ class ProxyRequest(http.server.BaseHTTPRequestHandler):
 def solid(color, size=(4, 4)):
     """A PNG of one RGBA colour."""
     return encode([[color] * size[0]] * size[1])
+
+
+def check_a_frame_too_large_to_embed(folder):
+    """Gives the folder of the results. The frame is noise, but magenta in the middle."""
+    (folder / "frames").mkdir()
+    noise = np.random.default_rng(1).integers(0, 256, (2100, 2100, 4), np.uint8)
+    noise[1000:1100, 1000:1100] = [255, 0, 255, 255]
+    (folder / "frames/noise.png").write_bytes(encode(noise, "TGA"))
+    assert tidepool("check", "--frames", "frames", "--out", "out", cwd=folder).returncode == 1
+    return folder / "out"

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from selenium.webdriver import ActionChains, Keys
 
-from .suite import POND, Suite, solid
+from .suite import POND, Suite, check_a_frame_too_large_to_embed, solid
 from .support import BUILD, decode, encode, tidepool
 
 AWKWARD = "it's <img src=x onerror=alert(1)> & `a|b` #1 %41 {{data}} é"
@@ -25,16 +25,6 @@ def write_scenes(folder, scenes):
     (folder / "scenes").mkdir()
     for name, content in scenes.items():
         (folder / "scenes" / f"{name}.json").write_text(json.dumps(content))
-
-
-def check_past_the_embedding_limit(folder):
-    """The results of a run with one frame, too large to embed and magenta in the middle."""
-    (folder / "frames").mkdir()
-    noise = np.random.default_rng(1).integers(0, 256, (2100, 2100, 4), np.uint8)
-    noise[1000:1100, 1000:1100] = [255, 0, 255, 255]
-    (folder / "frames/noise.png").write_bytes(encode(noise, "TGA"))
-    assert tidepool("check", "--frames", "frames", "--out", "out", cwd=folder).returncode == 1
-    return folder / "out"
 
 
 @pytest.fixture(scope="module")
@@ -217,7 +207,7 @@ def test_a_strict_run_that_fails_for_an_orphan_says_so(page, daemon, tmp_path):
 
 
 def test_the_readout_reads_images_that_are_only_linked_and_the_next_run_tidies_up(page, tmp_path):
-    out = check_past_the_embedding_limit(tmp_path)
+    out = check_a_frame_too_large_to_embed(tmp_path)
     page.open(out / "report.html")
     assert page.find(".pane img").get_property("src").startswith("file:")
     page.until(lambda: page.find(".pane img").get_property("naturalWidth"))

@@ -94,8 +94,11 @@ export class Gestures {
       brush.start(point);
       return;
     }
-    notices.guard(async () => {
-      const {pointer = ""} = picker.orWater(await picker.pick(point), point) ?? {};
+    // Workers may answer out of order, and clicks must count in theirs.
+    const earlier = this.clicked;
+    this.clicked = notices.guard(async () => {
+      const [hit] = await Promise.all([picker.pick(point), earlier]);
+      const {pointer = ""} = picker.orWater(hit, point) ?? {};
       // A group comes first, and a second click goes inside it.
       const group = outermost(pointer);
       const {chosen, selection} = editor;
