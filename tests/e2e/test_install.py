@@ -71,6 +71,17 @@ def test_the_package_depends_on_its_libraries_and_a_driver(root):
     run("md5sum", "--check", "--quiet", "DEBIAN/md5sums", cwd=root)
 
 
+def test_the_package_makes_the_groups_that_the_service_names_where_udev_has_not(root, tmp_path):
+    groups = tmp_path / "etc/group"
+    groups.parent.mkdir()
+    groups.write_text("video:x:44:\n")
+    for _ in ("install", "upgrade"):
+        run(root / "DEBIAN/postinst", "configure", env={"DPKG_ROOT": tmp_path, "PATH": "/usr/sbin"})
+    unit = (root / "lib/systemd/system/tidepoold.service").read_text()
+    assert sorted(re.search(r"(?m)^SupplementaryGroups=(.*)", unit)[1].split()) == sorted(
+        re.findall(r"(?m)^\w+", groups.read_text()))
+
+
 def read_manual(root, name):
     """As HTML. A warning about the source fails the test."""
     source = gzip.decompress((root / f"usr/share/man/man1/{name}.1.gz").read_bytes())
