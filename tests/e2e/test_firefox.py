@@ -38,9 +38,9 @@ def use_the_preview(page, daemon, folder):
     studio.until(lambda scene: scene["objects"][0]["material"].get("texture") == "paint.png")
     studio.paint((0.45, 0.5), (0.55, 0.5))
     studio.drag((0.1, 0.1), (0.2, 0.1))
+    studio.until(lambda scene: scene["camera"] != BOXES["camera"])
     edited, pixels = studio.scene, studio.pixels()
     assert edited["objects"][0]["name"] == "redder" and edited["objects"][0]["strokes"]
-    assert edited["camera"] != BOXES["camera"]
     studio.reload()
     assert studio.scene == edited and np.array_equal(studio.pixels(), pixels)
 
