@@ -145,9 +145,20 @@ def test_trends_mark_machines_settings_and_failures_under_labels_that_differ(boa
     assert [tip.partition("\n")[2] for tip in tips(page, "#trends .dot")] == [
         "", "changed to two", "changed to 5 to warm up"]
     assert "Failed in nightly build of branch 3" in page.text("#trends")
+    (cross,) = tips(page, "#trends .cross")
+    assert "branch 3" in cross and cross.endswith("late")
     assert {f"…ranch {day} on t…" for day in (1, 2, 4)} <= {*tips(page, "#trends text")}
     planned = results["settings"]["rounds"]
     assert f"unfinished: {planned - 1} of {planned} rounds" in page.text("#method")
+
+
+def test_long_labels_that_differ_in_two_places_still_read_apart(board, tmp_path, page):
+    values = [f"{sea} water with {foam} foam" for sea in ("calm", "wild") for foam in ("no", "a")]
+    sweep(board, tmp_path / "out.json", save(tmp_path / "a.json", {"name": ""}), "--tier", "low",
+          "--vary", "/name=" + ",".join(values), "--html", tmp_path / "report.html")
+    page.open(tmp_path / "report.html")
+    labels = [text for text in tips(page, "#scaling text") if "with" in text]
+    assert len(set(labels)) == len(labels) > 1
 
 
 def test_a_pass_over_budget_leaves_its_frame_plain_and_a_filtered_section_says_so(board, tmp_path,

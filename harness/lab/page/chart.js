@@ -7,11 +7,12 @@
  * @typedef {{x: number, label: string, median: number, low: number, high: number,
  *   note?: string}} Point A point with a note gets a ring.
  * @typedef {{name: string, color: string, points: Point[]}} Line
+ * @typedef {{x: number, label: string, note: string}} Failure A cross on the x axis.
  */
 
 const CHART = {width: 400, height: 220, left: 40, right: 20, top: 22, bottom: 40};
 const LETTER_WIDTH = 6;
-const LONGEST_TICK = 14;
+const TICK_LETTERS = 12;
 
 /** Round numbers from zero to at least `most`. @param {number} most */
 function ticksUpTo(most) {
@@ -22,29 +23,41 @@ function ticksUpTo(most) {
     (_, index) => Number((index * step).toPrecision(6)));
 }
 
-/** Cuts a long label round where it parts from the one most like it. @param {string[]} labels */
-function shortened(label, labels) {
-  if (label.length <= LONGEST_TICK) return label;
-  const room = LONGEST_TICK - 2;
+/**
+ * Cuts a long label round where it parts from the one most like it.
+ * @param {string} label @param {string[]} labels @param {number} room In letters.
+ */
+function shortened(label, labels, room) {
+  if (label.length <= room + 2) return label;
   const shared = Math.max(0, ...labels.filter(other => other !== label)
     .map(other => `${label}\0`.split("").findIndex((letter, index) => letter !== other[index])));
-  const start = Math.min(Math.max(0, shared - room / 2), label.length - room);
+  const start = Math.min(Math.max(0, shared - Math.floor(room / 2)), label.length - room);
   return (start ? "…" : "") + label.slice(start, start + room) +
     (start + room < label.length ? "…" : "");
 }
 
+/** The least room in which no two labels read alike. @param {string[]} labels */
+function roomFor(labels) {
+  let room = TICK_LETTERS;
+  while (distinct(labels.map(label => shortened(label, labels, room))).length < labels.length) {
+    room += 2;
+  }
+  return room;
+}
+
 /**
  * Labels as many points as fit, from the right, since the last matters most.
- * @param {Point[]} points @param {(x: number) => number} toX
+ * @param {(Point|Failure)[]} points @param {(x: number) => number} toX
  */
 function xLabels(points, toX) {
   const labels = [];
   const names = distinct(points.map(point => point.label));
+  const room = roomFor(names);
   let free = Infinity;
   for (const point of [...points].sort((a, b) => b.x - a.x)) {
-    const text = shortened(point.label, names);
+    const text = shortened(point.label, names, room);
     const half = text.length * LETTER_WIDTH / 2;
-    const x = toX(point.x);
+    const x = Math.max(half, Math.min(toX(point.x), CHART.width - half));
     if (x + half > free) continue;
     free = x - half - LETTER_WIDTH;
     labels.push(svg("text", {x, y: CHART.height - CHART.bottom + 16, "text-anchor": "middle"},
@@ -70,11 +83,12 @@ function drawLine({name, color, points}, toX, toY) {
     dots);
 }
 
-/** @param {Line[]} lines @param {string} axis What the x axis shows. */
-function lineChart(lines, axis) {
+/** @param {Line[]} lines @param {string} axis What the x axis shows. @param {Failure[]} failures */
+function lineChart(lines, axis, failures = []) {
   const points = lines.flatMap(line => line.points);
-  const first = points.reduce((least, point) => Math.min(least, point.x), Infinity);
-  const last = points.reduce((most, point) => Math.max(most, point.x), -Infinity);
+  const places = [...points, ...failures];
+  const first = places.reduce((least, point) => Math.min(least, point.x), Infinity);
+  const last = places.reduce((most, point) => Math.max(most, point.x), -Infinity);
   const ticks = ticksUpTo(points.reduce((most, point) => Math.max(most, point.high), 0));
   const right = CHART.width - CHART.right;
   const floor = CHART.height - CHART.bottom;
@@ -87,7 +101,10 @@ function lineChart(lines, axis) {
   ticks.map(tick => [
     svg("line", {class: "grid", x1: CHART.left, x2: right, y1: toY(tick), y2: toY(tick)}),
     svg("text", {x: CHART.left - 8, y: toY(tick) + 4, "text-anchor": "end"}, String(tick))]),
-  xLabels(points, toX),
+  xLabels(places, toX),
   svg("text", {x: (CHART.left + right) / 2, y: CHART.height - 5, "text-anchor": "middle"}, axis),
-  lines.map(line => drawLine(line, toX, toY)));
+  lines.map(line => drawLine(line, toX, toY)),
+  failures.map(({x, label, note}) =>
+    svg("path", {class: "cross", d: `M${toX(x) - 4} ${floor - 4}l8 8m0 -8l-8 8`},
+      svg("title", {}, `${label}: ${note}`))));
 }

@@ -25,7 +25,10 @@ function varying(cells) {
  */
 function curveCard(placed, axis, pass) {
   const keys = varying(placed.map(({cell}) => cell)).filter(key => key !== axis.key);
-  const lines = groupBy(placed, ({cell}) => describe(cell, keys)).map((group, index) => ({
+  const measured = placed.filter(({cell}) => !cell.error);
+  const failures = placed.filter(({cell}) => cell.error).map(({cell, x, label}) =>
+    ({x, label, note: `${cellTitle(cell)} failed: ${cell.error}`}));
+  const lines = groupBy(measured, ({cell}) => describe(cell, keys)).map((group, index) => ({
     name: describe(group[0].cell, keys),
     color: colorAt(index),
     points: group.map(point => ({...seriesOf(point.cell, pass), ...point}))
@@ -37,14 +40,14 @@ function curveCard(placed, axis, pass) {
   const context = [pass || "frame", cell.device.id, describe(cell, fixed)].filter(Boolean);
   return html("div", {class: "card"},
     html("h3", {}, cell.name, html("span", {class: "quiet"}, context.join(" · "))),
-    lineChart(lines, axis.name), keys.length > 0 && legend(lines));
+    lineChart(lines, axis.name, failures), keys.length > 0 && legend(lines));
 }
 
 /** Sizes get charts of their own, unless they are the axis. @type {typeof curveCard} */
 function curveCards(placed, axis, pass) {
   const chartOf = ({cell}) =>
     show([cell.device.id, cell.name, axis.key !== "size" && traits(cell).get("size")]);
-  return groupBy(placed.filter(({cell}) => seriesOf(cell, pass)), chartOf)
+  return groupBy(placed.filter(({cell}) => cell.error || seriesOf(cell, pass)), chartOf)
     .flatMap(group => curveCard(group, axis, pass));
 }
 
@@ -80,7 +83,8 @@ function setupOf({settings = {}}, cell) {
 function drawTrends(runs, pass) {
   const labelOf = run => String(run.label || run.started);
   const latestSetups = new Map();
-  const placed = runs.flatMap((run, x) => run.cells.filter(cell => cell.frame).map(cell => {
+  const placed = runs.flatMap((run, x) => run.cells.map(cell => {
+    if (!cell.frame) return {cell, x, label: labelOf(run)};
     const setup = setupOf(run, cell);
     const earlier = latestSetups.get(cellTitle(cell)) ?? setup;
     latestSetups.set(cellTitle(cell), setup);
