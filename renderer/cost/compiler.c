@@ -1,15 +1,20 @@
 #include "renderer/cost/compiler.h"
 
+#include <errno.h>
+#include <poll.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
+#include "common/clock.h"
 #include "common/file.h"
-#include "renderer/cost/probe.h"
 
 #define PROBE_VERSION "probe 1, "
 
 enum {
-    FIGURES_VERSION = 1 /* of what is cached, and of how it was read */
+    FIGURES_VERSION = 1,   /* of what is cached, and of how it was read */
+    DEADLINE_SECONDS = 45, /* for one program: less than a worker's, so that the error names it */
+    POLL_MS = 1000,
 };
 
 const char *tp_compilers_folder(void)
@@ -26,6 +31,8 @@ bool tp_compilers_find(struct tp_compilers *compilers, struct tp_error *error)
     bool found = read && tp_starts_with(tp_buffer_text(&text), PROBE_VERSION);
     if (found) {
         const char *mesa = text.data + strlen(PROBE_VERSION);
+        if (!tp_starts_with(mesa, compilers->version))
+            tp_compilers_finish(compilers);
         snprintf(compilers->version, sizeof(compilers->version), "%.*s", (int)strcspn(mesa, "\n"),
                  mesa);
     } else {
@@ -39,6 +46,12 @@ bool tp_compilers_find(struct tp_compilers *compilers, struct tp_error *error)
     tp_buffer_finish(&text);
     free(path);
     return found;
+}
+
+void tp_compilers_finish(struct tp_compilers *compilers)
+{
+    for (size_t i = 0; i < TP_PHONE_COUNT; i++)
+        tp_probe_finish(&compilers->probes[i]);
 }
 
 static char *cache_path(const struct tp_compilers *compilers, const struct tp_phone *phone,
@@ -75,8 +88,8 @@ static bool recall(const struct tp_compilers *compilers, const struct tp_phone *
     if (tp_file_read(path, &file, &ignored) && file.size == sizeof(entry))
         memcpy(&entry, file.data, sizeof(entry));
     struct tp_digest digest = digest_of(&entry);
-    job->figures = entry.figures;
-    job->figures.reason[sizeof(job->figures.reason) - 1] = '\0';
+    entry.figures.reason[sizeof(entry.figures.reason) - 1] = '\0';
+    job->figures[tp_phone_index(phone)] = entry.figures;
     tp_buffer_finish(&file);
     free(path);
     return tp_digest_equal(&digest, &entry.digest);
@@ -87,58 +100,89 @@ static void remember(const struct tp_compilers *compilers, const struct tp_phone
 {
     char *path = cache_path(compilers, phone, job);
     struct entry entry;
-    memcpy(&entry.figures, &job->figures, sizeof(entry.figures));
+    memcpy(&entry.figures, &job->figures[tp_phone_index(phone)], sizeof(entry.figures));
     entry.digest = digest_of(&entry);
     struct tp_error ignored;
     tp_file_write(path, (struct tp_bytes){&entry, sizeof(entry)}, &ignored);
     free(path);
 }
 
-struct jobs {
-    struct tp_compile_job **items;
-    size_t count, room;
+/* One phone's way through the jobs. */
+struct lane {
+    struct tp_compilers *compilers;
+    const struct tp_phone *phone;
+    struct tp_probe *probe;
+    struct tp_compile_job *job; /* in hand, until it is `end` */
+    struct tp_compile_job *end;
+    double deadline_ms;
 };
 
-/* Compiles the jobs from `*done` on, until the probe ends. Each is cached as it comes, so a request
- * that meets its deadline leaves the next one less to do. */
-static bool run_probe(const struct tp_compilers *compilers, const struct tp_phone *phone,
-                      const struct jobs *jobs, size_t *done, struct tp_error *error)
+/* Passes over what is cached, and asks about the next job. */
+static bool go_on(struct lane *lane, struct tp_error *error)
 {
-    struct tp_buffer input = {0};
-    for (size_t i = *done; i < jobs->count; i++) {
-        tp_buffer_append(&input, jobs->items[i]->vertex, strlen(jobs->items[i]->vertex) + 1);
-        tp_buffer_append(&input, jobs->items[i]->fragment, strlen(jobs->items[i]->fragment) + 1);
-    }
-    struct tp_probe probe;
-    bool working = tp_probe_start(&probe, compilers->folder, phone, tp_buffer_bytes(&input), error);
-    while (working && !probe.ended && *done < jobs->count) {
-        struct tp_compile_job *job = jobs->items[(*done)++];
-        working = tp_probe_read(&probe, error);
-        if (!working) {
-            tp_error_prefix(error, "%s, %s", job->name, phone->title);
-            break;
-        }
-        tp_figures_parse(tp_buffer_bytes(&probe.record), &job->figures);
-        if (compilers->cache)
-            remember(compilers, phone, job);
-    }
-    tp_probe_finish(&probe);
-    tp_buffer_finish(&input);
-    return working;
+    const struct tp_compilers *compilers = lane->compilers;
+    while (lane->job < lane->end && compilers->cache && recall(compilers, lane->phone, lane->job))
+        lane->job++;
+    lane->deadline_ms = tp_clock_ms() + DEADLINE_SECONDS * 1000;
+    return lane->job == lane->end || tp_probe_ask(lane->probe, compilers->folder, lane->phone,
+                                                  lane->job->vertex, lane->job->fragment, error);
 }
 
-bool tp_compile(const struct tp_compilers *compilers, const struct tp_phone *phone,
+/* Each job is cached as it comes, so a request that meets its deadline leaves the next less to do.
+ */
+static bool attend(struct lane *lane, bool has_news, struct tp_error *error)
+{
+    enum tp_probe_news news = has_news ? tp_probe_listen(lane->probe, error) : TP_PROBE_BUSY;
+    if (news == TP_PROBE_BUSY)
+        return tp_clock_ms() < lane->deadline_ms ||
+               TP_FAIL(error, TP_FAULT_DEADLINE, "the compiler took over %d s, and was killed",
+                       DEADLINE_SECONDS);
+    if (news == TP_PROBE_ANSWERED) {
+        tp_figures_parse(tp_buffer_bytes(&lane->probe->record),
+                         &lane->job->figures[tp_phone_index(lane->phone)]);
+        if (lane->compilers->cache)
+            remember(lane->compilers, lane->phone, lane->job);
+        lane->job++;
+    }
+    return news != TP_PROBE_FAILED && go_on(lane, error);
+}
+
+static bool run_lanes(struct lane *lanes, size_t count, struct tp_error *error)
+{
+    for (;;) {
+        struct pollfd events[TP_PHONE_COUNT];
+        bool busy = false;
+        for (size_t i = 0; i < count; i++) {
+            bool waits = lanes[i].job < lanes[i].end;
+            events[i] = (struct pollfd){waits ? lanes[i].probe->socket : -1, POLLIN};
+            busy |= waits;
+        }
+        if (!busy)
+            return true;
+        TEMP_FAILURE_RETRY(poll(events, count, POLL_MS));
+        for (size_t i = 0; i < count; i++) {
+            if (events[i].fd >= 0 && !attend(&lanes[i], events[i].revents, error)) {
+                tp_error_prefix(error, "%s, %s", lanes[i].job->name, lanes[i].phone->title);
+                return false;
+            }
+        }
+    }
+}
+
+bool tp_compile(struct tp_compilers *compilers, const struct tp_phone_list *phones,
                 struct tp_compile_job *jobs, size_t count, struct tp_error *error)
 {
-    struct jobs unknown = {0};
-    for (size_t i = 0; i < count; i++) {
-        if (!compilers->cache || !recall(compilers, phone, &jobs[i]))
-            TP_PUSH(unknown, &jobs[i]);
-    }
+    struct lane lanes[TP_PHONE_COUNT];
     bool compiled = true;
-    /* Some compilers abort on a program that they can't fit, so the rest need another. */
-    for (size_t done = 0; compiled && done < unknown.count;)
-        compiled = run_probe(compilers, phone, &unknown, &done, error);
-    free(unknown.items);
+    for (size_t i = 0; compiled && i < phones->count; i++) {
+        const struct tp_phone *phone = phones->items[i];
+        lanes[i] = (struct lane){compilers, phone, &compilers->probes[tp_phone_index(phone)], jobs,
+                                 jobs + count};
+        compiled = go_on(&lanes[i], error);
+    }
+    compiled = compiled && run_lanes(lanes, phones->count, error);
+    /* Or an answer that is under way would be taken for the next program's. */
+    if (!compiled)
+        tp_compilers_finish(compilers);
     return compiled;
 }

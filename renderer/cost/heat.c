@@ -34,7 +34,7 @@ static bool weigh(struct tp_heat_map *map, const struct tp_draw *draw, float *we
         return true;
     size_t number = tp_frame_programs_find(&map->programs, draw);
     const struct tp_figures *figures =
-        &map->programs.jobs[tp_phone_index(map->phone)][number].figures;
+        &map->programs.jobs[number].figures[tp_phone_index(map->phone)];
     *weight = (float)tp_stage_cost(&figures->fragment, map->phone);
     map->loops |= figures->fragment.loops;
     if (figures->verdict == TP_COMPILES)
@@ -68,7 +68,7 @@ static bool see(struct tp_onlooker *onlooker, const struct tp_pass *pass, struct
 }
 
 void tp_heat_map_init(struct tp_heat_map *map, const struct tp_frame *frame, struct tp_gpu *gpu,
-                      const struct tp_compilers *compilers, const struct tp_phone *phone)
+                      struct tp_compilers *compilers, const struct tp_phone *phone)
 {
     *map = (struct tp_heat_map){{see}, frame, compilers, phone, {gpu}};
 }

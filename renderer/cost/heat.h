@@ -9,7 +9,7 @@
 struct tp_heat_map {
     struct tp_onlooker onlooker;
     const struct tp_frame *frame;
-    const struct tp_compilers *compilers;
+    struct tp_compilers *compilers;
     const struct tp_phone *phone; /* NULL for overdraw */
     struct tp_counter counter;
     struct tp_frame_programs programs;
@@ -19,7 +19,7 @@ struct tp_heat_map {
 
 /* The frame need not be built yet. */
 void tp_heat_map_init(struct tp_heat_map *map, const struct tp_frame *frame, struct tp_gpu *gpu,
-                      const struct tp_compilers *compilers, const struct tp_phone *phone);
+                      struct tp_compilers *compilers, const struct tp_phone *phone);
 /* These two are for a frame that has run. Row 0 of the new image is its top. */
 void tp_heat_map_color(const struct tp_heat_map *map, struct tp_image *image);
 /* {"gpu", "title", "unit", "hottest", "colors", "mean", "most", "loops"} */

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "common/parallel.h"
 #include "renderer/gpu/program.h"
 #include "renderer/gpu/source.h"
 
@@ -42,60 +41,34 @@ static const char *name_of(const struct tp_draw *draw)
     return strcmp(code->name, "source") == 0 ? code->pointer : code->name;
 }
 
-struct batch {
-    struct tp_frame_programs *programs;
-    const struct tp_compilers *compilers;
-    const struct tp_phone_list *phones;
-    bool compiled[TP_PHONE_COUNT];
-    struct tp_error errors[TP_PHONE_COUNT];
-};
-
-static void compile_for_phone(void *context, int index)
-{
-    struct batch *batch = context;
-    struct tp_frame_programs *programs = batch->programs;
-    const struct tp_phone *phone = batch->phones->items[index];
-    size_t count = programs->draws.count;
-    struct tp_compile_job *jobs = tp_alloc(count, sizeof(*jobs));
-    for (size_t i = 0; i < count; i++) {
-        jobs[i].name = name_of(programs->draws.items[i]);
-        jobs[i].vertex = tp_buffer_text(&programs->sources[2 * i].text);
-        jobs[i].fragment = tp_buffer_text(&programs->sources[2 * i + 1].text);
-    }
-    programs->jobs[tp_phone_index(phone)] = jobs;
-    batch->compiled[index] =
-        tp_compile(batch->compilers, phone, jobs, count, &batch->errors[index]);
-}
-
 bool tp_frame_programs_compile(struct tp_frame_programs *programs, const struct tp_graph *graph,
-                               const struct tp_gpu *gpu, const struct tp_compilers *compilers,
+                               const struct tp_gpu *gpu, struct tp_compilers *compilers,
                                const struct tp_phone_list *phones, struct tp_error *error)
 {
+    if (!phones->count)
+        return true;
     list_programs(programs, graph);
-    programs->sources = tp_alloc(2 * programs->draws.count, sizeof(*programs->sources));
-    for (size_t i = 0; phones->count && i < 2 * programs->draws.count; i++) {
-        if (!tp_source_assemble(&programs->sources[i], gpu, programs->draws.items[i / 2],
-                                i % 2 == 0, error))
+    size_t count = programs->draws.count;
+    programs->sources = tp_alloc(2 * count, sizeof(*programs->sources));
+    programs->jobs = tp_alloc(count, sizeof(*programs->jobs));
+    for (size_t i = 0; i < count; i++) {
+        const struct tp_draw *draw = programs->draws.items[i];
+        struct tp_source *stages = &programs->sources[2 * i];
+        if (!tp_source_assemble(&stages[0], gpu, draw, true, error) ||
+            !tp_source_assemble(&stages[1], gpu, draw, false, error))
             return false;
+        programs->jobs[i].name = name_of(draw);
+        programs->jobs[i].vertex = tp_buffer_text(&stages[0].text);
+        programs->jobs[i].fragment = tp_buffer_text(&stages[1].text);
     }
-    struct batch batch = {programs, compilers, phones};
-    /* These threads only wait, each for a process. */
-    tp_parallel_for((int)phones->count, TP_PHONE_COUNT, compile_for_phone, &batch);
-    for (size_t i = 0; i < phones->count; i++) {
-        if (!batch.compiled[i]) {
-            *error = batch.errors[i];
-            return false;
-        }
-    }
-    return true;
+    return tp_compile(compilers, phones, programs->jobs, count, error);
 }
 
 void tp_frame_programs_finish(struct tp_frame_programs *programs)
 {
-    for (size_t i = 0; programs->sources && i < 2 * programs->draws.count; i++)
+    for (size_t i = 0; i < 2 * programs->draws.count; i++)
         tp_source_finish(&programs->sources[i]);
-    for (size_t i = 0; i < TP_PHONE_COUNT; i++)
-        free(programs->jobs[i]);
+    free(programs->jobs);
     free(programs->sources);
     free(programs->draws.items);
 }
@@ -136,7 +109,7 @@ struct tp_program_cost tp_frame_programs_describe(const struct tp_frame_programs
                                                   struct tp_arena *arena)
 {
     const struct tp_draw *draw = programs->draws.items[number];
-    const struct tp_figures *figures = &programs->jobs[tp_phone_index(phone)][number].figures;
+    const struct tp_figures *figures = &programs->jobs[number].figures[tp_phone_index(phone)];
     struct tp_program_cost cost = {
         .name = tp_arena_copy(arena, name_of(draw)),
         .variant = tp_arena_adopt(arena, variant_of(draw)),

@@ -6,9 +6,9 @@
 #include "renderer/graph/graph.h"
 
 struct tp_frame_programs {
-    TP_ARRAY(const struct tp_draw *) draws;      /* the first with each program */
-    struct tp_compile_job *jobs[TP_PHONE_COUNT]; /* by phone, and then as `draws` */
-    struct tp_source *sources;                   /* two for each */
+    TP_ARRAY(const struct tp_draw *) draws; /* the first with each program */
+    struct tp_compile_job *jobs;            /* one for each */
+    struct tp_source *sources;              /* two for each */
 };
 
 /* Whether the pass only averages another's samples, which a phone does with no program. */
@@ -16,7 +16,7 @@ bool tp_pass_is_resolve(const struct tp_pass *pass);
 
 /* The graph must be scheduled. Finish the programs whatever the result. */
 bool tp_frame_programs_compile(struct tp_frame_programs *programs, const struct tp_graph *graph,
-                               const struct tp_gpu *gpu, const struct tp_compilers *compilers,
+                               const struct tp_gpu *gpu, struct tp_compilers *compilers,
                                const struct tp_phone_list *phones, struct tp_error *error);
 void tp_frame_programs_finish(struct tp_frame_programs *programs);
 
