@@ -60,20 +60,29 @@ static bool count(struct tp_task *task, struct tp_cost_sheet *sheet, struct tp_e
     return counted;
 }
 
-/* A sheet with every row's name, and no figures. */
-static bool list_names(struct tp_task *task, struct tp_cost_sheet *sheet, struct tp_error *error)
+/* A sheet with every row's name and every program's figures, and no counts. */
+static bool outline(struct tp_task *task, struct tp_cost_sheet *sheet, struct tp_error *error)
 {
     task->dry = true;
     if (!tp_task_draw(task, task->query.time, TP_CLOCK_FENCED, error))
         return false;
+    struct tp_renderer *renderer = task->renderer;
+    struct tp_frame_programs programs = {0};
     struct tp_ledger ledger;
-    tp_ledger_init(&ledger, &task->frame, NULL, sheet);
+    tp_ledger_init(&ledger, &task->frame, &programs, sheet);
+    bool compiled = tp_frame_programs_compile(&programs, &task->frame.graph, &renderer->gpu,
+                                              &renderer->compilers, &sheet->phones, error);
     TP_EACH (pass, task->frame.graph.schedule) {
-        if (!(*pass)->spec.aside)
-            tp_ledger_add_pass(&ledger, &(struct tp_cost_row){(*pass)->name});
+        if (!compiled || (*pass)->spec.aside)
+            continue;
+        struct tp_cost_row row = {(*pass)->name};
+        for (size_t i = 0; i < (*pass)->draws.count && !tp_pass_is_resolve(*pass); i++)
+            tp_ledger_charge(&ledger, &(struct tp_charge){*pass, &(*pass)->draws.items[i]}, &row);
+        tp_ledger_add_pass(&ledger, &row);
     }
     tp_ledger_finish(&ledger);
-    return true;
+    tp_frame_programs_finish(&programs);
+    return compiled;
 }
 
 static cJSON *create_reply(const struct tp_task *task, struct tp_cost_sheet *sheet)
@@ -83,6 +92,7 @@ static cJSON *create_reply(const struct tp_task *task, struct tp_cost_sheet *she
     cJSON_DeleteItemFromObjectCaseSensitive(reply, "budget_ms");
     memcpy(sheet->budgets, task->tier->budgets.counts, sizeof(sheet->budgets));
     tp_cost_sheet_write(sheet, reply);
+    cJSON_AddItemToObject(reply, "shaders", tp_shaders_to_json(&task->shaders, &task->run.shaders));
     cJSON_AddItemToObject(reply, "assets", tp_loader_used_to_json(&task->loader));
     return reply;
 }
@@ -94,7 +104,7 @@ bool tp_renderer_cost(struct tp_renderer *renderer, const struct tp_request *req
     struct tp_cost_sheet sheet = {0};
     bool counted = tp_task_init(&task, renderer, request, &error) &&
                    choose_phones(&task, &sheet, &error) &&
-                   (task.query.dry ? list_names : count)(&task, &sheet, &error);
+                   (task.query.dry ? outline : count)(&task, &sheet, &error);
     *reply = counted ? create_reply(&task, &sheet) : tp_task_problem(&task, &error);
     tp_cost_sheet_finish(&sheet);
     tp_task_finish(&task);

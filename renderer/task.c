@@ -133,6 +133,7 @@ bool tp_task_draw(struct tp_task *task, double time, enum tp_clock clock, struct
     if (!tp_task_run(task, error))
         return false;
     tp_feedback_account(task);
+    tp_task_note_caveats(task);
     return true;
 }
 

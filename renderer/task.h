@@ -69,6 +69,9 @@ bool tp_feedback_catch_up(struct tp_task *task, enum tp_clock clock, struct tp_e
 /* Once it has run, charges those steps to the passes that they spared. */
 void tp_feedback_account(struct tp_task *task);
 
+/* Adds to the warnings, and to what is `lowered`, for a frame that has its programs. */
+void tp_task_note_caveats(struct tp_task *task);
+
 /* The fields that every reply has. */
 cJSON *tp_task_start_reply(const struct tp_task *task);
 cJSON *tp_task_problem(const struct tp_task *task, const struct tp_error *error);

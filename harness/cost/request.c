@@ -92,6 +92,9 @@ bool tp_quotas_check_used(const struct tp_quotas *quotas, const struct tp_cost_r
 
     struct tp_cost_request dry = *request;
     dry.dry = true;
+    char *needed = tp_quotas_gpus(quotas);
+    dry.gpus = needed ? dry.gpus : "none";
+    free(needed);
     bool all_loaded = true;
     for (size_t i = 0; lacking && all_loaded && i < plan->results.cells.count; i++) {
         const struct tp_cell *cell = &plan->results.cells.items[i];

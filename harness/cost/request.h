@@ -12,7 +12,7 @@ struct tp_cost_request {
     const char *camera;
     const double *time; /* NULL for each scene's own */
     bool cold;
-    bool dry; /* the sheet has only names */
+    bool dry; /* the sheet has no counts */
 };
 
 /* Zero is empty. */

@@ -198,3 +198,47 @@ const struct tp_picture *tp_flipped_picture(struct tp_cache *cache,
     tp_image_flip(&image);
     return tp_picture_keep(cache, &key, image);
 }
+
+/* `place` runs from 0 to 1 along each axis. */
+static void look_up_table(const struct tp_image *strip, vec3s place, uint8_t *pixel)
+{
+    int size = strip->height;
+    vec4s sum = {0};
+    for (int corner = 0; corner < 8; corner++) {
+        int cell[3];
+        float weight = 1;
+        for (int axis = 0; axis < 3; axis++) {
+            float at = place.raw[axis] * (float)(size - 1);
+            cell[axis] = (int)fminf(at, (float)(size - 2)) + (corner >> axis & 1);
+            weight *= 1 - fabsf(at - (float)cell[axis]);
+        }
+        const uint8_t *texel = tp_image_at(strip, cell[2] * size + cell[0], cell[1]);
+        for (int i = 0; i < 4; i++)
+            sum.raw[i] += weight * (float)texel[i];
+    }
+    for (int i = 0; i < 4; i++)
+        pixel[i] = tp_to_byte(sum.raw[i] / UINT8_MAX);
+}
+
+const struct tp_picture *tp_resized_table(struct tp_cache *cache, const struct tp_picture *strip,
+                                          int size)
+{
+    struct tp_hasher hasher = tp_hasher_start("resized table");
+    TP_HASH(&hasher, strip->key);
+    TP_HASH(&hasher, size);
+    struct tp_digest key = tp_hasher_end(&hasher);
+    const struct tp_picture *known = tp_cache_find(cache, &key);
+    if (known)
+        return known;
+    struct tp_image image;
+    tp_image_init(&image, size * size, size);
+    for (int y = 0; y < size; y++) {
+        for (int x = 0; x < image.width; x++) {
+            int square = x / size;
+            vec3s cell = tp_vec3((float)(x % size), (float)y, (float)square);
+            look_up_table(&strip->image, glms_vec3_divs(cell, (float)(size - 1)),
+                          tp_image_at(&image, x, y));
+        }
+    }
+    return tp_picture_keep(cache, &key, image);
+}

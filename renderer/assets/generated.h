@@ -15,3 +15,6 @@ const struct tp_picture *tp_generated_picture(struct tp_cache *cache,
 const struct tp_picture *tp_solid_picture(struct tp_cache *cache, const double *color);
 const struct tp_picture *tp_flipped_picture(struct tp_cache *cache,
                                             const struct tp_picture *picture);
+/* A colour table's strip, with `size` cells along each of its three axes. */
+const struct tp_picture *tp_resized_table(struct tp_cache *cache, const struct tp_picture *strip,
+                                          int size);

@@ -24,7 +24,7 @@ static struct tp_digest key_of(const struct reading *reading, const struct tp_di
     return tp_digest_derive(reading->name, file, sizeof(*file));
 }
 
-bool tp_picture_is_of(const struct tp_picture *picture, const struct tp_digest *file)
+static bool is_of(const struct tp_picture *picture, const struct tp_digest *file)
 {
     const struct tp_digest keys[] = {key_of(&upright, file), key_of(&unturned, file),
                                      key_of(&cube, file)};
@@ -35,6 +35,15 @@ bool tp_picture_is_of(const struct tp_picture *picture, const struct tp_digest *
             tp_digest_equal(&picture->key, &keys[i]) || tp_digest_equal(&picture->key, &flipped);
     }
     return found;
+}
+
+const char *tp_picture_file(const struct tp_picture *picture, const struct tp_digest_map *files)
+{
+    TP_EACH (file, *files) {
+        if (is_of(picture, &file->digest))
+            return file->name;
+    }
+    return NULL;
 }
 
 struct tp_digest tp_flipped_key(const struct tp_digest *key)

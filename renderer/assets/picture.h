@@ -27,8 +27,8 @@ const struct tp_picture *tp_picture_decode(struct tp_cache *cache, struct tp_byt
                                            const struct tp_digest *digest, struct tp_error *error);
 /* The key of the picture that is another upside down. */
 struct tp_digest tp_flipped_key(const struct tp_digest *key);
-/* Whether it was decoded from the file with this hash, either way up. */
-bool tp_picture_is_of(const struct tp_picture *picture, const struct tp_digest *file);
+/* The one among `files` that it was decoded from, either way up; or NULL. */
+const char *tp_picture_file(const struct tp_picture *picture, const struct tp_digest_map *files);
 /* Takes over `image`, and keeps it under `key`, which must be new to the cache. */
 const struct tp_picture *tp_picture_keep(struct tp_cache *cache, const struct tp_digest *key,
                                          struct tp_image image);

@@ -47,10 +47,11 @@ static void add_run(struct tp_stage_figures *sum, const struct tp_stage_figures 
     sum->loops |= run->loops;
 }
 
-/* A failed back end prints its whole listing too. */
+/* A failed back end prints its whole listing too, and a bad call every overload. */
 static bool is_complaint(const char *line)
 {
-    if (line[0] == ' ' || tp_starts_with(line, "decl_") || strstr(line, "warning: "))
+    if (line[0] == ' ' || tp_starts_with(line, "decl_") || strstr(line, "warning: ") ||
+        strstr(line, "error:    "))
         return false;
     for (const char *const *word =
              TP_NAMES("error", "fail", "support", "assert", "too many", "too big", "unknown");

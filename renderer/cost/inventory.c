@@ -40,10 +40,9 @@ static const char *owner_of(const struct tp_pass *pass, const struct tp_draw *dr
 static char *name_picture(const struct tp_inventory *inventory, const struct tp_pass *pass,
                           const struct tp_draw *draw, const struct tp_input *input)
 {
-    TP_EACH (file, inventory->frame->scene->assets) {
-        if (tp_picture_is_of(input->picture, &file->digest))
-            return tp_format("%s", file->name);
-    }
+    const char *file = tp_picture_file(input->picture, &inventory->frame->scene->assets);
+    if (file)
+        return tp_format("%s", file);
     const struct tp_code *code = tp_draw_code(draw);
     const char *role = input->name;
     if (code && code->prefix && tp_starts_with(role, code->prefix))

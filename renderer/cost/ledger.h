@@ -21,8 +21,7 @@ struct tp_ledger {
     struct tp_name_table uses; /* of a program by a pass: its place in each phone's list */
 };
 
-/* Gives the sheet an empty row for each object and material, seen or not. `programs` may be NULL if
- * nothing will be charged. */
+/* Gives the sheet an empty row for each object and material, seen or not. */
 void tp_ledger_init(struct tp_ledger *ledger, const struct tp_frame *frame,
                     const struct tp_frame_programs *programs, struct tp_cost_sheet *sheet);
 /* Adds it to its program and to `pass`, and unless that is cached, to its object and material. */

@@ -32,15 +32,6 @@ static void list_programs(struct tp_frame_programs *programs, const struct tp_gr
     }
 }
 
-/* Inline source has no name but its place. */
-static const char *name_of(const struct tp_draw *draw)
-{
-    const struct tp_code *code = tp_draw_code(draw);
-    if (!code)
-        return draw->fragment;
-    return strcmp(code->name, "source") == 0 ? code->pointer : code->name;
-}
-
 bool tp_frame_programs_compile(struct tp_frame_programs *programs, const struct tp_graph *graph,
                                const struct tp_gpu *gpu, struct tp_compilers *compilers,
                                const struct tp_phone_list *phones, struct tp_error *error)
@@ -57,7 +48,7 @@ bool tp_frame_programs_compile(struct tp_frame_programs *programs, const struct 
         if (!tp_source_assemble(&stages[0], gpu, draw, true, error) ||
             !tp_source_assemble(&stages[1], gpu, draw, false, error))
             return false;
-        programs->jobs[i].name = name_of(draw);
+        programs->jobs[i].name = tp_draw_title(draw);
         programs->jobs[i].vertex = tp_buffer_text(&stages[0].text);
         programs->jobs[i].fragment = tp_buffer_text(&stages[1].text);
     }
@@ -111,7 +102,7 @@ struct tp_program_cost tp_frame_programs_describe(const struct tp_frame_programs
     const struct tp_draw *draw = programs->draws.items[number];
     const struct tp_figures *figures = &programs->jobs[number].figures[tp_phone_index(phone)];
     struct tp_program_cost cost = {
-        .name = tp_arena_copy(arena, name_of(draw)),
+        .name = tp_arena_copy(arena, tp_draw_title(draw)),
         .variant = tp_arena_adopt(arena, variant_of(draw)),
         .vertex = figures->vertex,
         .fragment = figures->fragment,

@@ -164,7 +164,10 @@ static bool find_map(const struct tp_draw *draw, const struct tp_picture *pictur
             found->uv_transform =
                 glms_mat3_mul(tp_material_tiling(surface->material), found->uv_transform);
     }
-    return found->picture == picture && !tp_draw_code(draw);
+    /* Nobody can choose a pattern's size. */
+    bool is_pattern =
+        picture == surface->picture && surface->material && surface->material->pattern.enabled;
+    return found->picture == picture && !is_pattern && !tp_draw_code(draw);
 }
 
 bool tp_measure_mipmaps(const struct tp_draw *draw, const struct tp_target_spec *target,

@@ -108,6 +108,7 @@ static struct tp_digest program_key(const struct tp_gpu *gpu, const struct tp_dr
     TP_HASH(&hasher, gpu->shaders->key);
     TP_HASH(&hasher, gpu->tier->api);
     TP_HASH(&hasher, gpu->tier->precision);
+    TP_HASH(&hasher, (bool){gpu->tier->fragment_highp == TP_ON_NO_GPUS});
     tp_hasher_add_text(&hasher, draw->vertex);
     tp_hasher_add_text(&hasher, draw->fragment);
     TP_EACH_INPUT (input, draw) {
@@ -143,6 +144,29 @@ const struct tp_code *tp_draw_code(const struct tp_draw *draw)
     return code;
 }
 
+const char *tp_draw_title(const struct tp_draw *draw)
+{
+    const struct tp_code *code = tp_draw_code(draw);
+    if (!code)
+        return draw->fragment;
+    return strcmp(code->name, "source") == 0 ? code->pointer : code->name;
+}
+
+static bool build(const struct tp_gpu *gpu, const struct tp_draw *draw, struct tp_program *program,
+                  struct tp_error *error)
+{
+    return compile(gpu, draw, true, program, error) && compile(gpu, draw, false, program, error) &&
+           link_program(program->name, error);
+}
+
+bool tp_program_links(const struct tp_gpu *gpu, const struct tp_draw *draw, struct tp_error *error)
+{
+    struct tp_program program = {tp_gl.CreateProgram()};
+    bool links = build(gpu, draw, &program, error);
+    tp_gl.DeleteProgram(program.name);
+    return links;
+}
+
 /* Names the scene's own code, if the program has any. */
 static void blame(const struct tp_gpu *gpu, const struct tp_draw *draw, struct tp_error *error)
 {
@@ -165,8 +189,7 @@ bool tp_program_find(struct tp_gpu *gpu, struct tp_draw *draw, struct tp_error *
     gpu->tally.programs++;
     struct tp_program *program = TP_NEW(struct tp_program);
     *program = (struct tp_program){tp_gl.CreateProgram(), key, .built_in = true};
-    if (!compile(gpu, draw, true, program, error) || !compile(gpu, draw, false, program, error) ||
-        !link_program(program->name, error) ||
+    if (!build(gpu, draw, program, error) ||
         !list_variables(program->name, true, &program->uniforms, error) ||
         !list_variables(program->name, false, &program->attributes, error)) {
         blame(gpu, draw, error);

@@ -153,3 +153,14 @@ cJSON *tp_shaders_to_json(const struct tp_shaders *shaders, const struct tp_shad
     }
     return json;
 }
+
+bool tp_shaders_are_built_in(const struct tp_shaders *shaders, const struct tp_shader_mask *mask)
+{
+    bool same = true;
+    for (size_t i = 0; i < shaders->count; i++) {
+        if (mask->words[i / 64] >> i % 64 & 1)
+            same &= i < built_in()->count &&
+                    tp_digest_equal(&shaders->files[i].digest, &built_in()->files[i].digest);
+    }
+    return same;
+}

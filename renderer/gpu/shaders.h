@@ -38,5 +38,7 @@ const struct tp_shader_file *tp_shaders_find(const struct tp_shaders *shaders, c
 bool tp_shader_mask_add(struct tp_shader_mask *mask, const struct tp_shaders *shaders,
                         const struct tp_shader_file *file);
 void tp_shader_mask_merge(struct tp_shader_mask *mask, const struct tp_shader_mask *other);
+/* Whether each of those files is as it was built in, even if it came with the request. */
+bool tp_shaders_are_built_in(const struct tp_shaders *shaders, const struct tp_shader_mask *mask);
 /* {name: sha256} */
 cJSON *tp_shaders_to_json(const struct tp_shaders *shaders, const struct tp_shader_mask *mask);

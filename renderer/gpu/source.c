@@ -92,6 +92,8 @@ bool tp_source_assemble(struct tp_source *source, const struct tp_gpu *gpu,
     add_directive(source, "define", vertex ? "VERTEX_STAGE" : "FRAGMENT_STAGE", "");
     if (gpu->tier->precision == TP_PRECISION_HIGH)
         add_directive(source, "define", "HIGH_PRECISION", "");
+    if (gpu->tier->fragment_highp == TP_ON_NO_GPUS)
+        add_directive(source, "define", "NO_FRAGMENT_HIGHP", "");
     TP_EACH_INPUT (input, draw) {
         if (input->kind == TP_INPUT_DEFINE)
             add_directive(source, "define", input->name, input->text);

@@ -14,7 +14,10 @@ static int fit_side(const struct tp_gpu *gpu, int side, const struct tp_sampling
     int fitted = gpu->tier->api == TP_API_GLES2 && !is_plain ? 1 : side;
     while (fitted < side)
         fitted *= 2;
-    return fitted < gpu->capabilities.max_size ? fitted : gpu->capabilities.max_size;
+    int limit = tp_tier_texture_side(gpu->tier, gpu->capabilities.max_size);
+    while (fitted > limit && gpu->tier->api == TP_API_GLES2 && !is_plain)
+        fitted /= 2;
+    return fitted < limit ? fitted : limit;
 }
 
 struct tp_texture *tp_texture_of(struct tp_gpu *gpu, const struct tp_picture *picture,

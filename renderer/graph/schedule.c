@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "renderer/gpu/program.h"
+#include "renderer/gpu/limits.h"
 #include "renderer/gpu/source.h"
 #include "renderer/graph/graph.h"
 
@@ -16,7 +16,8 @@ bool tp_pass_find_programs(struct tp_pass *pass, struct tp_gpu *gpu, struct tp_e
             draw->program = draw[-1].program;
             continue;
         }
-        if (!tp_program_find(gpu, draw, error))
+        if (!tp_program_find(gpu, draw, error) ||
+            (!pass->spec.aside && !tp_program_check_limits(gpu, draw, error)))
             return false;
         tp_shader_mask_merge(&pass->shaders, &draw->program->files);
         TP_EACH_INPUT (input, draw) {

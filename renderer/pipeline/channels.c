@@ -113,7 +113,6 @@ static bool add_picture(struct tp_draw *draw, struct tp_frame *frame, const char
     if (!picture)
         return false;
     const struct tp_image *image = &picture->image;
-    *size = tp_vec3((float)image->width, (float)image->height, 1);
     bool is_strip = image->height > 1 && image->width == image->height * image->height;
     if (is_table && !is_strip)
         return TP_REJECT(
@@ -121,6 +120,15 @@ static bool add_picture(struct tp_draw *draw, struct tp_frame *frame, const char
             "%s is %dx%d, and a colour table is a strip of squares, such as 256x16 or 1024x32",
             path, image->width, image->height);
     bool tiles = !is_table && !tp_is_cube_path(path);
+    /* Scaled down as a picture, its squares would run into one another. */
+    int limit = tp_tier_texture_side(frame->tier, frame->capabilities->max_size);
+    if (!tiles && image->width > limit) {
+        picture = tp_resized_table(frame->loader->cache, picture, (int)sqrt(limit));
+        image = &picture->image;
+        tp_strings_add(&frame->lowered, "%s: the table has %d cells a side here", path,
+                       image->height);
+    }
+    *size = tp_vec3((float)image->width, (float)image->height, 1);
     if (tiles && frame->tier->api == TP_API_GLES2 &&
         !(powerof2(image->width) && powerof2(image->height))) {
         tiles = false;

@@ -107,9 +107,13 @@ static struct tp_pass_spec describe(struct tp_frame *frame, const struct tp_name
     return spec;
 }
 
-static bool spend(struct tp_frame *frame, const struct tp_target_spec *spec, struct tp_error *error)
+static bool spend(struct tp_frame *frame, const struct tp_target_spec *spec, bool is_fixed,
+                  struct tp_error *error)
 {
     int limit = MIN(frame->capabilities->max_size, TP_MAX_FRAME_SIDE);
+    /* One that follows the frame is as large as it is asked to be, like the frame itself. */
+    if (is_fixed)
+        limit = tp_tier_texture_side(frame->tier, limit);
     if (MAX(spec->width, spec->height) > limit)
         return TP_REJECT(error, "it would be %dx%d; the limit here is %d a side", spec->width,
                          spec->height, limit);
@@ -134,7 +138,7 @@ static bool declare(struct tp_frame *frame, struct tp_named_target *target, stru
     } else if (find_output(&frame->targets, target->output)) {
         tp_error_set(error, TP_FAULT_INPUT, "another target has the name \"%s\", letter case aside",
                      target->output);
-    } else if (!spend(frame, &spec.target, error)) {
+    } else if (!spend(frame, &spec.target, fields->size[0], error)) {
         tp_error_locate(error, fields->size[0] ? "/size" : "/scale");
     } else {
         target->pass =
@@ -198,7 +202,7 @@ static bool reject_loop(const struct tp_named_target *start, const struct tp_nam
 static struct tp_pass *previous_of(struct tp_frame *frame, struct tp_named_target *target,
                                    struct tp_error *error)
 {
-    if (!target->previous && spend(frame, &target->pass->spec.target, error)) {
+    if (!target->previous && spend(frame, &target->pass->spec.target, false, error)) {
         target->previous = tp_graph_add(&frame->graph, target->pass->name, target->pass->spec);
         if (!frame->targets.only_checking)
             TP_PUSH(frame->targets.feedback, target);

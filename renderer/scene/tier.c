@@ -8,7 +8,8 @@
 
 enum {
     TIER_FILE_VERSION = 1,
-    LONGEST_TIER_NAME = 40
+    LONGEST_TIER_NAME = 40,
+    MID = 1, /* among those that are built in */
 };
 
 #define MIB (1024.0 * 1024)
@@ -31,6 +32,9 @@ static const struct tp_tier built_in[] = {
         .map_size = 256,
         .frame_budget_ms = 33,
         .gpus = {old_phones, TP_COUNT(old_phones)},
+        .fragment_highp = TP_ON_SOME_GPUS,
+        .derivatives = TP_ON_SOME_GPUS,
+        .vertex_textures = TP_ON_SOME_GPUS,
         .limits = {.texture_size = 2048, .samplers = 16, .varyings = 8, .uniform_vectors = 296},
         .budgets = {{[TP_DRAWS] = 200, [TP_TRIANGLES] = 200e3, [TP_TEXTURE_BYTES] = 64 * MIB}},
     },
@@ -84,7 +88,8 @@ static bool check_name(void *object, struct tp_error *error)
 #define TP_OWNER struct tp_tier_limits
 static const struct tp_field limit_fields[] = {
     TP_FIELD(texture_size, NULL,
-             "Texels a side. A larger picture is scaled down, and a larger target is refused.",
+             "Texels a side. A larger picture is scaled down, and a target of a larger `size` is "
+             "refused.",
              TP_RANGE(0, 65536)),
     TP_FIELD(samplers, NULL, "That one program reads.", TP_RANGE(0, 1024)),
     TP_FIELD(varyings, NULL, "Vectors that pass from a vertex shader to its fragment shader.",
@@ -147,10 +152,15 @@ static const struct tp_field tier_fields[] = {
     TP_FIELD(frame_budget_ms, NULL, "What a frame may cost on such hardware.", TP_RANGE(0.01, 1e5)),
     TP_FIELD(gpus, NULL, "The phone GPUs that `tidepool cost` compiles its programs for."),
     TP_FIELD(fragment_highp, NULL,
-             "Which of its GPUs have `highp` in fragment shaders. With `some`, frames are drawn "
-             "with it, and a scene's shaders must link without it too. `gles3` takes `all`.",
+             "Which of its GPUs have `highp` in fragment shaders. With `some`, a shader must link "
+             "without it; with `none`, frames are drawn without it too.",
              PREVALENCE),
-    TP_FIELD(derivatives, NULL, "Which have `dFdx`, `dFdy` and `fwidth`, likewise.", PREVALENCE),
+    TP_FIELD(derivatives, NULL,
+             "Which have `dFdx`, `dFdy` and `fwidth`. A shader that uses them gets a warning with "
+             "`some`, and is refused with `none`.",
+             PREVALENCE),
+    TP_FIELD(vertex_textures, NULL, "Which can read a texture in a vertex shader, likewise.",
+             PREVALENCE),
     TP_OBJECT(limits, limit_table, "What its GPUs can't go past. 0 is no limit."),
     TP_OBJECT(budgets, budget_table, "What `tidepool cost` holds a frame to. 0 is no limit."),
     {0},
@@ -222,8 +232,8 @@ static bool settle_gpus(struct tp_parser *parser, struct tp_tier *tier, bool giv
 }
 
 /* What a tier inherits gives way to what it asks for. Only two things that it says itself clash. */
-static bool settle(struct tp_parser *parser, const cJSON *definition, struct tp_tier *tier,
-                   struct tp_error *error)
+static bool settle(struct tp_parser *parser, const cJSON *definition, bool was_gles2,
+                   struct tp_tier *tier, struct tp_error *error)
 {
     if (tier->api == TP_API_GLES3 || tier->precision == TP_PRECISION_HIGH) {
         if (tier->fragment_highp && tp_json_member(definition, "fragment_highp"))
@@ -233,7 +243,11 @@ static bool settle(struct tp_parser *parser, const cJSON *definition, struct tp_
     if (tier->api == TP_API_GLES3) {
         if (tier->derivatives && tp_json_member(definition, "derivatives"))
             return TP_REJECT_AT(error, "/derivatives", "gles3 takes \"all\"");
-        tier->derivatives = TP_ON_ALL_GPUS;
+        if (tier->vertex_textures && tp_json_member(definition, "vertex_textures"))
+            return TP_REJECT_AT(error, "/vertex_textures", "gles3 takes \"all\"");
+        tier->derivatives = tier->vertex_textures = TP_ON_ALL_GPUS;
+        if (was_gles2 && !tp_json_member(definition, "limits"))
+            tier->limits = built_in[MID].limits;
     }
     int largest = MAX(tier->map_size, tier->shadows ? tier->shadow_map_size : 0);
     if (tier->limits.texture_size && tier->limits.texture_size < largest) {
@@ -268,7 +282,7 @@ static bool define(struct tp_parser *parser, const cJSON *definition, struct tp_
                             "gles2 has neither MSAA nor half-float targets; extend \"low\", or set "
                             "`antialiasing` and `targets`");
     }
-    if (!settle(parser, definition, &tier, error))
+    if (!settle(parser, definition, base->api == TP_API_GLES2, &tier, error))
         return false;
     *(replaced ? replaced : &tiers->items[tiers->count++]) = tier;
     return true;

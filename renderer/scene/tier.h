@@ -41,7 +41,7 @@ enum tp_shadows {
 /* Which of a tier's GPUs have a feature. */
 enum tp_prevalence {
     TP_ON_ALL_GPUS,
-    TP_ON_SOME_GPUS, /* frames are drawn with it, and programs must link without it too */
+    TP_ON_SOME_GPUS,
     TP_ON_NO_GPUS,
 };
 
@@ -76,6 +76,7 @@ struct tp_tier {
     struct tp_phone_list phones; /* those, once the tier is resolved */
     enum tp_prevalence fragment_highp;
     enum tp_prevalence derivatives;
+    enum tp_prevalence vertex_textures;
     struct tp_tier_limits limits;
     struct tp_tier_budgets budgets;
 };
@@ -83,6 +84,13 @@ struct tp_tier {
 static inline bool tp_tier_runs_on(const struct tp_tier *tier, const struct tp_phone *phone)
 {
     return phone->gles3 || tier->api == TP_API_GLES2;
+}
+
+/* The longest side that a picture may have, on a device that allows `most`. */
+static inline int tp_tier_texture_side(const struct tp_tier *tier, int most)
+{
+    int own = tier->limits.texture_size;
+    return own && own < most ? own : most;
 }
 
 struct tp_tiers {

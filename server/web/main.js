@@ -20,6 +20,7 @@ import {GraphView} from "./ui/graph-view.js";
 import {Importer} from "./ui/importer.js";
 import {Inspector} from "./ui/inspector.js";
 import {JsonView} from "./ui/json-view.js";
+import {mountLegend} from "./ui/legend.js";
 import {Notices} from "./ui/notices.js";
 import {mountOutliner} from "./ui/outliner.js";
 import {Problems} from "./ui/problems.js";
@@ -65,7 +66,7 @@ async function start() {
   app.jsonView = new JsonView(app);
   app.graphView = new GraphView(app);
   for (const mount of [mountViewport, mountTimings, mountOutliner, mountAddMenu, mountToolbar,
-    mountRemarks, mountExporter, mountShortcuts]) {
+    mountRemarks, mountLegend, mountExporter, mountShortcuts]) {
     mount(app);
   }
   app.thumbnails = new Gallery(app);

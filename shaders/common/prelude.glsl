@@ -16,17 +16,18 @@
 // VideoCore IV has no derivatives.
 #if defined(FRAGMENT_STAGE) && __VERSION__ >= 300
 #define HAS_DERIVATIVES
-#elif defined(FRAGMENT_STAGE) && defined(GL_OES_standard_derivatives)
+#elif defined(FRAGMENT_STAGE) && defined(GL_OES_standard_derivatives) && !defined(NO_DERIVATIVES)
 #extension GL_OES_standard_derivatives : enable
 #define HAS_DERIVATIVES
 #endif
 
 // For depth and coordinates, on every tier. The oldest phones have only mediump in fragment shaders,
 // and a uniform must be alike in both stages. Their vertex units have 32 bits whatever it says.
-#if __VERSION__ >= 300 || defined(GL_FRAGMENT_PRECISION_HIGH)
+#if __VERSION__ >= 300 || defined(GL_FRAGMENT_PRECISION_HIGH) && !defined(NO_FRAGMENT_HIGHP)
 #define HIGHP highp
 #else
 #define HIGHP mediump
+#define highp mediump
 #endif
 
 // The tier's own precision: the default in fragment shaders, and for what both stages declare.

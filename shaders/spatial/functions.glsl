@@ -45,8 +45,10 @@ vec4 spatial_level(HIGHP sampler2D map, vec4 form, vec2 uv, float level)
     return sampled_value(form, textureLod(map, sampled_place(form, uv), level));
 #elif defined(VERTEX_STAGE)
     return sampled_value(form, texture2DLod(map, sampled_place(form, uv), level));
-#else
+#elif defined(HAS_DERIVATIVES)
     return spatial_texture(map, form, uv, level - level_for(form, dFdx(uv), dFdy(uv)));
+#else
+    return spatial_texture(map, form, uv, level);
 #endif
 }
 

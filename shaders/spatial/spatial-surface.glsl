@@ -20,7 +20,11 @@ float written_depth()
 float hashed_threshold()
 {
     vec3 place = v_position - u_to_world[3].xyz;
+#ifdef HAS_DERIVATIVES
     float pixel = gd_ALPHA_HASH_SCALE * max(length(dFdx(place)), length(dFdy(place)));
+#else
+    float pixel = gd_ALPHA_HASH_SCALE * 2.0 / (gd_FRAGCOORD.w * abs(u_projection[1].y) * u_viewport.y);
+#endif
     vec3 cell = floor(place / exp2(floor(log2(max(pixel, 1e-6)) + 0.5)) + 0.37);
     cell = fract(cell * vec3(0.7548777, 0.5698403, 0.6180340));
     return max(fract(dot(cell, cell.yzx + 41.7) * (cell.x + 7.3 * cell.y + 3.1)), 1e-3);

@@ -15,6 +15,7 @@ function mountMenus() {
 /** @param {{editor, frames, tiers, devices}} app */
 function mountView({editor, frames, tiers, devices}) {
   let outputs = ["color"];
+  let costMaps = {};
   let [answering] = devices;
   let drawn = "";
   const tierNames = () => [...new Set([...tiers, ...editor.items("/tiers")]
@@ -23,7 +24,7 @@ function mountView({editor, frames, tiers, devices}) {
   const draw = () => {
     const {tier, rival, device, output} = editor.view;
     const names = tierNames();
-    const state = JSON.stringify([editor.view, names, outputs, answering]);
+    const state = JSON.stringify([editor.view, names, outputs, costMaps, answering]);
     if (state === drawn) return;
     drawn = state;
     // A draft or a link may name what this daemon, or this scene, no longer has.
@@ -49,7 +50,8 @@ function mountView({editor, frames, tiers, devices}) {
       [["", "off"], ...names.filter((name) => name !== tier).map((name) => [name, name])], rival);
     setOptions(byId("device"), devices.map((id) => [id, id]), device || answering);
     setOptions(byId("output"),
-      [...new Set([...outputs, output])].map((name) => [name, titleOf(name)]), output);
+      [...new Set([...outputs, ...Object.keys(costMaps), output])]
+        .map((name) => [name, costMaps[name] ? `Cost on ${costMaps[name]}` : titleOf(name)]), output);
   };
 
   for (const key of ["rival", "device", "output"]) {
@@ -64,6 +66,8 @@ function mountView({editor, frames, tiers, devices}) {
   frames.shown.listen(({records}) => {
     answering = records[0].device.id;
     outputs = records[0].outputs.filter((name) => records.at(-1).outputs.includes(name));
+    costMaps = Object.fromEntries(Object.entries(records[0].cost_maps)
+      .filter(([name]) => name in records.at(-1).cost_maps));
     draw();
   });
 }
