@@ -194,6 +194,15 @@ def test_a_typed_link_opens_its_frame_or_says_that_there_is_none(report, tmp_pat
     report.until(lambda: 'no frame "low/rock"' in report.text("#lost"))
 
 
+def test_a_link_to_a_frame_that_the_filters_hide_lifts_them(report):
+    everything = listed(report)
+    report.click("#statuses .changed")
+    report.find("#search").send_keys("box")
+    report.open(report.driver.current_url.partition("#")[0] + "#low/a-same")
+    report.until(lambda: listed(report) == everything)
+    assert report.text("#name") == "low/a-same" and not report.all("nav [aria-pressed=true]")
+
+
 def test_a_strict_run_that_fails_for_an_orphan_says_so(page, daemon, tmp_path):
     check = ("check", "--server", daemon.url, "--out", "out", "--strict")
     write_scenes(tmp_path, {"kept": scene(), "gone": scene()})

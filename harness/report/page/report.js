@@ -136,6 +136,16 @@ function applyFilters() {
   showApproval();
 }
 
+function clearFilters() {
+  element("#search").value = element("#tier").value = "";
+  chosenStatuses.clear();
+  chosenCause = undefined;
+  for (const button of document.querySelectorAll("#statuses button, #causes button")) {
+    press(button, false);
+  }
+  applyFilters();
+}
+
 function showFilters() {
   for (const status of STATUSES.filter((name) => results.summary[name])) {
     const chip = make("button", {className: status}, make("b", {}, results.summary[status]),
@@ -206,6 +216,7 @@ function followAddress() {
   element("#lost").hidden = Boolean(row) || !id;
   element("#lost").textContent = `This run has no frame "${id}".`;
   if (row && row !== current) select(row);
+  if (row && !list.items.includes(row)) clearFilters();
 }
 
 addEventListener("keydown", (event) => {
