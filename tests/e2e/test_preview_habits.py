@@ -21,6 +21,18 @@ def test_space_plays_and_arrows_orbit_after_a_click_on_a_button(studio, page):
     assert page.driver.current_url == draft
 
 
+def test_space_plays_after_the_mouse_has_used_any_kind_of_control(studio, page):
+    for clicks in (["#scrubber"], ["#output", '#output [value="depth"]'], [field("/hdr")],
+                   ['[data-pointer="/check"] > summary']):
+        for control in clicks:
+            page.click(control)
+        for playing in ("true", "false"):
+            studio.press(" ")
+            assert page.find("#play").get_attribute("aria-pressed") == playing, control
+    page.find("#output").send_keys(Keys.UP)
+    assert page.all("#output:focus")
+
+
 def test_a_link_keeps_its_view_back_returns_to_it_and_a_cut_one_says_so(studio, page):
     studio.choose("#output", "depth")
     studio.rename_object("second")
@@ -61,6 +73,8 @@ def test_a_live_page_tells_of_a_broken_scene_and_of_the_commands_end(page, tmp_p
         studio.sees(GREEN, 100)
         assert page.text("#live") == "Live"
     studio.shows("#live", "Not watching")
+    page.resize(1280, 720)
+    assert page.find("header").rect["height"] < 60
     page.click('[data-item="/objects/0"]')
     assert page.run("return document.querySelector('#chosen-item use').getBBox().width") > 8
 

@@ -10,7 +10,7 @@ const ARROW_STEP = 0.03; // of the picture
 const NUDGE_METRES = 0.1;
 const ZOOM_STEP = 1.15;
 const TYPED_IN = "textarea, input:not([type=range], [type=checkbox], [type=color])";
-const PRESSED_BY_SPACE = "button, summary, input";
+const PRESSED_BY_SPACE = "button, summary, [type=checkbox], [type=color]";
 
 /** Moves the selection on the level, along the axis that runs most nearly the arrow's way. */
 function nudge(app, [x, y]) {
@@ -69,15 +69,25 @@ function isTaken({target, key, altKey, ctrlKey, metaKey, defaultPrevented}) {
   return target.matches(TYPED_IN) || key === " " && target.matches(PRESSED_BY_SPACE);
 }
 
+/** A control that the mouse left in focus would take Space and the arrows for itself. */
+function freeKeysAfterClicks() {
+  let byPointer = false;
+  for (const type of ["pointerdown", "keydown"]) {
+    addEventListener(type, () => (byPointer = type === "pointerdown"), {capture: true});
+  }
+  for (const [type, controls] of [["click", PRESSED_BY_SPACE], ["change", "select"]]) {
+    addEventListener(type, ({target}) => {
+      if (byPointer && !target.closest("dialog")) target.closest(controls)?.blur();
+    }, {capture: true});
+  }
+}
+
 /** @param {{editor, rig, brush, timeline, gestures, schema}} app */
 export function mountShortcuts(app) {
   const shortcuts = shortcutsOf(app);
   byId("shortcuts").append(...shortcuts.map(({keys, label = keys[0], help}) =>
     element("div", {}, element("dt", {}, help), element("dd", {}, element("kbd", {}, label)))));
-  // A button that the mouse left in focus would take Space and the arrows for itself.
-  addEventListener("click", ({target, detail: clicks}) => {
-    if (clicks && !target.closest("dialog")) target.closest("button")?.blur();
-  });
+  freeKeysAfterClicks();
   addEventListener("keydown", (event) => {
     const shortcut = event.key && shortcuts.find(({keys}) => keys.includes(chordOf(event)));
     if (!shortcut || isTaken(event)) return;
