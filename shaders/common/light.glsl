@@ -3,11 +3,11 @@
 #include "environment.glsl"
 #include "lamps.glsl"
 
-uniform TIERP vec3 u_to_sun;
-uniform TIERP vec3 u_sun_color;
-uniform TIERP vec3 u_ambient_above;
-uniform TIERP vec3 u_ambient_below;
-uniform TIERP vec3 u_daylight; // what level ground gets, against the default light
+uniform HIGHP vec3 u_to_sun;
+uniform HIGHP vec3 u_sun_color;
+uniform HIGHP vec3 u_ambient_above;
+uniform HIGHP vec3 u_ambient_below;
+uniform HIGHP vec3 u_daylight; // what level ground gets, against the default light
 
 #ifdef SHADOWS
 uniform HIGHP mat4 u_to_light;
@@ -15,7 +15,7 @@ uniform HIGHP vec2 u_shadow_texel; // in metres, and in the map
 varying HIGHP vec3 v_shadow;
 #endif
 
-vec3 ambient_on(vec3 normal)
+HIGHP vec3 ambient_on(HIGHP vec3 normal)
 {
 #ifdef ENVIRONMENT
     return to_srgb(ambient_light(normal));
@@ -25,7 +25,7 @@ vec3 ambient_on(vec3 normal)
 }
 
 // The sun fills what the ambient light leaves, so that a white sun shows a surface's own colour.
-vec3 sun_over(vec3 ambient)
+HIGHP vec3 sun_over(HIGHP vec3 ambient)
 {
     return saturate(1.0 - ambient) * u_sun_color;
 }
@@ -63,10 +63,12 @@ HIGHP float shadow_tap(HIGHP vec2 texels)
 }
 #endif
 
-// 1 in the open, and 0 in a shadow.
+// 1 in the open, and 0 in a shadow. Where shadows are faint, half the filter does.
 float sunlight()
 {
-#if defined(SHADOWS) && defined(FILTERED_SHADOWS)
+#if defined(SHADOWS) && defined(FILTERED_SHADOWS) && defined(FAINT_SHADOWS)
+    return 0.5 * (shadow_tap(vec2(0.6, 0.4)) + shadow_tap(vec2(-0.6, -0.4)));
+#elif defined(SHADOWS) && defined(FILTERED_SHADOWS)
     const vec2 TAP = vec2(1.0, 0.45);
     return 0.25 * (shadow_tap(TAP) + shadow_tap(-TAP) + shadow_tap(vec2(-TAP.y, TAP.x)) +
                    shadow_tap(vec2(TAP.y, -TAP.x)));

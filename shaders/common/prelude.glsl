@@ -21,9 +21,10 @@
 #define HAS_DERIVATIVES
 #endif
 
-// For depth and coordinates, on every tier. The oldest phones have only mediump in fragment shaders,
-// and a uniform must be alike in both stages. Their vertex units have 32 bits whatever it says.
+// For depth and coordinates, on every tier. The oldest phones have only mediump in fragment
+// shaders, and a uniform must be alike in both stages. Their vertex units have 32 bits regardless.
 #if __VERSION__ >= 300 || defined(GL_FRAGMENT_PRECISION_HIGH) && !defined(NO_FRAGMENT_HIGHP)
+#define HAS_HIGHP
 #define HIGHP highp
 #else
 #define HIGHP mediump

@@ -10,7 +10,7 @@ const float ROUNDNESS = 0.35; // the rim goes first, which leaves drops and not 
 // and ends above all of it, so a sphere starts whole and ends gone.
 float uneroded(vec3 normal, vec3 view)
 {
-    HIGHP vec2 place = (normal.xy + 0.6 * normal.zz) * HOLE_SCALE + v_uv.y * vec2(1.0, 7.0);
+    vec2 place = (normal.xy + 0.6 * normal.zz) * HOLE_SCALE + v_uv.y * vec2(1.0, 7.0);
     float facing = dot(normal, view);
     float noise = mix(texture(u_slime, place).b, facing * facing, ROUNDNESS);
     float threshold = mix(-FEATHER, 1.0, v_uv.x);
@@ -25,11 +25,11 @@ void material_light(inout Surface surface)
     surface.sun = 1.0; // spray is lit from all round, and casts no shadow either
 #endif
     vec3 view = view_from(v_position);
-    vec3 color = shade_wet(v_color.rgb, normal, view, surface.sun, lamp_mirror(view));
+    vec3 color = shade_wet(v_color.rgb, normal, view, surface.sun, lamp_way(view));
 #ifdef ERODING
     opacity = uneroded(normal, view);
     if (opacity <= 0.0)
-        discard;
+        cut_hole();
     color = max(color, mix(color, v_color.rgb * daytime(), 0.65));
 #endif
     surface.color = vec4(color, opacity);

@@ -1,206 +1,158 @@
-// Lays a body's paint over its shaded surface. stamp.frag tells what the map holds.
+// Lays a body's paint over its shaded surface.
 
-varying HIGHP vec4 v_paint_uv; // of the front, and of the back
+#ifdef DOUBLE_SIDED
+#define Sides vec4 // the front, and the back
+#else
+#define Sides vec2
+#endif
+varying HIGHP Sides v_paint_texels; // of the atlas
 
 // With MSAA a pixel's centre may lie outside its triangle, and far off its island of the map. This
 // copy stays inside, but has no true derivatives.
 #if __VERSION__ >= 300
-centroid varying HIGHP vec4 v_paint_uv_inside;
+centroid varying HIGHP Sides v_paint_texels_inside;
 #else
-#define v_paint_uv_inside v_paint_uv
+#define v_paint_texels_inside v_paint_texels
 #endif
+
+// How the surface tilts if the mask rises by 1 for each texel along U, and along V.
+varying HIGHP vec3 v_paint_across;
+varying HIGHP vec3 v_paint_along;
+
+// SQUARE_FACES says that every face looks along one of the world's axes.
+#ifdef SQUARE_FACES
+varying HIGHP vec2 v_slime_uv;
+#endif
+
+uniform HIGHP vec2 u_paint_scales; // the atlas's side; and slime tiles a metre
 
 #ifdef VERTEX_STAGE
 attribute vec4 a_paint_uv;
+attribute vec3 a_paint_axes; // see unwrap.h
+
+uniform mat3 u_paint_to_tilt;
+
+vec3 tilt_along(vec3 axis, vec3 normal)
+{
+    vec3 tilt = u_paint_to_tilt * (axis * 4.0 - 2.0);
+    return tilt - normal * dot(tilt, normal);
+}
 
 void paint_layer(inout Vertex vertex)
 {
-    v_paint_uv = a_paint_uv;
-    v_paint_uv_inside = a_paint_uv;
+    v_paint_texels = Sides(a_paint_uv) * u_paint_scales.x;
+    v_paint_texels_inside = v_paint_texels;
+    v_paint_across = tilt_along(floor(a_paint_axes) / 1024.0, vertex.normal);
+    v_paint_along = tilt_along(fract(a_paint_axes), vertex.normal);
+#ifdef SQUARE_FACES
+    vec3 place = vertex.position * u_paint_scales.y;
+    v_slime_uv = mix(vec2(place.x, -place.y), place.zz, step(0.5, abs(vertex.normal.xy)));
+#endif
 }
 #else
-#include "slime.glsl"
-
-uniform sampler2D u_paint_map;
-uniform HIGHP vec3 u_paint_scales; // the atlas's side; 1 / the map's; slime tiles a metre
-uniform vec3 u_paint_look;         // saturation, brightness and thickness
+#include "paint-map.glsl"
 
 const float EDGE = 0.5;
-const float SLOPE_TEXELS = 1.4; // from the pixel to each tap of the mask's slope
-const float SMOOTHING = 0.3;    // the taps' share of the mask, which rounds off its texels
-const float DEPTH = 0.016;      // of paint, in slime tiles
+const float SMOOTHING = 0.3; // the surroundings' share of the mask, which rounds off its texels
 const float STEEPEST = 2.5;
-const float CREASE = 0.7;   // how much darker paint is where two hues meet
 const float CONTACT = 0.1; // how far below the edge the mask still shades the bare surface
 
-vec4 magnitude(HIGHP vec4 x) { return abs(x); }
-
-#ifdef PAINT_PAGES
-uniform sampler2D u_paint_pages;
-uniform HIGHP float u_paint_pages_across;
-
-// From the atlas to the map. The figures are those of pages.h.
-HIGHP vec2 place_in_map(HIGHP vec2 uv)
+vec3 paint_normal()
 {
-    const float SIDE = 32.0;
-    const float BORDER = 2.0;
-    const float STEP = SIDE - 2.0 * BORDER;
-    HIGHP vec2 texels = uv * u_paint_scales.x;
-    HIGHP vec2 page = floor(texels / STEP);
-    HIGHP vec2 slot = floor(texture(u_paint_pages, (page + 0.5) / u_paint_pages_across).rg * 255.0 + 0.5);
-    return (slot * SIDE + BORDER + (texels - page * STEP)) * u_paint_scales.y;
-}
+#if defined(SQUARE_FACES) && !defined(DOUBLE_SIDED)
+    return v_normal;
 #else
-#define place_in_map(uv) (uv)
+    return surface_normal();
 #endif
-
-#ifdef PAINT_PALETTE
-uniform sampler2D u_paint_palette;
-
-vec3 palette_color(vec4 texel)
-{
-    HIGHP vec2 place = floor(texel.ga * 255.0 + 0.5);
-    return texture(u_paint_palette, (place + 0.5) / 256.0).rgb;
-}
-#endif
-
-// The pure colours of four hues, one in each column.
-vec3 blend_hues(vec4 hues, vec4 weights)
-{
-    vec4 sixths = hues * 6.0;
-    return vec3(dot(weights, saturate(magnitude(sixths - 3.0) - 1.0)),
-                dot(weights, saturate(2.0 - magnitude(sixths - 2.0))),
-                dot(weights, saturate(2.0 - magnitude(sixths - 4.0))));
 }
 
-vec4 same_hue(vec4 a, vec4 b)
+// The slime texture from three sides: a tilt of the surface, and the albedo. Each side tilts along
+// the axes that it is laid out on, so a lump is a lump whichever way the surface faces.
+vec4 lumps(vec3 normal)
 {
-    return step(magnitude(a - b), vec4(0.5 / 255.0));
-}
-
-// Hues are never filtered, or two reds would meet in cyan. The four nearest texels vote, each by
-// how far inside its own colour it lies, and bare texels not at all. Alpha is 0 if none has a hue.
-vec4 paint_color(HIGHP vec2 texels, float pixel)
-{
-    HIGHP vec2 corner = floor(texels - 0.5) + 0.5;
-    vec2 near = texels - corner;
-    HIGHP vec4 uv = vec4(corner, corner + 1.0) * u_paint_scales.y;
-    vec4 a = texture(u_paint_map, uv.xy);
-    vec4 b = texture(u_paint_map, uv.zy);
-    vec4 c = texture(u_paint_map, uv.xw);
-    vec4 d = texture(u_paint_map, uv.zw);
-    vec4 hues = vec4(a.g, b.g, c.g, d.g);
-
-    vec4 sides = vec4(near, 1.0 - near) + 0.01;
-    vec4 votes = sides.zxzx * sides.wwyy * (1.02 - vec4(a.b, b.b, c.b, d.b)) *
-                 vec4(a.r, b.r, c.r, d.r) * step(0.5 / 255.0, hues) * 16.0;
-    vec4 beside = same_hue(hues, hues.yzwx);
-    vec4 opposite = same_hue(hues, hues.zwxy);
-#ifdef PAINT_PALETTE
-    vec4 rows = vec4(a.a, b.a, c.a, d.a);
-    beside *= same_hue(rows, rows.yzwx);
-    opposite *= same_hue(rows, rows.zwxy);
-#endif
-    vec4 tallies = votes + votes.yzwx * beside + votes.zwxy * opposite + votes.wxyz * beside.wxyz;
-    float best = larger(larger(tallies.x, tallies.y), larger(tallies.z, tallies.w));
-    vec4 weights = votes * saturate(1.0 + (tallies - best) / (8.0 * pixel + 0.01));
-    float total = dot(weights, vec4(1.0));
-    weights /= larger(total, 1e-3);
-#ifdef PAINT_PALETTE
-    vec3 pure = weights.x * palette_color(a) + weights.y * palette_color(b) +
-                weights.z * palette_color(c) + weights.w * palette_color(d);
-    vec3 pale = vec3(brightest_of(pure));
+#ifdef SQUARE_FACES
+    vec3 slime = slime_of(texture(u_slime, v_slime_uv).rgb);
+    vec2 turned = slime.xy * abs(normal.xy);
+    return vec4(slime.x - turned.x, turned.y - slime.y, turned.x + turned.y, slime.z);
 #else
-    vec3 pure = blend_hues(hues, weights);
-    vec3 pale = vec3(1.0);
-#endif
-    float contest = 1.0 - best / larger(dot(votes, vec4(1.0)), 1e-3);
-    float crease = CREASE * contest * contest * saturate(u_paint_look.z);
-    float brightness = u_paint_look.y * (1.0 - crease);
-    return vec4(brightness * mix(pale, pure, u_paint_look.x), step(1e-3, total));
-}
-
-// The slime texture from three sides: a tilt in the world's axes, and the albedo. Each side tilts
-// along the axes that it is laid out on, so a lump is a lump whichever way the surface faces.
-vec4 triplanar(HIGHP vec3 place, vec3 normal)
-{
+    vec3 place = v_position * u_paint_scales.y;
     vec3 weights = normal * normal;
     weights *= weights;
     weights /= weights.x + weights.y + weights.z;
-    vec3 x = weights.x * slime_at(vec2(place.z, -place.y));
-    vec3 y = weights.y * slime_at(place.xz);
-    vec3 z = weights.z * slime_at(vec2(place.x, -place.y));
-    return vec4(y.x + z.x, -x.y - z.y, x.x + y.y, x.z + y.z + z.z);
-}
-
-// Turns a change for each texel of the map into a change for each metre of the surface.
-HIGHP vec3 slope_in_world(HIGHP vec2 slope, HIGHP vec2 texels, HIGHP vec3 position)
-{
-    HIGHP vec3 across = dFdx(position);
-    HIGHP vec3 up = dFdy(position);
-    HIGHP float size = max(length(across) + length(up), 1e-7);
-    across /= size;
-    up /= size;
-    HIGHP vec3 out_of = cross(across, up);
-    return (dot(slope, dFdx(texels)) * cross(up, out_of) +
-            dot(slope, dFdy(texels)) * cross(out_of, across)) /
-           (max(dot(out_of, out_of), 1e-7) * size);
+    vec3 x = weights.x * (texture(u_slime, vec2(place.z, -place.y)).rgb - 0.5);
+    vec3 y = weights.y * (texture(u_slime, place.xz).rgb - 0.5);
+    vec3 z = weights.z * (texture(u_slime, vec2(place.x, -place.y)).rgb - 0.5);
+    vec3 tilt = vec3(y.x + z.x, -x.y - z.y, x.x + y.y);
+    return 2.0 * u_slime_look.yyyz * vec4(tilt - normal * dot(tilt, normal), x.z + y.z + z.z);
+#endif
 }
 
 // A flat floor would seldom mirror the lamp, so the lamp moves to where its lumps and rims do.
 vec3 lamp_within_reach(vec3 normal, vec3 view)
 {
     const float LEAN = 0.42;
-    vec3 lamp = lamp_mirror(view);
-    vec3 aside = lamp - normal * dot(lamp, normal);
-    return normalize(normal + aside * (LEAN / larger(length(aside), LEAN)));
+    vec3 lamp = lamp_way(view);
+    float facing = dot(lamp, normal);
+    float whole = dot(lamp, lamp);
+    float share = inversesqrt(max((whole - facing * facing) / (LEAN * LEAN), whole));
+    return normal * (1.0 - facing * share) + lamp * share;
 }
 
-HIGHP vec2 seen_side(HIGHP vec4 uvs)
+vec2 seen_side(Sides texels)
 {
 #ifdef DOUBLE_SIDED
-    return gl_FrontFacing ? uvs.xy : uvs.zw;
+    return gl_FrontFacing ? texels.xy : texels.zw;
 #else
-    return uvs.xy;
+    return texels;
 #endif
 }
 
-vec4 painted(vec4 bare, HIGHP vec3 position, vec3 normal, float sun)
+// The texels from this pixel to the next across, and to the next up.
+vec4 texel_steps()
 {
-    HIGHP vec2 uv = place_in_map(seen_side(v_paint_uv_inside));
-    HIGHP vec2 texels = seen_side(v_paint_uv) * u_paint_scales.x;
-    HIGHP vec4 around = uv.xyxy + vec4(-1.0, -1.0, 1.0, 1.0) * (SLOPE_TEXELS * u_paint_scales.y);
-    vec4 masks = vec4(texture(u_paint_map, around.xy).r, texture(u_paint_map, around.zy).r,
-                      texture(u_paint_map, around.xw).r, texture(u_paint_map, around.zw).r);
-    vec2 slope = vec2(masks.y + masks.w - masks.x - masks.z,
-                      masks.z + masks.w - masks.x - masks.y) / (4.0 * SLOPE_TEXELS);
-    vec2 footprint = fwidth(texels);
-    vec4 color = paint_color(uv / u_paint_scales.y, larger(footprint.x, footprint.y));
-    float mask = mix(texture(u_paint_map, uv).r, dot(masks, vec4(0.25)), SMOOTHING);
-    float width = magnitude(dot(slope, dFdx(texels))) + magnitude(dot(slope, dFdy(texels)));
-    float cover = color.a * saturate((mask - EDGE) / larger(saturate(width), 0.004) + 0.5);
-
-    // The rim is a bead: steep at the edge, and level where the field is full.
-    float rim = saturate((1.0 - mask) / (1.0 - EDGE));
-    HIGHP vec3 uphill = slope_in_world(slope, texels, position) * (DEPTH / u_paint_scales.z);
-    uphill *= u_paint_look.z * rim * (2.0 + 7.0 * rim * rim);
-    vec3 rise = uphill / (1.0 + length(uphill) / STEEPEST);
-    vec4 slime = triplanar(position * u_paint_scales.z, normal);
-    vec3 tilt = slime.xyz - normal * dot(slime.xyz, normal) - rise;
-    vec3 wet_normal = normalize(normal + tilt);
-    float body = saturate(u_paint_look.z);
-    vec3 albedo = marbled(color.rgb, larger(slime.w - 0.55 * rim * rim * rim * body, -1.0));
-    vec3 view = view_from(position);
-    vec3 wet = shade_wet(albedo, wet_normal, view, sun, lamp_within_reach(normal, view));
-
-    float contact = saturate((mask - EDGE) / CONTACT + 1.0);
-    float lee = saturate(0.3 + 0.6 * dot(rise, u_to_sun));
-    bare.rgb *= 1.0 - 0.45 * contact * contact * lee * body;
-    return mix(bare, vec4(wet, 1.0), cover);
+#ifdef HAS_DERIVATIVES
+    return vec4(dFdx(v_paint_texels.xy), dFdy(v_paint_texels.xy));
+#else
+    return vec4(0.3, 0.0, 0.0, 0.3);
+#endif
 }
 
 void paint_layer(inout Surface surface)
 {
-    surface.color = painted(surface.color, v_position, surface_normal(), surface.sun);
+    vec2 texels = place_in_map(seen_side(v_paint_texels_inside));
+    vec4 steps = texel_steps();
+    vec2 footprint = abs(steps.xy) + abs(steps.zw);
+    float mask;
+    vec4 paint = AT_ONCE(paint_at(texels, max(footprint.x, footprint.y), mask));
+    texels = AFTER(paint.r, texels);
+#if __VERSION__ < 300
+    mask = texture(u_paint_map, texels * u_paint_texel).r; // which is cheaper there than to keep it
+#endif
+    vec3 around = mask_around(texels);
+    mask = mix(mask, around.z, SMOOTHING);
+    float width = abs(dot(around.xy, steps.xy)) + abs(dot(around.xy, steps.zw));
+    float cover = paint.a * saturate((mask - EDGE) / clamp(width, 0.004, 1.0) + 0.5);
+    around = AFTER(cover, around);
+
+    // The rim is a bead: steep at the edge, and level where the field is full.
+    float rim = saturate((1.0 - mask) / (1.0 - EDGE));
+    float bead = rim * rim * rim;
+    vec3 uphill = v_paint_across * around.x + v_paint_along * around.y;
+    float gain = 2.0 * rim + 7.0 * bead;
+    vec3 rise = uphill * (gain / (1.0 + gain * length(uphill) / STEEPEST));
+    float contact = saturate((mask - EDGE) / CONTACT + 1.0);
+    float lee = saturate(0.3 + 0.6 * dot(rise, u_to_sun));
+    float bare = (1.0 - 0.45 * contact * contact * lee * u_paint_look.z) * (1.0 - cover);
+
+    vec3 normal = paint_normal();
+    vec4 slime = lumps(normal);
+    float albedo = slime.w - 0.55 * bead * u_paint_look.z;
+    vec3 color = AFTER(bare, marbled(paint.rgb, albedo));
+    vec3 wet_normal = AFTER(color.r, normalize(normal + slime.xyz - rise));
+    vec3 view = view_from(v_position);
+    vec3 wet = shade_wet(color, wet_normal, view, surface.sun, lamp_within_reach(normal, view));
+    surface.color = vec4(surface.color.rgb * bare + wet * cover, mix(surface.color.a, 1.0, cover));
 }
+
+precision TIERP float;
 #endif

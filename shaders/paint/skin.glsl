@@ -15,7 +15,7 @@ void material_light(inout Surface surface)
 
     // The texture pinches at the poles, and fades there as the way round gets short.
     vec3 around = vec3(normal.z, 0.0, -normal.x);
-    vec3 slime = slime_at(v_uv);
+    vec3 slime = slime_of(texture(u_slime, v_uv).rgb);
     vec3 tilt = slime.x * around + slime.y * cross(around, normal);
     vec3 bumped = normalize(normal + LUMPINESS * tilt);
 
@@ -27,8 +27,8 @@ void material_light(inout Surface surface)
     float body = 0.15 + 0.6 * normal.y + 1.7 * fresnel - 0.5 * facing * facing;
     float albedo = 1.3 * slime.z * length(around) + mix(body, -0.8, joined);
     surface.sun = mix(surface.sun, 1.0, 0.35);
-    vec3 color = marbled(v_color.rgb, clamp(albedo, -1.0, 1.0));
-    color = shade_wet(color, bumped, view, surface.sun, lamp_mirror(view));
+    vec3 color = marbled(v_color.rgb, min(albedo, 1.0));
+    color = shade_wet(color, bumped, view, surface.sun, lamp_way(view));
     color += 0.3 * glow * v_color.rgb * u_sun_color;
     color += RIM_LIGHT * fresnel * u_slime_look.x * light_on(normal, 1.0) * (1.0 - color);
 

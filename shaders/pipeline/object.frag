@@ -1,4 +1,5 @@
 // Shades a surface.
+#define LATE_HOLES
 #include "display.glsl"
 #include "light.glsl"
 #include "surface.glsl"
@@ -14,6 +15,8 @@ void main()
     material_light(surface);
     APPLY_LAYERS(surface)
     vec4 color = vec4(displayed(surface.color.rgb, v_position), surface.color.a);
+    if (is_hole)
+        discard;
 #ifdef CUT
     if (v_position.y <= u_kept_heights.x || v_position.y > u_kept_heights.y)
         discard;

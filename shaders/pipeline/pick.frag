@@ -20,7 +20,11 @@ vec3 pack_normal(vec3 normal)
 
 void main()
 {
+#ifdef HAS_DERIVATIVES
     vec3 normal = cross(dFdx(v_position), dFdy(v_position));
+#else
+    vec3 normal = surface_normal();
+#endif
     material_surface();
     frag_color = vec4(u_pick.x < 0.5 ? pack_depth(SURFACE_DEPTH) : pack_normal(normal), u_pick.y);
 }

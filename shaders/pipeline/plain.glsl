@@ -62,7 +62,7 @@ Surface material_surface()
 #endif
 #ifdef MASKED
     if (color.a < u_alpha_cutoff)
-        discard;
+        cut_hole();
 #endif
 #ifdef SOLID
     color.a = 1.0; // it is drawn among what is blended, but not for its alpha

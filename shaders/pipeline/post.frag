@@ -59,12 +59,26 @@ float tpPixelMetres(float depth)
     return 2.0 * length(tp_origins[1] + tp_rays[1] * depth) / tp_frame.y;
 }
 
+// GLSL ES 1.00's gl_FragCoord is mediump, which can't tell a large frame's pixels apart.
+#if __VERSION__ < 300 && defined(HAS_HIGHP)
+varying vec2 v_uv;
+
+vec2 tp_pixel()
+{
+    return floor(v_uv * iResolution.xy) + 0.5;
+}
+
+#define v_uv tp_guest_uv
+#else
+#define tp_pixel() gl_FragCoord.xy
+#endif
+
 #include "guest"
 
 void main()
 {
     vec4 color = vec4(0.0, 0.0, 0.0, 1.0);
-    mainImage(color, gl_FragCoord.xy);
+    mainImage(color, tp_pixel());
 #ifdef OPAQUE_RESULT
     color.a = 1.0;
 #endif

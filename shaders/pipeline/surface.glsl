@@ -5,7 +5,7 @@
 
 varying HIGHP vec3 v_position;
 varying HIGHP float v_depth_share; // see depth_share
-varying TIERP vec3 v_normal;
+varying HIGHP vec3 v_normal;
 varying TIERP vec3 v_ambient; // on the front
 varying TIERP vec3 v_sun;     // what full sunlight adds to that
 
@@ -34,14 +34,22 @@ struct Surface {
     float sun; // 0 in a shadow; known only once it is to be lit
 };
 
-// It discards the surface's holes.
+// A material calls this in its holes. Derivatives and mipmaps are undefined after a `discard`, so a
+// pass that goes on to shade the surface puts that off.
+#ifdef LATE_HOLES
+bool is_hole = false;
+#define cut_hole() is_hole = true
+#else
+#define cut_hole() discard
+#endif
+
 Surface material_surface();
 // Only the colour pass needs this.
 void material_light(inout Surface surface);
 
-vec3 surface_normal()
+HIGHP vec3 surface_normal()
 {
-    vec3 normal = v_normal * inversesqrt(larger(dot(v_normal, v_normal), 1e-4));
+    HIGHP vec3 normal = v_normal * inversesqrt(larger(dot(v_normal, v_normal), 1e-4));
 #ifdef DOUBLE_SIDED
     return gl_FrontFacing ? normal : -normal;
 #else

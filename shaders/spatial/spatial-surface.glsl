@@ -23,7 +23,8 @@ float hashed_threshold()
 #ifdef HAS_DERIVATIVES
     float pixel = gd_ALPHA_HASH_SCALE * max(length(dFdx(place)), length(dFdy(place)));
 #else
-    float pixel = gd_ALPHA_HASH_SCALE * 2.0 / (gd_FRAGCOORD.w * abs(u_projection[1].y) * u_viewport.y);
+    float pixels_a_metre = 0.5 * u_viewport.y * abs(u_projection[1].y) * gd_FRAGCOORD.w;
+    float pixel = gd_ALPHA_HASH_SCALE / pixels_a_metre;
 #endif
     vec3 cell = floor(place / exp2(floor(log2(max(pixel, 1e-6)) + 0.5)) + 0.37);
     cell = fract(cell * vec3(0.7548777, 0.5698403, 0.6180340));
@@ -34,30 +35,42 @@ void cut_holes()
 {
 #if defined(USES_ALPHA_SCISSOR_THRESHOLD)
     if (gd_ALPHA < gd_ALPHA_SCISSOR_THRESHOLD)
-        discard;
+        cut_hole();
     gd_ALPHA = 1.0;
 #elif defined(USES_ALPHA_HASH_SCALE)
     if (gd_ALPHA < hashed_threshold())
-        discard;
+        cut_hole();
     gd_ALPHA = 1.0;
 #endif
 #if defined(OPAQUE_PART)
     if (gd_ALPHA < OPAQUE_ALPHA)
-        discard;
+        cut_hole();
     gd_ALPHA = 1.0;
 #elif defined(BLENDED_PART)
     if (gd_ALPHA >= OPAQUE_ALPHA)
-        discard;
+        cut_hole();
 #elif defined(CUTS_FAINT)
     if (gd_ALPHA < FAINT_ALPHA)
-        discard;
+        cut_hole();
+#endif
+}
+
+// GLSL ES 1.00's gl_FragCoord is mediump, which can't tell a large frame's pixels apart.
+vec4 place_in_window()
+{
+#if __VERSION__ < 300 && defined(HAS_HIGHP)
+    vec4 clip = u_projection * (u_to_view * vec4(v_position, 1.0));
+    vec2 pixel = floor((clip.xy / clip.w * 0.5 + 0.5) * u_viewport);
+    return vec4(pixel + 0.5, vec2(clip.z, 1.0) / clip.w);
+#else
+    return vec4(gl_FragCoord.xy * u_window.xy + u_window.zw, 1.0 - gl_FragCoord.z, gl_FragCoord.w);
 #endif
 }
 
 void start_fragment(vec3 normal)
 {
     set_defaults();
-    gd_FRAGCOORD = vec4(gl_FragCoord.xy * u_window.xy + u_window.zw, 1.0 - gl_FragCoord.z, gl_FragCoord.w);
+    gd_FRAGCOORD = place_in_window();
     gd_SCREEN_UV = gd_FRAGCOORD.xy / u_viewport;
     gd_DEPTH = gd_FRAGCOORD.z;
 #ifdef OWN_CLIP

@@ -4,7 +4,7 @@
 
 uniform sampler2D u_noise; // noise, distortion in two channels, and marbling
 uniform HIGHP vec4 u_noise_tiling; // tiles a metre, and the scroll
-uniform HIGHP vec3 u_distortion;   // tiles a metre, the amount, and the gain of its texels
+uniform HIGHP vec3 u_distortion;   // tiles a metre, the amount, and the span of its texels
 uniform vec2 u_cutoff;             // the level, and the least width of its edge
 uniform vec4 u_foam_color;
 uniform vec4 u_spray_color;
@@ -13,14 +13,14 @@ uniform vec4 u_wake_color;
 uniform float u_churn;
 
 // The tiles a pixel between which flecks fade out, before they are small enough to shimmer.
-const float CLEAR_FOOTPRINT = 0.012;
-const float LOST_FOOTPRINT = 0.045;
+const float CLEAR_FOOTPRINT = 0.016;
+const float LOST_FOOTPRINT = 0.041;
 const float NOISE_SLOPE = 6.0; // its usual change across a tile, at the rate that it has at an edge
 
 // From -1 to 1; a generated map has a standard deviation of 0.11.
 vec2 distortion_in(vec4 texel)
 {
-    return (texel.gb * 2.0 - 1.0) * u_distortion.z;
+    return (texel.gb - 0.5) * u_distortion.z;
 }
 
 struct Noise {
@@ -36,7 +36,7 @@ Noise drifting_noise(vec2 footprint)
     vec2 distortion = distortion_in(texture(u_noise, v_noise_uvs.zw));
     float value = texture(u_noise, v_noise_uvs.xy + distortion * u_distortion.y).r;
     float tiles = max(footprint.x * u_noise_tiling.x, footprint.y * u_noise_tiling.y);
-    float detail = 1.0 - ease(CLEAR_FOOTPRINT, LOST_FOOTPRINT, tiles);
+    float detail = saturate((LOST_FOOTPRINT - tiles) / (LOST_FOOTPRINT - CLEAR_FOOTPRINT));
     return Noise(distortion, mix(0.5, value, saturate(detail * 3.0)), detail, tiles * NOISE_SLOPE);
 }
 
@@ -52,7 +52,7 @@ void add_foam(inout Layers layers, Noise noise, float openness)
 #endif
     float cover = saturate(excess / max(change, u_cutoff.y) + 0.5);
     vec4 spray = vec4(u_spray_color.rgb, u_spray_color.a * noise.detail);
-    lay_under(layers, mix(u_foam_color, spray, ease(0.85, 1.0, openness)), cover);
+    lay_mix_under(layers, u_foam_color, spray, saturate((openness - 0.87) / 0.11), cover);
 }
 
 void add_wake(inout Layers layers, Noise noise, float pixel_metres)
@@ -71,7 +71,8 @@ void add_wake(inout Layers layers, Noise noise, float pixel_metres)
     // Lace follows the noise's middle level, and thickens to solid foam right behind the body.
     float stirred = u_churn * wake.b * (1.0 - wake.g);
     float lace = 0.5 * stirred * stirred - abs(bubbles) - 0.012;
-    float cover = max(edge_of(arms, max(pixel_change(arms, 4.0 * change), ARM_SOFTNESS)), edge_of(lace, change));
+    float cover = max(edge_of(arms, max(pixel_change(arms, 4.0 * change), ARM_SOFTNESS)),
+                      edge_of(lace, change));
     float milk = MILKINESS * wake.b * saturate((1.0 - wake.r) * 3.0);
     lay_under(layers, u_wake_color, max(cover * saturate(wake.b * 5.0), milk));
 }

@@ -12,3 +12,13 @@ void lay_under(inout Layers layers, vec4 color, float amount)
     layers.color += color.rgb * share;
     layers.clear -= share;
 }
+
+// The same for a mix of two colours. As weights, it takes fewer registers until they are added up.
+void lay_mix_under(inout Layers layers, vec4 from, vec4 to, float way, float amount)
+{
+    float share = layers.clear * (mix(from.a, to.a, way) * amount);
+    float second = share * way;
+    layers.color += from.rgb * (share - second);
+    layers.color += to.rgb * second;
+    layers.clear -= share;
+}

@@ -27,13 +27,12 @@ struct Shore {
 
 Shore nearer(Shore shore, HIGHP vec4 texel, HIGHP vec2 range)
 {
-    HIGHP float metres = range.x + range.y * dot(texel, DISTANCE_WEIGHTS);
+    HIGHP float metres = min(shore.metres, range.x + range.y * dot(texel, DISTANCE_WEIGHTS));
 #ifdef BLUR_FIELD
-    HIGHP float reaches = (1.0 - 0.5 * (texel.b + texel.a)) / BLUR_FALL;
+    return Shore(metres, min(shore.reaches, (1.0 - 0.5 * (texel.b + texel.a)) / BLUR_FALL));
 #else
-    HIGHP float reaches = metres * u_per_reach;
+    return Shore(metres, metres * u_per_reach);
 #endif
-    return Shore(min(shore.metres, metres), min(shore.reaches, reaches));
 }
 
 Shore nearest_shore()

@@ -1,7 +1,8 @@
-// Toon water, built up in layers. Nearly all of it is sums on single coordinates, which 16 bits would
-// make no faster, and converting to and fro would cost more than the colours saved.
+// Toon water, built up in layers. Nearly all of it is sums on single coordinates, which 16 bits
+// would make no faster, and converting to and fro would cost more than the colours saved.
 precision HIGHP float;
 precision HIGHP sampler2D;
+#define FAINT_SHADOWS
 
 #include "camera.glsl"
 #include "display.glsl"
@@ -20,22 +21,23 @@ uniform vec4 u_deep_color;
 uniform float u_per_max_depth;
 uniform vec2 u_foam_fade;  // 1 / its reach from a waterline, and over flat ground
 uniform vec2 u_foam_reach; // over flat ground, and against a wall
-uniform vec3 u_shade;      // the share of u_daylight that a shadow takes away
-uniform vec3 u_waves;      // the metres that distortion moves them, their blur for each metre of a pixel, and shading
+uniform vec3 u_shade;      // what a shadow takes from u_daylight
 uniform vec2 u_lean;       // of a slope that faces the sun
+// The metres that distortion moves them, their blur for each metre of a pixel, and their shading.
+uniform vec3 u_waves;
 uniform vec4 u_glint_color;
 uniform sampler2D u_mirrored;
 uniform vec2 u_reflection; // its strength, and the metres that ripples shift it
 uniform vec4 u_far_color;
 uniform vec4 u_horizon_color;
-uniform HIGHP vec3 u_far;        // the start, 1 / the metres from there to the end, and 1 / the horizon
-uniform vec4 u_screen_steps[2];  // of v_screen, for a full shift by refraction along X and along Z
+uniform HIGHP vec3 u_far;        // the start, 1 / the metres on to the end, and 1 / the horizon
+uniform vec3 u_screen_steps[2];  // of v_screen.xyw, for a shift by refraction along X and along Z
 
 const float BOTTOMLESS = 2e4;
 
 struct Body {
     float depth;    // of water behind this pixel
-    float openness; // see with_foam
+    float openness; // see add_foam
 };
 
 #ifdef SCENE_DEPTH
@@ -105,7 +107,7 @@ void add_body(inout Layers layers, float depth, vec2 slope, float range)
     lay_under(body, u_far_color, ease(0.0, 1.0, (range - u_far.x) * u_far.y));
 #endif
 #if defined(SCENE_DEPTH) || defined(FLOOR)
-    lay_under(body, mix(u_shallow_color, u_deep_color, saturate(depth * u_per_max_depth)), 1.0);
+    lay_mix_under(body, u_shallow_color, u_deep_color, saturate(depth * u_per_max_depth), 1.0);
 #else
     lay_under(body, u_deep_color, 1.0);
 #endif
@@ -142,12 +144,13 @@ vec4 mirror_image(Noise noise, vec2 slope)
 // where foam hides what the surface mirrors.
 vec4 lit(vec4 color, Noise noise, vec2 slope, float sun, float clear)
 {
+#ifdef TINTED
+    vec3 light = u_daylight;
+#else
     vec3 light = vec3(1.0);
+#endif
 #ifdef SHADOWS
     light -= u_shade * (1.0 - sun);
-#endif
-#ifdef TINTED
-    light *= u_daylight;
 #endif
 #ifdef LAMPS
     const float STREAK_SPREAD = 0.16; // the tilt within which a lamp is mirrored
@@ -187,30 +190,21 @@ vec4 from_below(Sight sight, Noise noise, vec2 slope)
                ease(CRITICAL - 0.03, CRITICAL + 0.03, upward));
 }
 
-float share_at(vec2 uv)
-{
-    return unpack_share(texture(u_depth, uv).rgb);
-}
-
 // A shifted view of the scene under the water. Where that would take in something that stands in
 // front, it is clear, and the blend supplies the unshifted one.
 vec4 backdrop(float amount)
 {
-    const float GAIN = 5.0; // brings the faint distortion map up to about 1
+    const float GAIN = 2.5; // brings the faint distortion map up to the noise
     vec4 texel = texture(u_noise, v_ripple_uvs.zw);
-    vec2 shift = (distortion_in(texel) * GAIN + (texel.r * 2.0 - 1.0)) * amount;
-    vec4 screen = v_screen + u_screen_steps[0] * shift.x + u_screen_steps[1] * shift.y;
-    vec2 uv = screen.xy / screen.w;
-    // Round the sample, since filtering and MSAA smear the foreground by a pixel.
-    float nearest = min(share_at(uv + u_pixel * vec2(0.0, 2.0)),
-                        min(share_at(uv + u_pixel * vec2(-2.0, -1.0)), share_at(uv + u_pixel * vec2(2.0, -1.0))));
-    return texture(u_backdrop, uv) * step(screen.z, u_depth_range.x + u_depth_range.y * nearest);
+    vec2 shift = (distortion_in(texel) * GAIN + (texel.r - 0.5)) * amount;
+    return textureProj(u_backdrop, v_screen.xyw + u_screen_steps[0] * shift.x +
+                                       u_screen_steps[1] * shift.y);
 }
 
 void main()
 {
     vec2 footprint = (abs(v_footprint.xy) + abs(v_footprint.zw)) * v_screen.w;
-    float pixel_metres = 0.5 * (footprint.x + footprint.y) + 1e-4;
+    float pixel_metres = dot(footprint, vec2(0.5)) + 1e-4;
     Shore shore = nearest_shore();
     Body body = sound(shore, pixel_metres);
     Noise noise = drifting_noise(footprint);
@@ -233,7 +227,7 @@ void main()
     vec2 slope = slope_of(noise, max(footprint.x, footprint.y));
     vec3 view = to_eye(v_position);
     float metres = length(view);
-    float range = mix(v_screen.z, metres, u_eye.w);
+    float range = u_eye.w > 0.0 ? metres : v_screen.z;
 #ifdef SPARKLE
     add_sparkle(layers, slope, view, metres, sun * noise.detail);
 #endif
@@ -250,7 +244,7 @@ void main()
     color.rgb = displayed(color.rgb / max(color.a, 1e-2), v_position) * color.a;
 #endif
 #ifdef REFRACTION
-    color += backdrop(saturate(min(body.depth, shore.metres) * 3.0)) * (1.0 - color.a);
+    color += backdrop(saturate(3.0 * min(body.depth, shore.metres))) * (1.0 - color.a);
 #endif
 #ifdef FAR
     float haze = saturate(range * u_far.z);

@@ -12,7 +12,7 @@ uniform HIGHP vec4 u_noise_tiling; // tiles a metre, and the scroll
 uniform HIGHP vec3 u_distortion;   // see foam.glsl
 uniform HIGHP vec3 u_marble_tiling; // see ripples.glsl
 uniform HIGHP vec3 u_refraction;   // the scroll, and tiles a metre
-uniform HIGHP vec2 u_pixel_scale;  // a pixel in clip space, over the determinant of the plane's projection
+uniform HIGHP vec2 u_pixel_scale;  // a pixel in clip space, over the projection's determinant
 
 const float NEARLY_ONE = 0.999999; // the far plane itself may be clipped
 

@@ -15,12 +15,19 @@ HIGHP float swell_height(HIGHP vec2 place)
     return dot(u_swell_heights, sin(TAU * fract(swell_turns(place))));
 }
 
+const float COSINE_BOW = 0.548;
+
 // The cosine of an angle in turns, to within 0.005, at a fraction of the cost.
+float rough_cosine(HIGHP float turns)
+{
+    float zigzag = abs(fract(turns) * 4.0 - 2.0) - 1.0;
+    return zigzag * (1.0 + COSINE_BOW - COSINE_BOW * zigzag * zigzag);
+}
+
 vec3 rough_cosine(HIGHP vec3 turns)
 {
-    const float BOW = 0.548;
     vec3 zigzag = abs(fract(turns) * 4.0 - 2.0) - 1.0;
-    return zigzag * (1.0 + BOW - BOW * zigzag * zigzag);
+    return zigzag * (1.0 + COSINE_BOW - COSINE_BOW * zigzag * zigzag);
 }
 
 vec2 swell_slope(HIGHP vec2 place)

@@ -290,3 +290,36 @@ def test_a_model_of_more_patches_than_its_map_holds_still_takes_paint(daemon):
     record = daemon.record(with_files(daemon, scene, {"m.glb": gltf.binary()}), tier="low")
     assert record["coverage"]["confetti"] == pytest.approx(1, abs=1e-3)
     assert "no room for 290 small patches" in record["warnings"][-1]
+
+
+@pytest.mark.parametrize("tier", ["low", "high"])
+def test_drawing_bare_parts_apart_gives_the_same_picture(daemon, tier):
+    """The wider picture has just enough pixels for that. Edges' samples may move."""
+    things = [{"shape": "plane", "scale": 12, "rotation": [0, 20, 0]},
+              {"position": [-2, 1, 0], "scale": [3, 2, 1]},
+              {"shape": "sphere", "position": [2, 1, 0], "scale": 2.5}]
+    scene = {"background": "#000000", "camera": {"position": [0, 5, 4], "fov": 30},
+             "objects": [{**thing, "paintable": True} for thing in things],
+             "strokes": [{"position": [x, y, z], "radius": radius} for x, y, z, radius in [
+                 (0, 0, 1, 0.8), (-2, 1, 0.5, 0.3), (1.3, 1.9, 0.5, 0.4), (0, 0, -2, 0.12)]]}
+    parted, whole = (daemon.record(scene, tier=tier, width=width, height=256)
+                     for width in (512, 504))
+    assert [each["draws"] for record in (parted, whole) for each in record["passes"]
+            if each["name"] == "opaque"] == [6, 3]
+    assert all(share > 0 for share in whole["coverage"].values())
+    assert (abs(parted["pixels"][:, 4:-4] - whole["pixels"]).max(axis=2) > 32).sum() < 10
+
+
+@pytest.mark.parametrize("height, color", [(5, 255), (-5, 0)], ids=["above", "below"])
+def test_the_parts_of_a_floor_leave_no_crack_and_show_no_back(daemon, height, color):
+    floor = {"shape": "plane", "scale": 40, "rotation": [0, 20, 0], "paintable": True,
+             "material": {"shading": "unlit"}}
+    spots = np.random.default_rng(1).uniform(-6, 6, (12, 2))
+    scene = {"size": [1280, 720], "background": "#000000", "objects": [floor],
+             "camera": {"position": [0, height, 2], "fov": 70},
+             "paint": {"thickness": 0, "gloss": 0, "bump": 0, "marbling": 0},
+             "strokes": [{"position": [x, 0, z], "direction": [0, -1, 0], "radius": 0.3,
+                          "color": "#ff0000"} for x, z in spots]}
+    pixels = daemon.render(scene)
+    assert (pixels[..., 1] < 100).any()
+    assert abs(pixels[..., 0] - color).max() < 40

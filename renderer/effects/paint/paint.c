@@ -1,28 +1,14 @@
-/* What the paint passes share: the simulation, the material and the reply. */
+/* What the paint passes share: the simulation, the maps and the reply. */
 #include "renderer/effects/paint/paint.h"
 
 #include <string.h>
 #include <strings.h>
 
 #include "common/json.h"
-#include "renderer/effects/paint/unwrap.h"
 
 enum {
     MAX_PAINTABLES = 4096,
     COVERAGE_DECIMALS = 6
-};
-
-static const struct tp_layout unwrapped_layout = {
-    sizeof(struct tp_unwrapped_vertex),
-    {
-        {"a_position", 3, offsetof(struct tp_unwrapped_vertex, plain.position)},
-        {"a_normal", 3, offsetof(struct tp_unwrapped_vertex, plain.normal)},
-        {"a_uv", 2, offsetof(struct tp_unwrapped_vertex, plain.uv)},
-        {"a_color", 4, offsetof(struct tp_unwrapped_vertex, plain.color), .bytes = true},
-        {"a_tangent", 4, offsetof(struct tp_unwrapped_vertex, plain.tangent), .bytes = true},
-        {"a_uv2", 2, offsetof(struct tp_unwrapped_vertex, plain.uv2)},
-        {"a_paint_uv", 4, offsetof(struct tp_unwrapped_vertex, paint_uv)},
-    },
 };
 
 static bool list_paintables(struct tp_paint_state *state, const struct tp_world *world,
@@ -66,69 +52,10 @@ static bool prepare(void *own, struct tp_frame *frame, struct tp_error *error)
     if (scene->strokes.count && !state->paintables.count)
         tp_strings_add(&frame->loader->warnings, "/strokes: no object is `paintable`");
     tp_add_props(state, frame);
-    return tp_add_paint_maps(state, frame, error);
-}
-
-static const struct tp_paint_map *map_of(const struct tp_paint_state *state,
-                                         const struct tp_body *body)
-{
-    return &state->maps[body - state->frame->world.bodies.items];
-}
-
-void tp_draw_slime_material(struct tp_draw *draw, const struct tp_paint_state *state)
-{
-    const struct tp_paint *paint = &state->scene.paint;
-    tp_draw_picture(draw, "u_slime", state->pictures.slime,
-                    (struct tp_sampling){TP_TILED, .mipmaps = true});
-    TP_FLOATS(draw, "u_slime_look", paint->gloss, paint->bump, paint->marbling);
-}
-
-/* A target's view may draw a part with a material of its own, and an outline draws its back faces.
- */
-static bool shows_paint(const struct tp_item *item, const struct tp_draw *draw)
-{
-    if (!item->body || !tp_mesh_triangle_count(item->part->mesh) ||
-        draw->state.cull == TP_CULL_FRONT)
+    if (!tp_add_paint_maps(state, frame, error))
         return false;
-    uintptr_t offset = (uintptr_t)item->part - (uintptr_t)item->body->parts;
-    return offset < item->body->part_count * sizeof(*item->part);
-}
-
-static void dress(void *own, const struct tp_viewport *viewport, const struct tp_item *item,
-                  struct tp_draw *draw)
-{
-    const struct tp_frame *frame = viewport->frame;
-    const struct tp_paint_state *state = own;
-    if (!state->frame || !shows_paint(item, draw))
-        return;
-    const struct tp_paint_map *map = map_of(state, item->body);
-    if (!tp_draw_read(draw, "u_paint_map", map->pass, TP_BILINEAR))
-        return;
-    const struct tp_paint_atlas *atlas = map->canvas->atlas;
-    const struct tp_unwrapped *mesh =
-        tp_unwrap(frame->loader->cache, atlas, item->body, item->part);
-    draw->geometry = (struct tp_geometry){
-        .layout = &unwrapped_layout,
-        .vertices = mesh->vertices.items,
-        .vertex_count = mesh->vertices.count,
-        .indices = mesh->indices.items,
-        .index_count = mesh->indices.count,
-        .key = &mesh->key,
-        .moves = item->part->mesh->moves,
-        .streamed = item->part->mesh->moves,
-    };
-    const struct tp_paint *paint = &state->scene.paint;
-    tp_draw_layer(draw, "paint");
-    tp_draw_slime_material(draw, state);
-    TP_FLOATS(draw, "u_paint_scales", (float)atlas->size, 1 / (float)tp_canvas_side(map->canvas),
-              1 / paint->scale);
-    if (tp_draw_define(draw, "PAINT_PAGES", map->canvas->is_paged)) {
-        tp_draw_picture(draw, "u_paint_pages", &map->canvas->pages.table, TP_NEAREST);
-        TP_FLOATS(draw, "u_paint_pages_across", (float)map->canvas->pages.across);
-    }
-    if (tp_draw_define(draw, "PAINT_PALETTE", state->palette))
-        tp_draw_picture(draw, "u_paint_palette", &state->palette->picture, TP_NEAREST);
-    TP_FLOATS(draw, "u_paint_look", paint->saturation, paint->brightness, paint->thickness);
+    tp_part_painted_items(state, frame);
+    return true;
 }
 
 static void show(void *own, struct tp_viewport *viewport)
@@ -143,7 +70,8 @@ static void show(void *own, struct tp_viewport *viewport)
                                       (struct tp_pass_spec){tp_frame_target(frame), .clear.a = 1});
         struct tp_draw draw = tp_screen_draw(&frame->arena, "copy.frag");
         draw.state.masked = TP_ALPHA;
-        if (tp_draw_read(&draw, "u_source", map_of(state, paintable->body)->pass, TP_NEAREST))
+        if (tp_draw_read(&draw, "u_source", tp_paint_map_of(state, paintable->body)->pass,
+                         TP_NEAREST))
             tp_pass_draw(frame->picture, &draw);
     }
 }
@@ -186,7 +114,8 @@ static void report(void *own, const struct tp_frame *frame, cJSON *record)
     cJSON *coverage = cJSON_AddObjectToObject(record, "coverage");
     TP_EACH (paintable, state->paintables) {
         tp_json_add_rounded(coverage, paintable->label,
-                            tp_paint_coverage(map_of(state, paintable->body)), COVERAGE_DECIMALS);
+                            tp_paint_coverage(tp_paint_map_of(state, paintable->body)),
+                            COVERAGE_DECIMALS);
     }
 }
 
@@ -203,7 +132,7 @@ const struct tp_effect tp_paint_effect = {
     .pass_names = TP_NAMES("paint", "slime-eyes", "slimes", "guns", "streams", "splashes"),
     .output_names = TP_NAMES("paint"),
     .prepare = prepare,
-    .dress = dress,
+    .dress = tp_dress_in_paint,
     .show = show,
     .select = select_item,
     .report = report,

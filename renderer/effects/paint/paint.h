@@ -30,6 +30,12 @@ struct tp_paint_state {
     struct tp_paint_map *maps; /* for each body; its pass is NULL until it has been hit */
 };
 
+static inline const struct tp_paint_map *tp_paint_map_of(const struct tp_paint_state *state,
+                                                         const struct tp_body *body)
+{
+    return &state->maps[body - state->frame->world.bodies.items];
+}
+
 /* Fills `maps`, with a pass for each. */
 bool tp_add_paint_maps(struct tp_paint_state *state, struct tp_frame *frame,
                        struct tp_error *error);
@@ -39,5 +45,9 @@ double tp_paint_coverage(const struct tp_paint_map *map);
 /* Adds the slimes, the guns and their shots to the frame's items. */
 void tp_add_props(const struct tp_paint_state *state, struct tp_frame *frame);
 
+/* Draws each large and still surface as two items, of which only one takes the paint's layer. */
+void tp_part_painted_items(const struct tp_paint_state *state, struct tp_frame *frame);
+void tp_dress_in_paint(void *own, const struct tp_viewport *viewport, const struct tp_item *item,
+                       struct tp_draw *draw);
 /* Sets the uniforms of slime.glsl. */
 void tp_draw_slime_material(struct tp_draw *draw, const struct tp_paint_state *state);

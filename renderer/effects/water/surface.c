@@ -60,15 +60,34 @@ static void add_map(struct tp_draw *draw, struct tp_pass *map, const char *unifo
     tp_draw_define(draw, feature, tp_draw_read(draw, uniform, map, TP_BILINEAR));
 }
 
-static void add_shallows(struct tp_draw *draw, struct tp_viewport *viewport,
-                         const struct tp_water_body *body)
+static struct tp_pass *add_beneath(struct tp_viewport *viewport, const struct tp_water_sight *sight)
 {
+    struct tp_draw draw = tp_sheet_draw(viewport, sight, "beneath.frag");
+    size_t open = sight->sheet->starts[TP_ZONE_SHALLOWS];
+    draw.geometry.indices += open;
+    draw.geometry.index_count -= open;
+    struct tp_target_spec scene = viewport->frozen->spec.target;
+    bool resolved = tp_draw_define(&draw, "RESOLVED", scene.samples > 1);
+    tp_draw_read(&draw, "u_source", resolved ? tp_viewport_backdrop(viewport) : viewport->frozen,
+                 TP_NEAREST);
+    tp_draw_read(&draw, "u_depth", tp_viewport_depth(viewport), TP_NEAREST);
+    struct tp_pass *pass =
+        tp_graph_add(&viewport->frame->graph, tp_viewport_pass_name(viewport, "backdrop"),
+                     (struct tp_pass_spec){{scene.width, scene.height, scene.color}});
+    tp_pass_draw(pass, &draw);
+    return pass;
+}
+
+static void add_shallows(struct tp_draw *draw, struct tp_viewport *viewport,
+                         const struct tp_water_sight *sight)
+{
+    const struct tp_water_body *body = sight->body;
     const struct tp_water *water = body->basin.water;
     bool in_view = water->depth_mode == TP_DEPTH_VIEW;
-    if (tp_draw_define(draw, "SCENE_DEPTH", in_view) || water->refraction.enabled)
+    if (tp_draw_define(draw, "SCENE_DEPTH", in_view))
         tp_draw_read(draw, "u_depth", tp_viewport_depth(viewport), TP_NEAREST);
     if (water->refraction.enabled)
-        add_map(draw, tp_viewport_backdrop(viewport), "u_backdrop", "REFRACTION");
+        add_map(draw, add_beneath(viewport, sight), "u_backdrop", "REFRACTION");
     if (!in_view)
         add_map(draw, body->floor, "u_floor", "FLOOR");
     if (water->shadow > 0)
@@ -93,7 +112,7 @@ static void add_noise(struct tp_draw *draw, const struct tp_basin *basin, double
                     (struct tp_sampling){TP_TILED, .mipmaps = !basin->textures.generated});
     TP_FLOATS(draw, "u_noise_tiling", 1 / noise->scale.x, 1 / noise->scale.y, scroll.x, scroll.y);
     TP_FLOATS(draw, "u_distortion", 1 / noise->distortion_scale, noise->distortion,
-              basin->textures.distortion_gain);
+              2 * basin->textures.distortion_gain);
     TP_FLOATS(draw, "u_cutoff", noise->cutoff, 2 * noise->softness + 1e-3F);
 
     struct tp_color spray = water->spray.enabled ? water->spray.color : water->foam.color;
@@ -194,12 +213,10 @@ static void add_refraction(struct tp_draw *draw, const struct tp_viewport *viewp
     vec2s scroll =
         tp_scroll(glms_vec2_scale(tp_vec2(0.8F, -0.6F), refraction->speed), viewport->frame->time);
     mat4s to_clip = tp_view_to_clip(&viewport->view);
-    vec4s steps[2];
+    vec3s steps[2];
     for (int i = 0; i < 2; i++) {
-        vec4s clip = to_clip.col[2 * i];
-        steps[i] = glms_vec4_scale((vec4s){{(clip.x + clip.w) / 2, (clip.y + clip.w) / 2,
-                                            -viewport->view.to_view.col[2 * i].z, clip.w}},
-                                   refraction->strength);
+        vec4s clip = glms_vec4_scale(to_clip.col[2 * i], 2 * refraction->strength);
+        steps[i] = tp_vec3((clip.x + clip.w) / 2, (clip.y + clip.w) / 2, clip.w);
     }
     TP_FLOATS(draw, "u_refraction", scroll.x, scroll.y, 1 / refraction->scale);
     TP_UNIFORM(draw, "u_screen_steps", steps);
@@ -229,6 +246,7 @@ static void add_light(struct tp_draw *draw, const struct tp_lighting *lighting,
 {
     vec3s in_shadow = glms_vec3_clamp(over_daylight(lighting->above, lighting), 0, 1);
     vec3s shade = glms_vec3_scale(glms_vec3_sub(glms_vec3_one(), in_shadow), water->shadow);
+    shade = glms_vec3_mul(shade, lighting->daylight);
     tp_draw_define(draw, "TINTED", !glms_vec3_eq_eps(lighting->daylight, 1));
     TP_UNIFORM(draw, "u_shade", shade);
 }
@@ -266,7 +284,7 @@ static void draw_zones(struct tp_viewport *viewport, const struct tp_water_sight
     const struct tp_sheet *sheet = sight->sheet;
     for (enum tp_zone zone = 0; sheet->starts[zone] < sheet->indices.count; zone++) {
         if (zone == TP_ZONE_SHALLOWS)
-            add_shallows(&draw, viewport, sight->body);
+            add_shallows(&draw, viewport, sight);
         if (zone == TP_ZONE_SHORE)
             add_shore(&draw, sight->body);
         draw.geometry.indices = &sheet->indices.items[sheet->starts[zone]];

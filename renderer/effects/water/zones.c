@@ -209,21 +209,12 @@ static void fill(struct tp_zones *zones, struct tally *tallies, const struct tp_
     }
 }
 
-/* Whether an item's surface shuts in all the water within its waterline. */
-static bool seals(const struct tp_item *item, const struct tp_basin *basin,
-                  const struct tp_view *view)
+/* Whether it is closed, with no holes. */
+static bool is_solid(const struct tp_item *item)
 {
-    const struct tp_object *object = item->body->object;
-    if (!object->has_shape || object->shape == TP_SHAPE_PLANE || item->spatial ||
-        item->draws.color.state.blend || item->part->surface.alpha_mode != TP_ALPHA_OPAQUE ||
-        !tp_cut_meets(&basin->cut, &item->bounds))
-        return false;
-    /* A terrain is open below. */
-    return object->shape != TP_SHAPE_TERRAIN ||
-           (item->body->matrix.m11 > 0 && item->body->matrix.m01 == 0 &&
-            item->body->matrix.m21 == 0 &&
-            view->position.y > basin->cut.level + basin->swell.height &&
-            (view->fov > 0 || view->position.y > view->target.y));
+    const struct tp_object *object = item->body ? item->body->object : NULL;
+    return object && object->has_shape && object->shape != TP_SHAPE_PLANE && !item->spatial &&
+           !item->draws.color.state.blend && item->part->surface.alpha_mode == TP_ALPHA_OPAQUE;
 }
 
 /* The part of the near plane that is in view. It lets the eye into what it cuts. */
@@ -243,7 +234,7 @@ static bool boxes_meet(const struct tp_box *a, const struct tp_box *b)
         &(struct tp_box){glms_vec3_maxv(a->min, b->min), glms_vec3_minv(a->max, b->max)});
 }
 
-/* For each of the world's bodies. */
+/* For each of the world's bodies, whether it shuts in all the water within its waterline. */
 static bool *find_sealed(const struct tp_basin *basin, const struct tp_viewport *viewport)
 {
     const struct tp_world *world = &viewport->frame->world;
@@ -252,7 +243,8 @@ static bool *find_sealed(const struct tp_basin *basin, const struct tp_viewport 
         return sealed;
     struct tp_box lens = lens_of(&viewport->view);
     TP_EACH (item, *viewport->items) {
-        if (item->body && seals(item, basin, &viewport->view) && !boxes_meet(&lens, &item->bounds))
+        if (is_solid(item) && tp_cut_meets(&basin->cut, &item->bounds) &&
+            !boxes_meet(&lens, &item->bounds))
             sealed[item->body - world->bodies.items] = true;
     }
     return sealed;
