@@ -4,11 +4,12 @@
 
 #include "harness/gate/results.h"
 
-#define TP_ARTIFACT_URL_OPTION(offset)                                                          \
-    {                                                                                           \
-        "artifact-url", "URL", "Where --out will be published, for the pictures in summary.md", \
-            TP_OPTION_TEXT, offset                                                              \
-    }
+/* Versions of clang-format disagree about a macro that is a list in braces. */
+/* clang-format off */
+#define TP_ARTIFACT_URL_OPTION(offset)                                                       \
+    {"artifact-url", "URL", "Where --out will be published, for the pictures in summary.md", \
+     TP_OPTION_TEXT, offset}
+/* clang-format on */
 
 /* Brings a run of an earlier version up to date. Finish the results whether or not this succeeds.
  */

@@ -102,11 +102,12 @@ static const struct tp_table limit_table = TP_TABLE("limits", limit_fields, NULL
 #undef TP_OWNER
 
 #define TP_OWNER struct tp_tier_budgets
-#define BUDGET(title, count, text)                                                             \
-    {                                                                                          \
-        .name = (title), .type = TP_FIELD_DOUBLE, .offset = offsetof(TP_OWNER, counts[count]), \
-        .help = (text), TP_RANGE(0, 1e15)                                                      \
-    }
+/* Versions of clang-format disagree about a macro that is a list in braces. */
+/* clang-format off */
+#define BUDGET(title, count, text)                                                          \
+    {.name = (title), .type = TP_FIELD_DOUBLE, .offset = offsetof(TP_OWNER, counts[count]), \
+     .help = (text), TP_RANGE(0, 1e15)}
+/* clang-format on */
 static const struct tp_field budget_fields[] = {
     BUDGET("draws", TP_DRAWS, "In all of a frame's passes."),
     BUDGET("triangles", TP_TRIANGLES, "Likewise."),

@@ -1,11 +1,12 @@
 #include "renderer/scene/track.h"
 
 #define TP_OWNER struct tp_keyframe
-#define CHANNEL(title, channel, ...)                                                           \
-    {                                                                                          \
-        .name = (title), .type = TP_FIELD_VEC3, .offset = offsetof(TP_OWNER, values[channel]), \
-        TP_GIVEN(has[channel]), .help = __VA_ARGS__                                            \
-    }
+/* Versions of clang-format disagree about a macro that is a list in braces. */
+/* clang-format off */
+#define CHANNEL(title, channel, ...)                                                        \
+    {.name = (title), .type = TP_FIELD_VEC3, .offset = offsetof(TP_OWNER, values[channel]), \
+     TP_GIVEN(has[channel]), .help = __VA_ARGS__}
+/* clang-format on */
 
 static const struct tp_field transform_fields[] = {
     TP_FIELD(time, "0", "Seconds.", TP_SECONDS),

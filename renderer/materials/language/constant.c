@@ -100,7 +100,8 @@ const double *tp_fold_constructor(struct tp_translator *translator, struct tp_ty
         return NULL;
     double *values = make_values(translator, size);
     if (given < size) {
-        for (int i = 0; i<size; i += type.columns> 1 ? type.rows + 1 : 1)
+        int stride = type.columns > 1 ? type.rows + 1 : 1;
+        for (int i = 0; i < size; i += stride)
             values[i] = convert(arguments->values[0], type.base);
         return values;
     }

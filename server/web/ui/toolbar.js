@@ -51,7 +51,8 @@ function mountView({editor, frames, tiers, devices}) {
     setOptions(byId("device"), devices.map((id) => [id, id]), device || answering);
     setOptions(byId("output"),
       [...new Set([...outputs, ...Object.keys(costMaps), output])]
-        .map((name) => [name, costMaps[name] ? `Cost on ${costMaps[name]}` : titleOf(name)]), output);
+        .map((name) => [name, costMaps[name] ? `Cost on ${costMaps[name]}` : titleOf(name)]),
+      output);
   };
 
   for (const key of ["rival", "device", "output"]) {
