@@ -141,6 +141,11 @@ static void schedule(struct tp_graph *graph, struct tp_pass *pass)
         TP_EACH (source, later->reads) {
             if (!needs(*source, pass))
                 schedule(graph, *source);
+            /* One that works on a copy of the picture may read maps too. */
+            TP_EACH (map, (*source)->reads) {
+                if (!needs(*map, pass))
+                    schedule(graph, *map);
+            }
         }
     }
     TP_EACH (source, pass->reads)

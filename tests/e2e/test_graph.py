@@ -20,12 +20,12 @@ def graph(daemon, scene, **query):
 def test_maps_come_before_the_picture_and_a_copy_before_what_draws_over_it(daemon):
     passes = graph(daemon, REFRACTING, tier="high")
     names = [each["name"] for each in passes]
-    assert names[names.index("opaque"):] == ["opaque", "backdrop", "water", "resolve"]
+    assert names[names.index("opaque"):] == ["opaque", "backdrop", "backdrop", "water", "resolve"]
     assert all(read < index for index, each in enumerate(passes) for read in each["reads"])
     water = passes[names.index("water")]
     assert (names[water["over"]], water["start"]) == ("opaque", "loaded")
     reads = {names[read] for read in water["reads"]}
-    assert reads == {"depth", "backdrop", "floor", "ripple-field"}
+    assert reads == {"backdrop", "floor", "ripple-field"}
 
 
 def test_a_chain_of_passes_takes_turns_on_two_targets(daemon):
@@ -52,9 +52,9 @@ def test_the_cli_writes_the_graph_as_dot_with_times_and_sizes(tmp_path):
     for _ in range(2):
         assert tidepool(*command, "a.dot", cwd=tmp_path).returncode == 0
     dot = (tmp_path / "a.dot").read_text()
-    depth, water = (re.search(rf'(p\d+) \[label="{name}\\n[\d.]+ ms\\n256x256 8bit', dot)[1]
-                    for name in ("depth", "water"))
-    assert f"{depth} -> {water};" in dot and r'"a\"b\\\n' in dot
+    depth, backdrop = (re.search(rf'(p\d+) \[label="{name}\\n[\d.]+ ms\\n256x256 8bit', dot)[1]
+                       for name in ("depth", "backdrop"))
+    assert f"{depth} -> {backdrop};" in dot and r'"a\"b\\\n' in dot
     assert tidepool(*command, "a.json", cwd=tmp_path).returncode == 2
 
 
