@@ -133,6 +133,8 @@ static void add_lines(struct tp_grid *grid, const struct tp_basin *basin, struct
         tp_rect_union(bounds_of(&basin->still.lines->slice.bounds, basin->area),
                       bounds_of(&basin->moving.lines->slice.bounds, basin->area));
     shores = tp_rect_grow(shores, fmaxf(basin->still.range.y, basin->moving.range.y));
+    bool has_calm_shores =
+        !swell->rises && tp_water_uses_field(basin->water) && !tp_rect_is_empty(shores);
     for (int axis = 0; axis < 2; axis++) {
         for (enum tp_sheet_map map = 0; map < TP_MAP_COUNT; map++) {
             const struct tp_axis *cuts = &tp_atlas_of(basin, map)->axes[axis];
@@ -141,7 +143,7 @@ static void add_lines(struct tp_grid *grid, const struct tp_basin *basin, struct
         }
         for (int i = 0; i < swell->lines[axis]; i++)
             tp_grid_add(grid, axis, swell->origin.raw[axis] + (float)i * swell->step.raw[axis], 0);
-        for (int i = 0; i <= CALM_LINES && !swell->rises && !tp_rect_is_empty(shores); i++)
+        for (int i = 0; i <= CALM_LINES && has_calm_shores; i++)
             tp_grid_add(grid, axis,
                         glm_lerp(shores.min.raw[axis], shores.max.raw[axis], (float)i / CALM_LINES),
                         0);
