@@ -4,7 +4,7 @@ SANITIZERS = -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-reco
 	-fno-omit-frame-pointer
 # Bad input of each kind, every effect at random, the daemon's queue and store, and the CLI's gate.
 SANITIZE_TESTS ?= $(patsubst %,tests/e2e/test_%.py,random_scenes limits models gltf obj_and_fbx \
-	scene_input access queueing store approve compare sweep_formats uniforms)
+	scene_input access queueing store approve compare sweep_formats uniforms cost_gate)
 FUZZERS ?= $(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c))
 FUZZ_SECONDS ?= 30
 

@@ -308,13 +308,17 @@ def test_tiers_targets_and_timings_are_those_of_the_daemon(studio, page, daemon)
     assert "opaque" in page.text("#legend")
 
     studio.choose("#rival", "")
-    assert [option.get_attribute("value") for option in page.all("#output option")] == record[
-        "outputs"]
+    assert [option.get_attribute("value") for option in page.all("#output option")] == [
+        *record["outputs"], *record["cost_maps"]]
+    for output, words in (("overdraw", "each pixel"), ("cost:mali-450", "Modelled instructions")):
+        studio.choose("#output", output)
+        assert np.array_equal(studio.pixels(), daemon.render(BOXES, tier="low", output=output))
+        assert words in page.text("#heat-legend")
     studio.choose("#output", "depth")
     studio.choose("#device", "softpipe")
     assert np.array_equal(studio.pixels(),
                           daemon.render(BOXES, tier="low", output="depth", device="softpipe"))
-    assert "softpipe" in page.text("#caption")
+    assert "softpipe" in page.text("#caption") and page.text("#heat-legend") == ""
 
     page.expect_error("/v1/render.*output=slice.* 400")
     studio.choose("#device", "llvmpipe")
