@@ -111,6 +111,10 @@ static void append_dearest_rows(struct tp_buffer *out, const struct tp_cost_shee
     for (size_t i = 0; i < MIN(rows->count, DEAREST_ROWS) && !dearest[i]->cached; i++) {
         tp_buffer_printf(out, "%s", i ? "<br>" : "");
         tp_markdown_code(out, dearest[i]->name, true);
+        if (dearest[i]->groups.count) {
+            tp_buffer_printf(out, " in ");
+            tp_markdown_code(out, dearest[i]->groups.items[0], true);
+        }
         tp_buffer_printf(out, " %s",
                          sheet->phones.count
                              ? tp_work_text(dearest[i], sheet->phones.items[0]).text

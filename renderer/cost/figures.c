@@ -8,6 +8,10 @@
 
 #include "common/text.h"
 
+enum {
+    REASON_LINES = 3 /* the rest mostly follow from the first */
+};
+
 static const double largest_figure = 1e9;
 
 static bool is_among(const char *const *words, const char *word)
@@ -65,7 +69,10 @@ static bool is_complaint(const char *line)
 static void add_reason(struct tp_figures *figures, const char *line)
 {
     size_t length = strlen(figures->reason);
-    if (!strstr(figures->reason, line))
+    int lines = length > 0;
+    for (const char *at = figures->reason; (at = strchr(at, '\n')); at++)
+        lines++;
+    if (lines < REASON_LINES && !strstr(figures->reason, line))
         snprintf(figures->reason + length, sizeof(figures->reason) - length, "%s%s",
                  length ? "\n" : "", line);
 }

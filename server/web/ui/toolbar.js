@@ -51,7 +51,7 @@ function mountView({editor, frames, tiers, devices}) {
     setOptions(byId("device"), devices.map((id) => [id, id]), device || answering);
     setOptions(byId("output"),
       [...new Set([...outputs, ...Object.keys(costMaps), output])]
-        .map((name) => [name, costMaps[name] ? `Cost on ${costMaps[name]}` : titleOf(name)]),
+        .map((name) => [name, costMaps[name] ? `${costMaps[name]} cost` : titleOf(name)]),
       output);
   };
 
