@@ -18,6 +18,7 @@ struct cost_options {
     double time; /* NAN if not given */
     const char *camera;
     bool cold;
+    bool compile_only;
     int rows;
     bool json;
     struct tp_cost_paths paths;
@@ -45,6 +46,8 @@ static const struct tp_option options[] = {
     {"camera", "NAME", "Look through one of the scene's cameras, or one inside a model",
      TP_OPTION_TEXT, AT(camera)},
     {"cold", "", "Count the cached passes in the frame's totals too", TP_OPTION_FLAG, AT(cold)},
+    {"compile-only", "", "Draw and count nothing: only compile the programs", TP_OPTION_FLAG,
+     AT(compile_only)},
     {"rows", "N", "How many objects, materials and programs to print (default 5)",
      TP_OPTION_INTEGER, AT(rows), 1, 1e6},
     {"json", "", "Print it all as JSON", TP_OPTION_FLAG, AT(json)},
@@ -75,6 +78,11 @@ static bool read_gpus_and_budgets(struct session *session, struct tp_error *erro
         if (!tp_quotas_add(&session->gate.quotas, *rule, error))
             return false;
     }
+    TP_EACH (quota, session->gate.quotas) {
+        if (session->given->compile_only && quota->measure <= TP_MEASURE_WORK)
+            return TP_REJECT(error, "--budget %s needs counts, which --compile-only leaves out",
+                             quota->text);
+    }
     TP_EACH (word, session->given->gpus) {
         if (strcasecmp(*word, "all") != 0 &&
             !tp_phone_list_parse(&session->named, *word, &(struct tp_phone_list){0}, error))
@@ -82,10 +90,13 @@ static bool read_gpus_and_budgets(struct session *session, struct tp_error *erro
         tp_buffer_printf(&session->gpus, "%s%s", session->gpus.size ? "," : "", *word);
     }
     char *needed = tp_quotas_gpus(&session->gate.quotas);
-    if (needed && !session->gpus.size)
-        tp_buffer_printf(&session->gpus, "tier,%s", needed);
+    if ((needed || session->given->compile_only) && !session->gpus.size)
+        tp_buffer_printf(&session->gpus, "tier,%s", needed ? needed : "");
     free(needed);
-    return true;
+    return !session->given->compile_only ||
+           !(session->given->paths.html || session->given->paths.markdown) ||
+           TP_REJECT(error,
+                     "--html and --markdown rank by counts, which --compile-only leaves out");
 }
 
 /* As for `check`, the suite that the first scene lies in may name shaders and tiers. */
@@ -184,9 +195,9 @@ static bool cost_all(struct session *session, struct tp_cost_report *report, str
     const struct cost_options *given = session->given;
     struct tp_cost_gate *gate = &session->gate;
     gate->plan = &session->plan;
-    gate->request =
-        (struct tp_cost_request){tp_client_create(session->farm), session->gpus.data, given->camera,
-                                 isnan(given->time) ? NULL : &given->time, given->cold};
+    gate->request = (struct tp_cost_request){
+        tp_client_create(session->farm),          session->gpus.data, given->camera,
+        isnan(given->time) ? NULL : &given->time, given->cold,        given->compile_only};
     gate->with_tier_budgets = !given->no_tier_budgets;
     gate->base = session->base;
     bool costed = tp_cost_gate_run(gate, report, error) && check_gpus_used(session, report, error);
@@ -198,7 +209,7 @@ static enum tp_exit run(const struct tp_invocation *call)
 {
     const struct cost_options *given = call->options;
     struct session session = {given};
-    struct tp_cost_report report = {.base = given->base, given->threshold};
+    struct tp_cost_report report = {.base = given->base, given->threshold, given->compile_only};
     struct tp_error error;
     bool costed = read_gpus_and_budgets(&session, &error) && open_farms(&session, call, &error) &&
                   make_plan(&session, call, &error) && tp_cost_paths_check(&given->paths, &error) &&

@@ -104,7 +104,7 @@ static cJSON *cell_to_json(const struct tp_cost_cell *cell)
         cJSON_AddItemToArray(findings, finding_to_json(finding));
     const cJSON *member = NULL;
     cJSON_ArrayForEach (member, cell->costing.reply) {
-        if (tp_name_index(TP_NAMES("tier", "machine", "tidepool", "shaders"), member->string) < 0)
+        if (tp_name_index(TP_NAMES("tier", "machine", "tidepool"), member->string) < 0)
             cJSON_AddItemToObject(json, member->string, cJSON_Duplicate(member, true));
     }
     return json;

@@ -22,6 +22,7 @@ struct tp_cost_report {
     TP_ARRAY(struct tp_cost_cell) cells;
     const char *base; /* as it was named, or NULL */
     double threshold;
+    bool only_programs; /* nothing was counted */
 };
 
 enum tp_exit tp_cost_cell_exit(const struct tp_cost_cell *cell);

@@ -120,7 +120,9 @@ static void print_programs(const struct printer *printer, const struct tp_phone 
         add_figure(&columns, tp_program_spills(program), known, false);
         add_figure(&columns, stage->threads, stage->threads > 0, false);
         add_figure(&columns, tp_stage_cost(&program->vertex, phone), known, program->vertex.loops);
-        tp_columns_add(&columns, "%s%s", known ? tp_amount_rough(program->work, false).text : "-",
+        tp_columns_add(&columns, "%s%s",
+                       known && program->vertices > 0 ? tp_amount_rough(program->work, false).text
+                                                      : "-",
                        tp_program_loops(program) ? "+" : "");
         tp_columns_add(&columns, "%.*s%s", LONGEST_VARIANT, program->variant,
                        strlen(program->variant) > LONGEST_VARIANT ? "..." : "");
@@ -130,13 +132,15 @@ static void print_programs(const struct printer *printer, const struct tp_phone 
     print_rest(printer, programs->count);
 }
 
-static void print_tables(const struct printer *printer)
+static void print_tables(const struct printer *printer, bool only_programs)
 {
     const struct tp_cost_sheet *sheet = printer->sheet;
-    print_rows(printer, &sheet->passes, "pass");
-    print_rows(printer, &sheet->objects, "object");
-    print_rows(printer, &sheet->materials, "material");
-    print_memory(printer);
+    if (!only_programs) {
+        print_rows(printer, &sheet->passes, "pass");
+        print_rows(printer, &sheet->objects, "object");
+        print_rows(printer, &sheet->materials, "material");
+        print_memory(printer);
+    }
     TP_EACH (phone, sheet->phones)
         print_programs(printer, *phone);
     fputc('\n', printer->stream);
@@ -197,7 +201,7 @@ void tp_cost_report_print(const struct tp_cost_report *report, size_t rows, FILE
         compiled |= printer.sheet->phones.count > 0;
         if (!cell->planned->error && !report->base) {
             print_line(stream, tp_format("== %s", cell->title));
-            print_tables(&printer);
+            print_tables(&printer, report->only_programs);
         }
         print_findings(&printer, cell, false);
     }

@@ -149,6 +149,7 @@ static int dearest_first(const void *left, const void *right)
     const struct tp_program_cost *b = right;
     int order =
         a->cached != b->cached ? TP_ORDER(a->cached, b->cached) : TP_ORDER(b->work, a->work);
+    order = order ? order : TP_ORDER(b->fragment.instructions, a->fragment.instructions);
     order = order ? order : strcmp(a->pass, b->pass);
     order = order ? order : strcmp(a->name, b->name);
     return order ? order : strcmp(a->variant, b->variant);

@@ -47,6 +47,13 @@ def test_a_budget_that_could_never_fail_is_refused(daemon, tmp_path, budget, cau
     assert cause in run.stderr and run.stdout == ""
 
 
+def test_a_command_that_only_compiles_takes_no_budget_on_a_count(daemon, tmp_path):
+    options = ("--tier", "low", "--gpu", "mali-g52", "--compile-only", "--budget")
+    assert "needs counts" in cost(daemon, tmp_path, SCENE, *options, "draws=1", expect=2).stderr
+    run = cost(daemon, tmp_path, SCENE, *options, "instructions=1", expect=1)
+    assert "object.frag" in run.stdout and "triangles" not in run.stdout
+
+
 def test_a_tier_carries_budgets_which_a_rule_replaces(daemon, tmp_path):
     save(tmp_path / "tiers.json",
          {"version": 1, "tiers": [{"name": "low", "budgets": {"draws": 2}}]})

@@ -1,31 +1,23 @@
 """Every built-in program, on the compilers of its tier's GPUs."""
 import json
-import os
 
-from .cost import LOW_GPUS, MID_GPUS, sheet
-from .support import ROOT
+from .cost import LOW_GPUS, MID_GPUS
+from .support import ROOT, tidepool
 
-SCENES = sorted(path for folder in ("scenes", "tests/gate/scenes")
-                for path in (ROOT / folder).rglob("*.json") if path.name != "suite.json")
 # No frame of a game has these: they serve the preview, an `output`, llvmpipe, or cost itself.
 ASIDE = {"pick.frag", "mark.frag", "show.frag", "water-map.frag", "resolve.frag", "count.frag",
          "trial.vert", "trial.frag", "interface.version"}
 
 
-def test_every_built_in_program_compiles_for_its_tiers_gpus(daemon):
-    files = {path: daemon.upload(path.read_bytes()) for path in (ROOT / "scenes").rglob("*.*")
-             if path.suffix != ".json"}
+def test_every_built_in_program_compiles_for_its_tiers_gpus():
     used, failures = set(), set()
     for tier, gpus in (("low", LOW_GPUS), ("mid", MID_GPUS)):
-        for path in SCENES:
-            scene = json.loads(path.read_text())
-            scene["assets"] = {os.path.relpath(file, path.parent): digest
-                               for file, digest in files.items()}
-            outline = sheet(daemon, scene, tier=tier, gpu="tier", dry=True)
-            assert tuple(outline["gpus"]) == gpus
-            used |= set(outline["shaders"])
-            failures |= {(gpu, program["name"], program["variant"], program["reason"])
-                         for gpu, figures in outline["gpus"].items()
-                         for program in figures["programs"] if not program["compiles"]}
-    assert not failures
+        run = tidepool("cost", "scenes", "tests/gate/scenes/pbr.json", "--tier", tier,
+                       "--compile-only", "--json", cwd=ROOT, timeout=900)
+        assert run.returncode in (0, 1), run.stderr
+        for cell in json.loads(run.stdout)["cells"]:
+            assert set(cell["gpus"]) == set(gpus)
+            used |= set(cell["shaders"])
+            failures |= {finding["message"] for finding in cell["findings"] if finding["fails"]}
+    assert not failures, "\n".join(sorted(failures))
     assert {path.name for path in (ROOT / "shaders").rglob("*.*")} - used == ASIDE
