@@ -14,7 +14,7 @@ uniform sampler2D tp_spare_samplers[SPARE_SAMPLERS];
 void main()
 {
     tp_tried_main();
-#ifdef SPARE_SAMPLERS
+#if defined(SPARE_SAMPLERS) && __VERSION__ < 300
     for (int tp_i = 0; tp_i < SPARE_SAMPLERS; tp_i++)
         gl_Position += texture(tp_spare_samplers[tp_i], vec2(0.5));
 #endif

@@ -8,6 +8,7 @@ from pathlib import Path
 from ..e2e.support import BUILD, ROOT
 from .support import Result, process_ms
 
+ISLAND = ROOT / "scenes/island.json"
 ROUNDS = 3
 CASES = {"low": "mali-450,adreno-306,videocore-4", "mid": "mali-g52,adreno-630,videocore-6"}
 
@@ -15,7 +16,7 @@ CASES = {"low": "mali-450,adreno-306,videocore-4", "mid": "mali-g52,adreno-630,v
 def run(options):
     with tempfile.TemporaryDirectory() as folder:
         def timed(command, *arguments):
-            return process_ms([BUILD / "tidepool", command, ROOT / "scenes/island.json", *arguments],
+            return process_ms([BUILD / "tidepool", command, ISLAND, *arguments],
                               env={**os.environ, "XDG_CACHE_HOME": folder})
 
         for tier, gpus in CASES.items():

@@ -139,4 +139,5 @@ def test_a_broken_scene_fails_its_own_cells_and_leaves_the_reports(daemon, tmp_p
     save(tmp_path / "bad.json", {"objects": [{"shape": "blob"}]})
     run = cost(daemon, tmp_path, SCENE, "bad.json", *COUNTS, "--json", "--junit", "c.xml", expect=2)
     assert [cell["passed"] for cell in json.loads(run.stdout)["cells"]] == [True, False]
-    assert "blob" in run.stderr and ElementTree.parse(tmp_path / "c.xml").getroot().get("errors") == "1"
+    assert "blob" in run.stderr
+    assert ElementTree.parse(tmp_path / "c.xml").getroot().get("errors") == "1"

@@ -12,7 +12,8 @@ QUARTER = PIXELS // 4
 QUAD = square(unlit(), name="quad")
 GLASS = unlit("#ffffff80")
 BUSY = {"size": [96, 54], "water": [{}], "strokes": [{}], "post": [{"effect": "bloom"}],
-        "objects": [{"shape": "rock", "scale": 3, "paintable": True}, {"shape": "box", "bob": True}]}
+        "objects": [{"shape": "rock", "scale": 3, "paintable": True},
+                    {"shape": "box", "bob": True}]}
 
 
 def fragments(counted):
@@ -61,7 +62,8 @@ def test_a_surface_that_its_shader_moves_is_counted_where_it_lands(daemon):
 
 def test_instances_share_a_draw_and_are_charged_one_by_one(daemon, tier):
     tiles = [{**square(unlit(), name=f"{x},{y}"), "scale": 0.125,
-              "position": [x / 8 - 1.4375, y / 8 - 1.4375, 0]} for x in range(20) for y in range(20)]
+              "position": [x / 8 - 1.4375, y / 8 - 1.4375, 0]}
+             for x in range(20) for y in range(20)]
     counted = sheet(daemon, front(*tiles), tier=tier)
     opaque = named(counted["passes"])["opaque"]
     assert (opaque["draws"], opaque["triangles"], opaque["fragments"]) == (1, 800, 1600)
@@ -166,6 +168,7 @@ def test_overdraw_shows_how_often_each_pixel_is_shaded(daemon, tier):
     record = daemon.record(front(*stairs), tier=tier, output="overdraw")
     legend = record["legend"]
     colors = [tuple(bytes.fromhex(color[1:])) for color in legend["colors"]]
-    times = np.array([[colors.index(tuple(pixel[:3])) for pixel in row] for row in record["pixels"]])
+    times = np.array([[colors.index(tuple(pixel[:3])) for pixel in row]
+                      for row in record["pixels"]])
     assert list(times[8, 4::8]) == [0, 0, 1, 2, 3, 3, 2, 1] and not times[32:].any()
     assert (legend["most"], legend["mean"], legend["hottest"]) == (3, 0.75, len(colors) - 1)

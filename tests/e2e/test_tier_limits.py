@@ -1,4 +1,4 @@
-"""Rendering holds a scene to its tier's limits, and what it lets through links on the tier's GPUs."""
+"""Rendering holds a scene to its tier's limits, and what passes links on the tier's GPUs."""
 import numpy as np
 import pytest
 
@@ -59,7 +59,8 @@ def test_the_most_that_a_tier_lets_through_links_on_all_its_gpus(
 
 def test_the_first_count_of_varyings_that_low_refuses_fails_on_a_real_linker(daemon):
     scenes = (front(square(carrying(count))) for count in range(1, 9))
-    first = next(scene for scene in scenes if daemon.post(scene, tier="low", dry=True).status != 200)
+    first = next(scene for scene in scenes
+                 if daemon.post(scene, tier="low", dry=True).status != 200)
     unlimited = custom(first, limits={"varyings": 0})
     assert "videocore-4" not in compiles(daemon, unlimited, "own", LOW_GPUS)
 
@@ -67,7 +68,8 @@ def test_the_first_count_of_varyings_that_low_refuses_fails_on_a_real_linker(dae
 def test_a_studios_own_limits_hold_for_built_in_programs_too(daemon):
     scene = front(square({"pattern": True}))
     assert daemon.post(custom(scene), tier="own").status == 200
-    assert "varyings" in refusal(daemon, custom(scene, limits={"varyings": 1}), tier="own")["detail"]
+    problem = refusal(daemon, custom(scene, limits={"varyings": 1}), tier="own")
+    assert "varyings" in problem["detail"]
 
 
 @pytest.mark.parametrize("feature, source, words, lacking", [
