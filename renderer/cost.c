@@ -11,7 +11,7 @@ static bool read_phones(const struct tp_task *task, struct tp_phone_list *phones
     struct tp_phone_list named = {0};
     if (!tp_phone_list_parse(&named, task->query.gpu, &task->tier->phones, error))
         return false;
-    TP_EACH (phone, named) {
+    TP_EACH_PHONE (phone, named) {
         if (tp_tier_runs_on(task->tier, *phone))
             phones->items[phones->count++] = *phone;
     }

@@ -150,7 +150,7 @@ static bool make_plan(struct session *session, const struct tp_invocation *call,
 static bool check_gpus_used(const struct session *session, const struct tp_cost_report *report,
                             struct tp_error *error)
 {
-    TP_EACH (phone, session->named) {
+    TP_EACH_PHONE (phone, session->named) {
         bool used = false;
         TP_EACH (cell, report->cells)
             used |= cell->planned->error || tp_phone_list_has(&cell->costing.sheet.phones, *phone);

@@ -157,7 +157,7 @@ static void compare_frames(struct tp_findings *findings, const struct tp_cost_sh
                 tp_count_names[count], !only_informs(count));
         report(findings, &change, "frame", NULL, NULL);
     }
-    TP_EACH (phone, sheet->phones) {
+    TP_EACH_PHONE (phone, sheet->phones) {
         size_t index = tp_phone_index(*phone);
         if (!tp_phone_list_has(&base->phones, *phone))
             continue;

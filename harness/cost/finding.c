@@ -84,7 +84,7 @@ static void add_program(struct tp_findings *findings, const struct tp_program_co
 
 void tp_findings_add_faults(struct tp_findings *findings, const struct tp_cost_sheet *sheet)
 {
-    TP_EACH (phone, sheet->phones) {
+    TP_EACH_PHONE (phone, sheet->phones) {
         TP_EACH (program, sheet->programs[tp_phone_index(*phone)])
             add_program(findings, program, *phone);
     }

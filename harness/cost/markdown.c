@@ -81,7 +81,7 @@ static void append_cell(struct tp_buffer *out, const struct tp_cost_cell *cell)
             out, " | %s",
             tp_amount_rough(sheet->frame.counts[shown[i]], tp_count_is_bytes(shown[i])).text);
     tp_buffer_printf(out, " | ");
-    TP_EACH (phone, sheet->phones)
+    TP_EACH_PHONE (phone, sheet->phones)
         tp_buffer_printf(out, "%s%s: %s %s", phone == sheet->phones.items ? "" : "<br>",
                          (*phone)->title, tp_work_text(&sheet->frame, *phone).text,
                          tp_phone_unit(*phone));

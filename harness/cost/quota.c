@@ -174,7 +174,7 @@ bool tp_quota_applies(const struct tp_quota *quota, const char *tier,
                       const struct tp_cost_sheet *sheet)
 {
     bool measured = quota->measure < TP_MEASURE_WORK;
-    TP_EACH (phone, sheet->phones)
+    TP_EACH_PHONE (phone, sheet->phones)
         measured |= concerns(quota, *phone);
     const char *name = name_in(quota, tier);
     bool named = !*name;
@@ -270,7 +270,7 @@ static void judge_quota(struct trial trial)
 {
     if (trial.quota->measure < TP_MEASURE_WORK)
         judge_rows(&trial);
-    TP_EACH (phone, trial.sheet->phones) {
+    TP_EACH_PHONE (phone, trial.sheet->phones) {
         trial.phone = *phone;
         if (trial.quota->measure >= TP_MEASURE_WORK && concerns(trial.quota, *phone))
             (trial.quota->measure == TP_MEASURE_WORK ? judge_rows : judge_programs)(&trial);

@@ -40,7 +40,7 @@ static void add_row(struct tp_columns *columns, const struct tp_cost_sheet *shee
     for (enum tp_count count = TP_OBJECT_COUNTS; is_pass && count < TP_PASS_COUNTS; count++)
         tp_columns_add(columns, "%s",
                        tp_amount_rough(row->counts[count], tp_count_is_bytes(count)).text);
-    TP_EACH (phone, sheet->phones)
+    TP_EACH_PHONE (phone, sheet->phones)
         tp_columns_add(columns, "%s", tp_work_text(row, *phone).text);
 }
 
@@ -58,7 +58,7 @@ static void print_rows(const struct printer *printer, const struct tp_cost_rows 
     tp_columns_add_row(&columns, TP_NAMES(noun, "draws", "triangles", "small", "fragments"));
     if (is_pass)
         tp_columns_add_row(&columns, TP_NAMES("programs", "textures", "loaded", "stored"));
-    TP_EACH (phone, sheet->phones)
+    TP_EACH_PHONE (phone, sheet->phones)
         tp_columns_add(&columns, "%s work", (*phone)->id);
     const struct tp_cost_row **dearest = tp_dearest_rows(sheet, rows);
     for (size_t i = 0; i < rows->count && (is_pass || i < printer->rows); i++)
@@ -141,7 +141,7 @@ static void print_tables(const struct printer *printer, bool only_programs)
         print_rows(printer, &sheet->materials, "material");
         print_memory(printer);
     }
-    TP_EACH (phone, sheet->phones)
+    TP_EACH_PHONE (phone, sheet->phones)
         print_programs(printer, *phone);
     fputc('\n', printer->stream);
 }

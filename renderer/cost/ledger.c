@@ -98,7 +98,7 @@ static size_t find_use(struct tp_ledger *ledger, const struct tp_draw *draw,
 /* Charges the program, and sets the row's work. */
 static void add_work(struct tp_ledger *ledger, size_t use, struct tp_cost_row *row)
 {
-    TP_EACH (phone, ledger->sheet->phones) {
+    TP_EACH_PHONE (phone, ledger->sheet->phones) {
         size_t index = tp_phone_index(*phone);
         struct tp_program_cost *program = &ledger->sheet->programs[index].items[use];
         row->work[index] = tp_stage_cost(&program->vertex, *phone) * row->counts[TP_VERTICES] +

@@ -44,7 +44,7 @@ static void write_work(const struct tp_cost_row *row, const struct tp_phone_list
 {
     cJSON *work = cJSON_AddObjectToObject(json, "work");
     cJSON *loops = NULL;
-    TP_EACH (phone, *phones) {
+    TP_EACH_PHONE (phone, *phones) {
         tp_json_add_rounded(work, (*phone)->id, row->work[tp_phone_index(*phone)], 0);
         if (!row->loops[tp_phone_index(*phone)])
             continue;
@@ -124,7 +124,7 @@ static void write_program(const struct tp_program_cost *program, const struct tp
 
 static void write_gpus(const struct tp_cost_sheet *sheet, cJSON *gpus)
 {
-    TP_EACH (phone, sheet->phones) {
+    TP_EACH_PHONE (phone, sheet->phones) {
         size_t index = tp_phone_index(*phone);
         cJSON *json = cJSON_AddObjectToObject(gpus, (*phone)->id);
         tp_json_add_text(json, "title", (*phone)->title);

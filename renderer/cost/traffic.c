@@ -1,5 +1,7 @@
 #include "renderer/cost/traffic.h"
 
+#include <sys/param.h>
+
 #include "renderer/cost/programs.h"
 #include "renderer/gpu/program.h"
 
@@ -29,22 +31,22 @@ static const void *texture_of(const struct tp_input *input)
 /* A pass starts with nothing bound. */
 static void count_changes(const struct tp_pass *pass, double *counts)
 {
-    const struct tp_program *program = NULL;
-    TP_ARRAY(const void *) units = {0};
+    size_t most_units = 0;
+    TP_EACH (draw, pass->draws)
+        most_units = MAX(most_units, draw->program->uniforms.count);
+    const void **units = tp_alloc(most_units, sizeof(void *));
     TP_EACH (draw, pass->draws) {
-        counts[TP_PROGRAM_CHANGES] += draw->program != program;
-        program = draw->program;
-        TP_EACH (uniform, program->uniforms) {
+        counts[TP_PROGRAM_CHANGES] +=
+            draw == pass->draws.items || draw->program != draw[-1].program;
+        TP_EACH (uniform, draw->program->uniforms) {
             if (uniform->type->base)
                 continue;
-            while (units.count <= (size_t)uniform->unit)
-                TP_PUSH(units, NULL);
             const void *texture = texture_of(tp_draw_uniform(draw, uniform->name));
-            counts[TP_TEXTURE_CHANGES] += texture != units.items[uniform->unit];
-            units.items[uniform->unit] = texture;
+            counts[TP_TEXTURE_CHANGES] += texture != units[uniform->unit];
+            units[uniform->unit] = texture;
         }
     }
-    free(units.items);
+    free(units);
 }
 
 /* Whether no other pass of an ordinary frame comes between the two. */

@@ -3,6 +3,7 @@
 #include "renderer/gpu/limits.h"
 
 #include <string.h>
+#include <sys/param.h>
 
 #include "renderer/gpu/source.h"
 
@@ -49,6 +50,16 @@ static void define_spare(struct tp_draw *draw, const char *name, int count)
             tp_arena_adopt(draw->arena, tp_format("%d", count));
 }
 
+/* A linker goes by each stage's own limit, which may be above the one that GLES 2.0 tells. */
+static int most_varyings(const struct tp_gpu *gpu)
+{
+    if (!gpu->capabilities.gles3)
+        return tp_gl_integer(GL_MAX_VARYING_VECTORS);
+    return MIN(tp_gl_integer(GL_MAX_VERTEX_OUTPUT_COMPONENTS),
+               tp_gl_integer(GL_MAX_FRAGMENT_INPUT_COMPONENTS)) /
+           4;
+}
+
 static bool passes(const struct tp_gpu *gpu, const struct tp_draw *draw, unsigned trials,
                    struct tp_error *error)
 {
@@ -60,8 +71,7 @@ static bool passes(const struct tp_gpu *gpu, const struct tp_draw *draw, unsigne
     tp_draw_define(&tried, "NO_FRAGMENT_HIGHP", trials & NO_HIGHP);
     tp_draw_define(&tried, "NO_DERIVATIVES", trials & NO_DERIVATIVES);
     if (trials & FEW_VARYINGS)
-        define_spare(&tried, "SPARE_VARYINGS",
-                     tp_gl_integer(GL_MAX_VARYING_VECTORS) - gpu->tier->limits.varyings);
+        define_spare(&tried, "SPARE_VARYINGS", most_varyings(gpu) - gpu->tier->limits.varyings);
     if (trials & NO_VERTEX_TEXTURES)
         define_spare(&tried, "SPARE_SAMPLERS", tp_gl_integer(GL_MAX_VERTEX_TEXTURE_IMAGE_UNITS));
     return tp_program_links(gpu, &tried, error);

@@ -28,6 +28,10 @@ struct tp_phone_list {
     size_t count;
 };
 
+#define TP_EACH_PHONE(phone, list)                             \
+    for (const struct tp_phone *const *(phone) = (list).items; \
+         (phone) < (list).items + (list).count; (phone)++)
+
 const struct tp_phone *tp_phone_find(const char *id, struct tp_error *error);
 /* Adds one by its id, unless the list has it. */
 bool tp_phone_list_add(struct tp_phone_list *list, const char *id, struct tp_error *error);

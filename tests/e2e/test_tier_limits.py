@@ -61,6 +61,7 @@ def test_the_first_count_of_varyings_that_low_refuses_fails_on_a_real_linker(dae
     scenes = (front(square(carrying(count))) for count in range(1, 9))
     first = next(scene for scene in scenes
                  if daemon.post(scene, tier="low", dry=True).status != 200)
+    assert daemon.post(first, tier="low", dry=True, device="zink").status == 400
     unlimited = custom(first, limits={"varyings": 0})
     assert "videocore-4" not in compiles(daemon, unlimited, "own", LOW_GPUS)
 
