@@ -44,15 +44,15 @@ static void print_details(const cJSON *item)
 
 static void print_list(const cJSON *list)
 {
-    int *depths = tp_alloc((size_t)cJSON_GetArraySize(list), sizeof(*depths));
+    /* A root comes first, so no load needs a test: GCC 14.2 moved one ahead of its test here. */
+    int *depths = tp_alloc((size_t)cJSON_GetArraySize(list) + 1, sizeof(*depths));
     int count = 0;
     printf("%s\n", list->string);
     const cJSON *item = NULL;
     cJSON_ArrayForEach (item, list) {
-        const cJSON *parent = tp_json_member(item, "parent");
-        bool is_child = cJSON_IsNumber(parent) && parent->valueint >= 0 && parent->valueint < count;
-        int depth = is_child ? depths[parent->valueint] + 1 : 1;
-        depths[count++] = depth;
+        double parent = cJSON_GetNumberValue(tp_json_member(item, "parent"));
+        int depth = depths[parent >= 0 && parent < count ? (int)parent + 1 : 0] + 1;
+        depths[++count] = depth;
         printf("%*s", 2 * depth, "");
         print_text(cJSON_IsString(item) ? item->valuestring : tp_json_text(item, "name"));
         if (cJSON_IsObject(item))
