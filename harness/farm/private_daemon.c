@@ -63,15 +63,15 @@ struct tp_private_daemon *tp_private_daemon_start(double timeout, enum tp_daemon
     int input[2];
     int output[2];
     int log = memfd_create("tidepoold.log", MFD_CLOEXEC);
-    if (log < 0 || pipe2(input, O_CLOEXEC) != 0 || pipe2(output, O_CLOEXEC) != 0) {
+    bool piped = log >= 0 && pipe2(input, O_CLOEXEC) == 0 && pipe2(output, O_CLOEXEC) == 0;
+    FILE *lines = piped ? fdopen(output[0], "r") : NULL;
+    if (!lines) {
         tp_error_set(error, TP_FAULT_UNAVAILABLE, "cannot start tidepoold: %m");
         return NULL;
     }
     struct tp_private_daemon *daemon = TP_NEW(struct tp_private_daemon);
-    *daemon = (struct tp_private_daemon){.lifeline = input[1],
-                                         .output = fdopen(output[0], "r"),
-                                         .log = log,
-                                         .lock = PTHREAD_MUTEX_INITIALIZER};
+    *daemon = (struct tp_private_daemon){
+        .lifeline = input[1], .output = lines, .log = log, .lock = PTHREAD_MUTEX_INITIALIZER};
     bool started = spawn(daemon, input[0], output[1], timeout, use, error);
     close(input[0]);
     close(output[1]);

@@ -162,7 +162,7 @@ struct tp_blame tp_blame_assign(const struct tp_changes *changes, enum tp_golden
 
     struct tp_buffer text = {0};
     const char *reason = doubt(changes, origin, record);
-    if (reason && !blame.differing.count) {
+    if (!blame.differing.count) {
         tp_buffer_printf(&text, "the pass is unknown: %s", reason);
     } else if (reason) {
         tp_buffer_printf(&text, "the pass is unknown, but no earlier than %s: %s",

@@ -189,7 +189,7 @@ def test_culling_and_depth_modes_choose_what_shows(daemon):
 
 
 def test_only_a_depth_prepass_gives_a_blended_surface_depth(daemon):
-    for modes, has_depth in [("", False), ("render_mode depth_prepass_alpha;", True)]:
+    for modes, has_depth in [("", 0), ("render_mode depth_prepass_alpha;", 1)]:
         scene = front(square(material(modes + "void fragment() { ALPHA = UV.x * 2.0; }")))
         assert area(daemon.render(scene, output="normals")) == pytest.approx(has_depth, abs=0.1)
 
