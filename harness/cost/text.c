@@ -123,7 +123,7 @@ static void print_programs(const struct printer *printer, const struct tp_phone 
         tp_columns_add(&columns, "%s%s",
                        known && program->vertices > 0 ? tp_amount_rough(program->work, false).text
                                                       : "-",
-                       tp_program_loops(program) ? "+" : "");
+                       program->work > 0 && tp_program_loops(program) ? "+" : "");
         tp_columns_add(&columns, "%.*s%s", LONGEST_VARIANT, program->variant,
                        strlen(program->variant) > LONGEST_VARIANT ? "..." : "");
     }

@@ -1,6 +1,7 @@
 """The compilers of phone GPUs, which `make setup` installs."""
 import json
 import os
+import select
 import signal
 from pathlib import Path
 
@@ -76,6 +77,18 @@ def test_a_compiler_that_has_gone_and_a_damaged_cache_are_replaced(uncached, tmp
     entry, = (tmp_path / "tidepool/figures").iterdir()
     entry.write_bytes(b"\x00" * 8 + b"\x40" * 8 + entry.read_bytes()[16:])
     assert sheet(uncached, posted(chain(5)), gpu="adreno-630") == first
+
+
+def test_a_compiler_that_hangs_ends_with_its_worker_at_the_deadline(tmp_path):
+    with Daemon(tmp_path, "--workers", 1, "--timeout", 6,
+                env={"XDG_CACHE_HOME": str(tmp_path)}) as hasty:
+        sheet(hasty, posted(chain(1)), gpu="adreno-630", dry=True)
+        child, = compilers_of(hasty)
+        ended = os.pidfd_open(child)
+        os.kill(child, signal.SIGSTOP)
+        assert ask(hasty, posted(chain(2)), gpu="adreno-630", dry=True).status == 504
+        assert select.select([ended], [], [], 30)[0]
+        os.close(ended)
 
 
 def test_work_is_each_programs_cost_times_its_vertices_and_fragments(daemon):
