@@ -71,6 +71,15 @@ static const char *scan_string(const char **cursor)
     return NULL;
 }
 
+static const char *explain_slip(const char *at)
+{
+    if (*at == '\'' || tp_starts_with(at, "\u201c"))
+        return "strings need straight double quotes";
+    if (tp_starts_with(at, "NaN") || tp_starts_with(at, "Infinity"))
+        return "JSON has no NaN or Infinity";
+    return tp_starts_with(at, "\u00a0") ? "this is a no-break space; use a plain one" : NULL;
+}
+
 /* Finds what cJSON would let through, and the slips that it would report without a cause. */
 static bool check_tokens(const char *text, bool allows_extras, struct tp_error *error)
 {
@@ -90,14 +99,8 @@ static bool check_tokens(const char *text, bool allows_extras, struct tp_error *
             cause = next == '}' || next == ']' ? "remove this trailing comma" : NULL;
         } else if (*at == '/' || *at == '#') {
             cause = comment_advice;
-        } else if ((unsigned char)*at <= '9' && *at != '\'') {
-            continue;
-        } else if (*at == '\'' || tp_starts_with(at, "\u201c")) {
-            cause = "strings need straight double quotes";
-        } else if (tp_starts_with(at, "NaN") || tp_starts_with(at, "Infinity")) {
-            cause = "JSON has no NaN or Infinity";
-        } else if (tp_starts_with(at, "\u00a0")) {
-            cause = "this is a no-break space; use a plain one";
+        } else if ((unsigned char)*at > '9' || *at == '\'') {
+            cause = explain_slip(at);
         }
         if (cause)
             return reject_at(error, text, at, cause);

@@ -56,7 +56,10 @@ class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         query = dict(urllib.parse.parse_qsl(urllib.parse.urlsplit(self.path).query))
         scene = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        self.answer(*self.server.profile(scene, query))
+        if self.path.startswith("/v1/profile"):
+            self.answer(*self.server.profile(scene, query))
+        else:
+            self.answer(404, {"code": "not-found", "detail": "it only profiles, as 0.1.0 would"})
 
     def log_message(self, *_):
         pass
