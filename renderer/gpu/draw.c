@@ -122,7 +122,7 @@ int tp_draw_compare_looks(const struct tp_draw *first, const struct tp_draw *sec
     int order = memcmp(first->geometry.key, second->geometry.key, sizeof(struct tp_digest));
     order = order ? order : TP_ORDER(first->geometry.primitive, second->geometry.primitive);
     order = order ? order : memcmp(firsts, seconds, sizeof(firsts));
-    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): at worst, -0 keeps two draws apart */
+    /* NOLINTNEXTLINE(*-memory-comparison,cert-*): at worst, -0 keeps two draws apart */
     order = order ? order : memcmp(&first->state, &second->state, sizeof(first->state));
     const struct tp_input *a = first->inputs;
     const struct tp_input *b = second->inputs;
