@@ -47,7 +47,7 @@ def unseen_shader():
 
 def draw(daemon, source, count=2, **uniforms):
     return daemon.record(yard({"source": source, "uniforms": uniforms}, count, (64, 36)),
-                         tier="low")
+                         tier="low", cold="true")
 
 
 def programs_made(daemon, *arguments, **uniforms):

@@ -59,7 +59,10 @@ def measure(build):
     with (tempfile.TemporaryDirectory() as folder,
           Daemon(folder, "--device", "llvmpipe", build=build) as daemon):
         studio = Studio(Page())
-        studio.visit(f"{daemon.url}/#scene=pond")
+        studio.page.open(f"{daemon.url}/#scene=pond")
+        if build != BUILD:
+            studio.page.run("return import('./web/main.js').then(({app}) => { window.app = app; })")
+        studio.arrive()
         studio.page.click('#tiers [value="mid"]')
         studio.rest()
         orbit(studio)
