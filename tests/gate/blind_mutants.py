@@ -109,7 +109,7 @@ def freeze(rows):
 
 
 def delay(rows):
-    rows[1:-1] *= 1.3
+    rows[:] = rows[-1] * (rows / rows[-1]) ** 0.7
 
 
 def first(items, **wanted):
