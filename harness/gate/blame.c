@@ -162,12 +162,12 @@ struct tp_blame tp_blame_assign(const struct tp_changes *changes, enum tp_golden
 
     struct tp_buffer text = {0};
     const char *reason = doubt(changes, origin, record);
-    if (!blame.differing.count) {
-        tp_buffer_printf(&text, "the pass is unknown: %s", reason);
-    } else if (reason) {
-        tp_buffer_printf(&text, "the pass is unknown, but no earlier than %s: %s",
-                         blame.differing.items[0], reason);
-    } else {
+    if (reason) {
+        tp_buffer_printf(&text, "the pass is unknown");
+        if (blame.differing.count)
+            tp_buffer_printf(&text, ", but no earlier than %s", blame.differing.items[0]);
+        tp_buffer_printf(&text, ": %s", reason);
+    } else if (blame.differing.count) {
         blame.pass = blame.differing.items[0];
         tp_buffer_printf(&text, "first diverges in pass %s", blame.pass);
     }
