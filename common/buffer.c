@@ -1,5 +1,6 @@
 #include "common/buffer.h"
 
+#include <nettle/base64.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -39,6 +40,12 @@ void tp_buffer_printf(struct tp_buffer *buffer, const char *format, ...)
 void tp_buffer_list(struct tp_buffer *buffer, const char *item)
 {
     tp_buffer_printf(buffer, "%s%s", buffer->size ? ", " : "", item);
+}
+
+void tp_buffer_base64(struct tp_buffer *buffer, struct tp_bytes bytes)
+{
+    base64_encode_raw(tp_buffer_extend(buffer, BASE64_ENCODE_RAW_LENGTH(bytes.size)), bytes.size,
+                      bytes.data);
 }
 
 const char *tp_buffer_text(const struct tp_buffer *buffer)

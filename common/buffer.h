@@ -26,6 +26,7 @@ void tp_buffer_append(struct tp_buffer *buffer, const void *data, size_t size);
 void tp_buffer_printf(struct tp_buffer *buffer, const char *format, ...) TP_PRINTF(2);
 /* Appends `item`, after a comma unless it is the first. */
 void tp_buffer_list(struct tp_buffer *buffer, const char *item);
+void tp_buffer_base64(struct tp_buffer *buffer, struct tp_bytes bytes);
 const char *tp_buffer_text(const struct tp_buffer *buffer);
 struct tp_bytes tp_buffer_bytes(const struct tp_buffer *buffer);
 void tp_buffer_finish(struct tp_buffer *buffer);

@@ -61,3 +61,27 @@ void tp_xml_attribute(struct tp_buffer *xml, const char *name, const char *value
     tp_xml_text(xml, value);
     tp_buffer_printf(xml, "\"");
 }
+
+static void open_suite(struct tp_buffer *xml, const char *start,
+                       const struct tp_junit_totals *totals)
+{
+    tp_buffer_printf(xml, "%s", start);
+    tp_xml_attribute(xml, "name", totals->name);
+    tp_buffer_printf(xml, " tests=\"%zu\" failures=\"%d\" errors=\"%d\"", totals->tests,
+                     totals->failures, totals->errors);
+    if (totals->seconds > 0)
+        tp_buffer_printf(xml, " time=\"%.3f\"", totals->seconds);
+    tp_buffer_printf(xml, ">\n");
+}
+
+void tp_junit_open(struct tp_buffer *xml, const struct tp_junit_totals *totals)
+{
+    tp_buffer_printf(xml, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
+    open_suite(xml, "<testsuites", totals);
+    open_suite(xml, "  <testsuite", totals);
+}
+
+void tp_junit_close(struct tp_buffer *xml)
+{
+    tp_buffer_printf(xml, "  </testsuite>\n</testsuites>\n");
+}

@@ -11,3 +11,15 @@ void tp_markdown_code(struct tp_buffer *out, const char *whole, bool in_table);
 /* Escapes for an attribute or for content. What XML can't hold at all becomes "?". */
 void tp_xml_text(struct tp_buffer *xml, const char *text);
 void tp_xml_attribute(struct tp_buffer *xml, const char *name, const char *value);
+
+struct tp_junit_totals {
+    const char *name;
+    size_t tests;
+    int failures;
+    int errors;
+    double seconds; /* or 0 to leave it out */
+};
+
+/* What goes before and after the test cases of a JUnit file. */
+void tp_junit_open(struct tp_buffer *xml, const struct tp_junit_totals *totals);
+void tp_junit_close(struct tp_buffer *xml);

@@ -42,18 +42,13 @@ static void append_case(struct tp_buffer *xml, const struct tp_cost_cell *cell)
 
 void tp_cost_report_junit(const struct tp_cost_report *report, struct tp_buffer *xml)
 {
-    int failures = 0;
-    int errors = 0;
+    struct tp_junit_totals totals = {"tidepool cost", report->cells.count};
     TP_EACH (cell, report->cells) {
-        failures += tp_cost_cell_exit(cell) == TP_EXIT_DIFFERENT;
-        errors += cell->planned->error != NULL;
+        totals.failures += tp_cost_cell_exit(cell) == TP_EXIT_DIFFERENT;
+        totals.errors += cell->planned->error != NULL;
     }
-    char *totals = tp_format("name=\"tidepool cost\" tests=\"%zu\" failures=\"%d\" errors=\"%d\"",
-                             report->cells.count, failures, errors);
-    tp_buffer_printf(xml, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
-    tp_buffer_printf(xml, "<testsuites %s>\n  <testsuite %s>\n", totals, totals);
-    free(totals);
+    tp_junit_open(xml, &totals);
     TP_EACH (cell, report->cells)
         append_case(xml, cell);
-    tp_buffer_printf(xml, "  </testsuite>\n</testsuites>\n");
+    tp_junit_close(xml);
 }

@@ -1,6 +1,5 @@
 #include "harness/doctor/exam.h"
 
-#include <nettle/base64.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -36,10 +35,10 @@ void tp_exam_attach(struct tp_exam *exam, const char *name, const struct tp_imag
     struct tp_buffer file = {0};
     struct tp_error ignored;
     if (tp_png_encode_fast(image, &file, &ignored)) {
-        char *text = tp_alloc(BASE64_ENCODE_RAW_LENGTH(file.size) + 1, 1);
-        base64_encode_raw(text, file.size, (const uint8_t *)file.data);
-        tp_json_add_text(exam->findings->child->prev, name, text);
-        free(text);
+        struct tp_buffer text = {0};
+        tp_buffer_base64(&text, tp_buffer_bytes(&file));
+        tp_json_add_text(exam->findings->child->prev, name, text.data);
+        tp_buffer_finish(&text);
     }
     tp_buffer_finish(&file);
 }

@@ -1,8 +1,6 @@
 /* report.html. The page draws itself from the results; this only gives it them and the images. */
 #include <string.h>
 
-#include <nettle/base64.h>
-
 #include "harness/gate/results_json.h"
 #include "harness/outputs.h"
 #include "harness/page.h"
@@ -55,15 +53,15 @@ static bool add_images(const struct tp_frame_result *frame, const char *folder, 
         const char *name = frame->images[role];
         struct tp_buffer file = {0};
         if (name && read_image(folder, name, &file)) {
-            char *text = tp_alloc(BASE64_ENCODE_RAW_LENGTH(file.size) + 1, 1);
-            base64_encode_raw(text, file.size, (const uint8_t *)file.data);
+            struct tp_buffer text = {0};
+            tp_buffer_base64(&text, tp_buffer_bytes(&file));
             if (*bytes + file.size <= EMBEDDED_BYTES) {
-                cJSON_AddStringToObject(embedded, name, text);
+                cJSON_AddStringToObject(embedded, name, text.data);
                 *bytes += file.size;
             } else if (role != TP_IMAGE_HEAT) {
-                added = write_script(folder, name, text, error);
+                added = write_script(folder, name, text.data, error);
             }
-            free(text);
+            tp_buffer_finish(&text);
         }
         tp_buffer_finish(&file);
     }

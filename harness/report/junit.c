@@ -83,21 +83,16 @@ static void append_case(struct tp_buffer *xml, const struct tp_frame_result *fra
 
 void tp_junit_format(const struct tp_results *results, struct tp_buffer *xml)
 {
-    int failures = 0;
-    int errors = 0;
+    struct tp_junit_totals totals = {"tidepool", results->frames.count,
+                                     .seconds = results->seconds};
     TP_EACH (frame, results->frames) {
         if (frame->status == TP_STATUS_ERROR)
-            errors++;
+            totals.errors++;
         else if (!frame->pass)
-            failures++;
+            totals.failures++;
     }
-    char *totals =
-        tp_format("name=\"tidepool\" tests=\"%zu\" failures=\"%d\" errors=\"%d\" time=\"%.3f\"",
-                  results->frames.count, failures, errors, results->seconds);
-    tp_buffer_printf(xml, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
-    tp_buffer_printf(xml, "<testsuites %s>\n  <testsuite %s>\n", totals, totals);
-    free(totals);
+    tp_junit_open(xml, &totals);
     TP_EACH (frame, results->frames)
         append_case(xml, frame, results->out);
-    tp_buffer_printf(xml, "  </testsuite>\n</testsuites>\n");
+    tp_junit_close(xml);
 }

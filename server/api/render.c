@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include <microhttpd.h>
-#include <nettle/base64.h>
 
 #include "common/host.h"
 #include "common/json.h"
@@ -102,8 +101,7 @@ static void reply_with_record(struct tp_exchange *exchange, const struct outcome
     char *record = cJSON_PrintUnformatted(outcome->record);
     struct tp_buffer body = {0};
     tp_buffer_printf(&body, "%.*s,\"image\":\"", (int)strlen(record) - 1, record);
-    base64_encode_raw(tp_buffer_extend(&body, BASE64_ENCODE_RAW_LENGTH(image.size)), image.size,
-                      image.data);
+    tp_buffer_base64(&body, image);
     tp_buffer_printf(&body, "\"}\n");
     tp_reply_buffer(exchange, MHD_HTTP_OK, "application/json", &body);
     free(record);
