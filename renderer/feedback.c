@@ -5,13 +5,11 @@
 #include <sys/param.h>
 
 #include "common/json.h"
-#include "renderer/graph/checkpoints.h"
+#include "renderer/graph/ring.h"
 #include "renderer/task.h"
 
 enum {
-    MAX_SECONDS = 600,
-    CHECKPOINT_STEPS = 4 * TP_STEPS_A_SECOND,
-    MOST_CHECKPOINTS = 8,
+    MAX_SECONDS = 600
 };
 
 static unsigned reach_of(const struct tp_frame *frame)
@@ -119,41 +117,21 @@ static bool count_done(struct tp_task *task, const struct tp_digest *key, size_t
 
 static size_t count_checkpoints(const struct tp_task *task)
 {
-    size_t bytes = 1;
+    size_t bytes = 0;
     TP_EACH (target, task->frame.targets.feedback)
         bytes += tp_target_bytes(&(*target)->pass->spec.target);
-    bool wanted = !task->measures && !task->query.cold;
-    return wanted && task->renderer->gpu.capabilities.copies_images
-               ? MIN(TP_CHECKPOINT_BYTES / bytes, MOST_CHECKPOINTS)
-               : 0;
-}
-
-/* Checkpoints take turns in a ring of targets. */
-static struct tp_hasher name_checkpoint(const struct tp_pass_spec *spec, size_t ring)
-{
-    struct tp_hasher name = tp_hasher_start("feedback checkpoint");
-    TP_HASH(&name, spec->history.key);
-    TP_HASH(&name, (size_t){spec->history.steps / CHECKPOINT_STEPS % ring});
-    return name;
+    return task->measures || task->query.cold ? 0 : tp_ring_size(&task->renderer->gpu, bytes);
 }
 
 /* Copies the targets, which hold `steps`, to their checkpoints, or else back from those. */
 static bool copy_checkpoint(struct tp_task *task, const struct tp_digest *key, size_t steps,
                             bool restores, struct tp_error *error)
 {
-    struct tp_gpu *gpu = &task->renderer->gpu;
     size_t ring = count_checkpoints(task);
     for (size_t i = 0; ring && i < task->frame.targets.feedback.count; i++) {
         struct tp_pass_spec spec = after(task->frame.targets.feedback.items[i], key, steps);
-        struct tp_target *live = tp_history_target(gpu, &spec, error);
-        struct tp_target *copy =
-            live ? tp_target_find(gpu, spec.target, name_checkpoint(&spec, ring), error) : NULL;
-        if (!copy)
+        if (!tp_ring_copy(&task->renderer->gpu, &spec, ring, restores, error))
             return false;
-        struct tp_target *to = restores ? live : copy;
-        tp_target_copy(to, restores ? copy : live);
-        to->contents = spec.history.key;
-        to->steps = steps;
     }
     return true;
 }
@@ -163,14 +141,12 @@ static bool restore(struct tp_task *task, const struct tp_digest *key, size_t go
                     struct tp_error *error)
 {
     size_t ring = count_checkpoints(task);
-    for (size_t steps = goal - goal % CHECKPOINT_STEPS; ring && steps > *done;
-         steps -= CHECKPOINT_STEPS) {
+    for (size_t steps = goal - goal % TP_RING_STEPS; ring && steps > *done;
+         steps -= TP_RING_STEPS) {
         bool whole = true;
         TP_EACH (target, task->frame.targets.feedback) {
             struct tp_pass_spec spec = after(*target, key, steps);
-            const struct tp_target *copy =
-                tp_target_peek(&task->renderer->gpu, spec.target, name_checkpoint(&spec, ring));
-            whole &= copy && copy->steps == steps;
+            whole &= tp_ring_holds(&task->renderer->gpu, &spec, ring);
         }
         if (whole)
             return copy_checkpoint(task, key, *done = steps, true, error);
@@ -214,7 +190,7 @@ static bool take_steps(struct tp_task *task, const struct tp_digest *key, unsign
         task->run = (struct tp_run){clock, task->measures ? TP_REUSE_STILL : TP_REUSE_ALL};
         taken = taken && tp_task_run(task, error);
         add_costs(task);
-        if (taken && (done + 1) % CHECKPOINT_STEPS == 0)
+        if (taken && (done + 1) % TP_RING_STEPS == 0)
             taken = copy_checkpoint(task, key, done + 1, false, error);
     }
     /* A reply must not tell how many steps were taken for it. */
