@@ -31,6 +31,7 @@
 #define TP_OPTIONAL_FUNCTIONS(X) \
     X(BlitFramebuffer) X(RenderbufferStorageMultisample) X(TexStorage2DMultisample) \
     X(DrawElementsInstanced) X(VertexAttribDivisor) X(InvalidateFramebuffer) X(DiscardFramebufferEXT) \
+    X(BindAttribLocation) X(GetProgramResourceIndex) X(GetProgramResourceiv) \
     X(Uniform1uiv) X(Uniform2uiv) X(Uniform3uiv) X(Uniform4uiv)
 
 /* Those of extensions, which are core in desktop GL under the plain name. */

@@ -55,8 +55,11 @@ static void probe(struct tp_capabilities *can, const struct tp_device *device)
     if (timers && device->honest_timers)
         tp_gl.GetQueryiv(GL_TIME_ELAPSED_EXT, GL_QUERY_COUNTER_BITS_EXT, &can->timer_bits);
     can->max_samples = can->gles3 ? tp_gl_integer(GL_MAX_SAMPLES) : 0;
-    can->resolves_by_shader = strcmp(device->id, "llvmpipe") == 0 && can->max_samples == 4 &&
-                              !device->desktop_gl && tp_gl_integer(GL_MINOR_VERSION) >= 1;
+    bool llvmpipe_es31 = strcmp(device->id, "llvmpipe") == 0 && can->gles3 && !device->desktop_gl &&
+                         tp_gl_integer(GL_MINOR_VERSION) >= 1;
+    can->resolves_by_shader = llvmpipe_es31 && can->max_samples == 4;
+    can->relays_uniforms =
+        llvmpipe_es31 && strstr((const char *)tp_gl.GetString(GL_VERSION), "Mesa 22.");
     int renderbuffer_size = tp_gl_integer(GL_MAX_RENDERBUFFER_SIZE);
     can->max_size = tp_gl_integer(GL_MAX_TEXTURE_SIZE);
     if (renderbuffer_size < can->max_size)

@@ -19,13 +19,20 @@ static void set_sampler(struct tp_gpu *gpu, const struct tp_input *input, int un
         tp_gl.BindTexture(GL_TEXTURE_2D, 0);
 }
 
+static void write_value(const struct tp_variable *uniform, const void *values)
+{
+    tp_gl_uniform(uniform->location, uniform->type, uniform->length, values);
+    if (uniform->relay_location >= 0)
+        tp_gl_uniform(uniform->relay_location, uniform->type, uniform->length, values);
+}
+
 static void set_value(const struct tp_variable *uniform, const struct tp_input *input)
 {
     const struct tp_variable_type *type = uniform->type;
     size_t wanted = (size_t)uniform->length * (size_t)type->rows * (size_t)type->columns;
     size_t given = input && input->kind == TP_INPUT_FLOATS ? MIN(input->count, wanted) : 0;
     if (input && given == wanted && type->base == GL_FLOAT) {
-        tp_gl_uniform(uniform->location, type, uniform->length, input->floats);
+        write_value(uniform, input->floats);
         return;
     }
     union {
@@ -38,7 +45,7 @@ static void set_value(const struct tp_variable *uniform, const struct tp_input *
         else
             values[i].whole = (GLint)llrintf(input->floats[i]);
     }
-    tp_gl_uniform(uniform->location, type, uniform->length, values);
+    write_value(uniform, values);
     free(values);
 }
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "renderer/gpu/relay.h"
 #include "renderer/gpu/source.h"
 
 enum {
@@ -12,28 +13,26 @@ enum {
 };
 
 static bool compile(const struct tp_gpu *gpu, const struct tp_draw *draw, bool vertex,
-                    struct tp_program *program, struct tp_error *error)
+                    struct tp_program *program, struct tp_source *source, struct tp_error *error)
 {
-    struct tp_source source = {0};
     GLint compiled = false;
-    if (tp_source_assemble(&source, gpu, draw, vertex, error)) {
+    if (tp_source_assemble(source, gpu, draw, vertex, error)) {
         GLuint shader = tp_gl.CreateShader(vertex ? GL_VERTEX_SHADER : GL_FRAGMENT_SHADER);
-        const char *text = tp_buffer_text(&source.text);
+        const char *text = tp_buffer_text(&source->text);
         tp_gl.ShaderSource(shader, 1, &text, NULL);
         tp_gl.CompileShader(shader);
         tp_gl.GetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
         if (!compiled) {
             char log[LOG_BYTES] = "";
             tp_gl.GetShaderInfoLog(shader, sizeof(log), NULL, log);
-            tp_source_reject(&source, log, error);
+            tp_source_reject(source, log, error);
         }
         tp_gl.AttachShader(program->name, shader);
         tp_gl.DeleteShader(shader);
-        tp_shader_mask_merge(&program->files, &source.used);
-        TP_EACH (line, source.lines)
+        tp_shader_mask_merge(&program->files, &source->used);
+        TP_EACH (line, source->lines)
             program->built_in &= !line->is_users;
     }
-    tp_source_finish(&source);
     return compiled;
 }
 
@@ -55,10 +54,9 @@ static bool list_variables(GLuint program, bool uniforms, struct tp_variables *v
                            struct tp_error *error)
 {
     GLint count = 0;
-    int units = 0;
     tp_gl.GetProgramiv(program, uniforms ? GL_ACTIVE_UNIFORMS : GL_ACTIVE_ATTRIBUTES, &count);
     for (GLuint i = 0; i < (GLuint)count; i++) {
-        struct tp_variable variable = {0};
+        struct tp_variable variable = {.relay_location = -1};
         char name[LONGEST_NAME];
         GLenum type = 0;
         (uniforms ? tp_gl.GetActiveUniform : tp_gl.GetActiveAttrib)(program, i, sizeof(name), NULL,
@@ -68,6 +66,7 @@ static bool list_variables(GLuint program, bool uniforms, struct tp_variables *v
         variable.location =
             (uniforms ? tp_gl.GetUniformLocation : tp_gl.GetAttribLocation)(program, name);
         variable.type = tp_gl_variable_type(type);
+        variable.is_array = strchr(name, '[');
         name[strcspn(name, "[")] = '\0';
         if (!variable.type || variable.location < 0 ||
             (!variable.type->base && variable.length > 1))
@@ -75,15 +74,22 @@ static bool list_variables(GLuint program, bool uniforms, struct tp_variables *v
                              "tidepool cannot fill the uniform %s: it fills numbers, vectors, "
                              "square matrices and single sampler2Ds, outside any block",
                              name);
-        if (!variable.type->base) {
-            variable.unit = units++;
-            tp_gl.UseProgram(program);
-            tp_gl.Uniform1iv(variable.location, 1, &variable.unit);
-        }
         variable.name = tp_format("%s", name);
         TP_PUSH(*variables, variable);
     }
     return true;
+}
+
+static void assign_units(struct tp_program *program)
+{
+    int units = 0;
+    tp_gl.UseProgram(program->name);
+    TP_EACH (uniform, program->uniforms) {
+        if (!uniform->type->base) {
+            uniform->unit = units++;
+            tp_gl.Uniform1iv(uniform->location, 1, &uniform->unit);
+        }
+    }
 }
 
 static void finish_variables(struct tp_variables *variables)
@@ -153,16 +159,36 @@ const char *tp_draw_title(const struct tp_draw *draw)
 }
 
 static bool build(const struct tp_gpu *gpu, const struct tp_draw *draw, struct tp_program *program,
-                  struct tp_error *error)
+                  struct tp_source stages[2], struct tp_error *error)
 {
-    return compile(gpu, draw, true, program, error) && compile(gpu, draw, false, program, error) &&
+    return compile(gpu, draw, true, program, &stages[0], error) &&
+           compile(gpu, draw, false, program, &stages[1], error) &&
            link_program(program->name, error);
+}
+
+static bool make_ready(const struct tp_gpu *gpu, const struct tp_draw *draw,
+                       struct tp_program *program, struct tp_error *error)
+{
+    struct tp_source stages[2] = {0};
+    bool ready = build(gpu, draw, program, stages, error) &&
+                 list_variables(program->name, true, &program->uniforms, error) &&
+                 list_variables(program->name, false, &program->attributes, error);
+    if (ready && gpu->capabilities.relays_uniforms)
+        tp_program_relay(program, (const char *[]){stages[0].text.data, stages[1].text.data});
+    if (ready)
+        assign_units(program);
+    tp_source_finish(&stages[0]);
+    tp_source_finish(&stages[1]);
+    return ready;
 }
 
 bool tp_program_links(const struct tp_gpu *gpu, const struct tp_draw *draw, struct tp_error *error)
 {
     struct tp_program program = {tp_gl.CreateProgram()};
-    bool links = build(gpu, draw, &program, error);
+    struct tp_source stages[2] = {0};
+    bool links = build(gpu, draw, &program, stages, error);
+    tp_source_finish(&stages[0]);
+    tp_source_finish(&stages[1]);
     tp_gl.DeleteProgram(program.name);
     return links;
 }
@@ -189,9 +215,7 @@ bool tp_program_find(struct tp_gpu *gpu, struct tp_draw *draw, struct tp_error *
     gpu->tally.programs++;
     struct tp_program *program = TP_NEW(struct tp_program);
     *program = (struct tp_program){tp_gl.CreateProgram(), key, .built_in = true};
-    if (!build(gpu, draw, program, error) ||
-        !list_variables(program->name, true, &program->uniforms, error) ||
-        !list_variables(program->name, false, &program->attributes, error)) {
+    if (!make_ready(gpu, draw, program, error)) {
         blame(gpu, draw, error);
         destroy_program(program);
         return false;

@@ -7,7 +7,9 @@
 struct tp_variable {
     char *name;
     GLint location;
+    GLint relay_location; /* see relay.h; either may be -1, for none */
     GLint length;
+    bool is_array;
     const struct tp_variable_type *type;
     int unit;                     /* of a sampler */
     const struct tp_input *holds; /* since the last draw */
