@@ -32,8 +32,12 @@ static void filter_row(const struct tp_image *image, int y, uint8_t *restrict in
         into[i] = (uint8_t)(row[i] - above[i]);
 }
 
-static bool drain(struct isal_zstream *stream, struct tp_buffer *file)
+static bool drain(struct isal_zstream *stream, uint8_t *bytes, size_t size, uint16_t flush,
+                  struct tp_buffer *file)
 {
+    stream->next_in = bytes;
+    stream->avail_in = (uint32_t)size;
+    stream->flush = flush;
     do {
         stream->next_out = (uint8_t *)tp_buffer_extend(file, OUTPUT_CHUNK);
         stream->avail_out = OUTPUT_CHUNK;
@@ -70,13 +74,16 @@ static void deflate_strip(void *strips, int index)
         int rows = MIN(BAND_ROWS, end - top);
         for (int row = 0; row < rows; row++)
             filter_row(image, top + row, band + (size_t)row * stride);
-        stream->next_in = band;
-        stream->avail_in = (uint32_t)((size_t)rows * stride);
+        size_t size = (size_t)rows * stride;
+        strip->checksum = isal_adler32(strip->checksum, band, size);
+        strip->raw_size += size;
+        /* If a stream starts with a long input, ISA-L's output now and then depends on the address
+         * of its state. A first pixel on its own gives equal frames equal files. */
+        size_t lead = stream->total_in ? 0 : 1 + 4;
+        strip->deflated = !lead || drain(stream, band, lead, SYNC_FLUSH, &strip->blocks);
         stream->end_of_stream = top + rows == image->height;
-        stream->flush = top + rows == end && !stream->end_of_stream ? SYNC_FLUSH : NO_FLUSH;
-        strip->checksum = isal_adler32(strip->checksum, band, stream->avail_in);
-        strip->raw_size += stream->avail_in;
-        strip->deflated = drain(stream, &strip->blocks);
+        uint16_t flush = top + rows == end && !stream->end_of_stream ? SYNC_FLUSH : NO_FLUSH;
+        strip->deflated &= drain(stream, band + lead, size - lead, flush, &strip->blocks);
     }
     free(stream->level_buf);
     free(stream);

@@ -37,6 +37,37 @@ static void both_png_encoders_keep_every_sample(void **state)
     }
 }
 
+/* The encoder's state gets a new address each time, past a block that is never touched. */
+static void equal_pictures_give_equal_files(void **state)
+{
+    enum {
+        TRIES = 16000,
+        BLOCK = 1 << 16
+    };
+    struct tp_image image;
+    struct tp_error error;
+    tp_image_init(&image, 64, 48);
+    struct tp_image bits = noise(image.width, image.height, true);
+    for (size_t i = 64; i < tp_image_bytes(&image); i++)
+        image.pixels[i] = bits.pixels[i] & 3;
+    struct tp_buffer first = {0};
+    assert_true(tp_png_encode_fast(&image, &first, &error));
+    void **blocks = tp_alloc(TRIES, sizeof(*blocks));
+    for (size_t i = 0; i < TRIES; i++) {
+        blocks[i] = malloc(BLOCK);
+        struct tp_buffer file = {0};
+        assert_true(tp_png_encode_fast(&image, &file, &error));
+        assert_true(tp_bytes_equal(tp_buffer_bytes(&file), tp_buffer_bytes(&first)));
+        tp_buffer_finish(&file);
+    }
+    for (size_t i = 0; i < TRIES; i++)
+        free(blocks[i]);
+    free(blocks);
+    tp_buffer_finish(&first);
+    tp_image_finish(&bits);
+    tp_image_finish(&image);
+}
+
 static void a_jpeg_keeps_a_flat_colour_and_drops_alpha(void **state)
 {
     static const uint8_t color[4] = {200, 100, 30, 7};
@@ -107,6 +138,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(both_png_encoders_keep_every_sample),
+        cmocka_unit_test(equal_pictures_give_equal_files),
         cmocka_unit_test(a_jpeg_keeps_a_flat_colour_and_drops_alpha),
         cmocka_unit_test(a_file_that_is_cut_short_is_refused),
         cmocka_unit_test(a_size_past_the_limits_is_refused_before_allocation),
