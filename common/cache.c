@@ -6,12 +6,17 @@
 enum {
     BUCKETS = 1 << 12,
     ENTRY_OVERHEAD = 4096, /* so that the budget also bounds the number of tiny items */
+    /* Programs and tables take far longer to make, for their size, than targets do. So items under
+     * this part of the budget give way to the rest only while they hold more than their share. */
+    SMALL_PART = 64,
+    SMALL_SHARE = 4,
 };
 
 struct entry {
     struct tp_digest key;
     struct tp_cache_item item;
     struct tp_cache *owner;
+    struct shelf *shelf;
     uint64_t last_use;
     LIST_ENTRY(entry) in_bucket;
     TAILQ_ENTRY(entry) by_age;
@@ -19,12 +24,18 @@ struct entry {
 
 LIST_HEAD(bucket, entry);
 
+/* The items of one class of size. */
+struct shelf {
+    TAILQ_HEAD(, entry) oldest_first;
+    size_t bytes;
+};
+
 struct tp_cache {
     struct bucket buckets[BUCKETS];
     struct tp_cache_stats stats;
     struct tp_cache *whole; /* whose members below count for all that lie within it */
-    TAILQ_HEAD(, entry) oldest_first;
-    size_t bytes;
+    struct shelf small;
+    struct shelf large;
     size_t budget;
     uint64_t trims;
 };
@@ -37,7 +48,8 @@ static struct bucket *bucket_for(struct tp_cache *cache, const struct tp_digest 
 struct tp_cache *tp_cache_create(size_t budget_bytes)
 {
     struct tp_cache *cache = TP_NEW(struct tp_cache);
-    TAILQ_INIT(&cache->oldest_first);
+    TAILQ_INIT(&cache->small.oldest_first);
+    TAILQ_INIT(&cache->large.oldest_first);
     cache->whole = cache;
     cache->budget = budget_bytes;
     return cache;
@@ -50,28 +62,33 @@ struct tp_cache *tp_cache_create_within(struct tp_cache *other)
     return cache;
 }
 
-static void evict(struct entry *entry)
+static void evict(struct shelf *shelf, struct entry *entry)
 {
     struct tp_cache *cache = entry->owner;
     LIST_REMOVE(entry, in_bucket);
-    TAILQ_REMOVE(&cache->whole->oldest_first, entry, by_age);
-    cache->whole->bytes -= entry->item.bytes + ENTRY_OVERHEAD;
+    TAILQ_REMOVE(&shelf->oldest_first, entry, by_age);
+    shelf->bytes -= entry->item.bytes + ENTRY_OVERHEAD;
     cache->stats.bytes -= entry->item.bytes + ENTRY_OVERHEAD;
     cache->stats.items--;
     entry->item.destroy(entry->item.value);
     free(entry);
 }
 
+static void evict_own(const struct tp_cache *cache, struct shelf *shelf)
+{
+    for (struct entry *entry = TAILQ_FIRST(&shelf->oldest_first), *next; entry; entry = next) {
+        next = TAILQ_NEXT(entry, by_age);
+        if (entry->owner == cache)
+            evict(shelf, entry);
+    }
+}
+
 void tp_cache_destroy(struct tp_cache *cache)
 {
     if (!cache)
         return;
-    for (struct entry *entry = TAILQ_FIRST(&cache->whole->oldest_first), *next; entry;
-         entry = next) {
-        next = TAILQ_NEXT(entry, by_age);
-        if (entry->owner == cache)
-            evict(entry);
-    }
+    evict_own(cache, &cache->whole->large);
+    evict_own(cache, &cache->whole->small);
     free(cache);
 }
 
@@ -84,19 +101,22 @@ void *tp_cache_find(struct tp_cache *cache, const struct tp_digest *key)
     if (!entry)
         return NULL;
     entry->last_use = cache->whole->trims;
-    TAILQ_REMOVE(&cache->whole->oldest_first, entry, by_age);
-    TAILQ_INSERT_TAIL(&cache->whole->oldest_first, entry, by_age);
+    TAILQ_REMOVE(&entry->shelf->oldest_first, entry, by_age);
+    TAILQ_INSERT_TAIL(&entry->shelf->oldest_first, entry, by_age);
     return entry->item.value;
 }
 
 void *tp_cache_add(struct tp_cache *cache, const struct tp_digest *key, struct tp_cache_item item)
 {
     struct entry *entry = TP_NEW(struct entry);
-    *entry = (struct entry){*key, item, cache, .last_use = cache->whole->trims};
+    struct tp_cache *whole = cache->whole;
+    bool is_small = item.bytes < whole->budget / SMALL_PART;
+    *entry =
+        (struct entry){*key, item, cache, is_small ? &whole->small : &whole->large, whole->trims};
     struct bucket *bucket = bucket_for(cache, key);
     LIST_INSERT_HEAD(bucket, entry, in_bucket);
-    TAILQ_INSERT_TAIL(&cache->whole->oldest_first, entry, by_age);
-    cache->whole->bytes += item.bytes + ENTRY_OVERHEAD;
+    TAILQ_INSERT_TAIL(&entry->shelf->oldest_first, entry, by_age);
+    entry->shelf->bytes += item.bytes + ENTRY_OVERHEAD;
     cache->stats.bytes += item.bytes + ENTRY_OVERHEAD;
     cache->stats.items++;
     return item.value;
@@ -107,13 +127,24 @@ struct tp_cache_stats tp_cache_stats(const struct tp_cache *cache)
     return cache->stats;
 }
 
+/* Until the whole is within its budget, or the shelf within `floor`. */
+static void trim_shelf(const struct tp_cache *whole, struct shelf *shelf, size_t floor)
+{
+    for (struct entry *entry = TAILQ_FIRST(&shelf->oldest_first), *next;
+         /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it cannot see a removal move the head */
+         entry && entry->last_use < whole->trims && shelf->bytes > floor &&
+         whole->small.bytes + whole->large.bytes > whole->budget;
+         entry = next) {
+        next = TAILQ_NEXT(entry, by_age);
+        evict(shelf, entry);
+    }
+}
+
 void tp_cache_trim(struct tp_cache *cache)
 {
     struct tp_cache *whole = cache->whole;
-    for (struct entry *entry = TAILQ_FIRST(&whole->oldest_first), *next;
-         entry && whole->bytes > whole->budget && entry->last_use < whole->trims; entry = next) {
-        next = TAILQ_NEXT(entry, by_age);
-        evict(entry);
-    }
+    trim_shelf(whole, &whole->small, whole->budget / SMALL_SHARE);
+    trim_shelf(whole, &whole->large, 0);
+    trim_shelf(whole, &whole->small, 0);
     whole->trims++;
 }
