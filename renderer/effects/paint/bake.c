@@ -1,5 +1,8 @@
 #include "renderer/effects/paint/bake.h"
 
+#include <string.h>
+
+#include "common/vectorized.h"
 #include "renderer/effects/paint/raster.h"
 
 /* How a texel came by its surface. Each ring of padding takes the next number. */
@@ -12,38 +15,33 @@ enum source {
 /* Normals lean less than this from their chart's, so zero bytes are no normal at all. */
 static const float GREATEST_LEAN = 0.99F;
 
-struct texel {
-    float height;
-    vec2s lean;  /* the normal, across and along the chart */
-    vec2s slope; /* metres of height for each texel */
-    int source;
-    uint32_t face;
+/* A face as it lies on the map. */
+struct flat_face {
+    vec2s corners[3];
+    float height;   /* at the first corner */
+    vec2s slope;    /* metres of height for each texel */
+    vec2s leans[3]; /* the normals, across and along the chart */
+    uint32_t index;
 };
 
+/* It first gives each texel a face, and then works out the surface for runs of one face. */
 struct baker {
     struct tp_bed *bed;
     const struct tp_paint_atlas *atlas;
     const struct tp_charts *charts;
     const struct tp_island *island;
     struct tp_texels area; /* of the island */
-    struct texel *texels;  /* of that area */
+    TP_ARRAY(struct flat_face) faces;
+    /* For that area, and an empty texel all round it. */
+    int stride;
+    uint8_t *sources;
+    uint32_t *owners; /* in `faces` */
+    uint8_t (*surface)[4];
 };
 
-/* A face as it lies on the map. */
-struct flat_face {
-    vec2s corners[3];
-    float height; /* at the first corner */
-    vec2s slope;
-    vec2s leans[3];
-    uint32_t index;
-};
-
-static struct texel *texel_at(const struct baker *baker, int x, int y)
+static int place_of(const struct baker *baker, int x, int y)
 {
-    const int *min = baker->area.min;
-    const int *max = baker->area.max;
-    bool inside = x >= min[0] && y >= min[1] && x < max[0] && y < max[1];
-    return inside ? &baker->texels[(y - min[1]) * (max[0] - min[0]) + x - min[0]] : NULL;
+    return (y - baker->area.min[1] + 1) * baker->stride + x - baker->area.min[0] + 1;
 }
 
 static struct flat_face flatten(const struct baker *baker, uint32_t index)
@@ -64,28 +62,19 @@ static struct flat_face flatten(const struct baker *baker, uint32_t index)
     return flat;
 }
 
-static void plot(const struct baker *baker, const struct flat_face *face, int x, int y, int source)
+static void graze(const struct baker *baker, uint32_t owner, int x, int y)
 {
-    struct texel *texel = texel_at(baker, x, y);
-    if (!texel || (texel->source && source != INSIDE))
+    const struct tp_texels *area = &baker->area;
+    if (x < area->min[0] || y < area->min[1] || x >= area->max[0] || y >= area->max[1])
         return;
-    vec2s center = tp_vec2((float)x + 0.5F, (float)y + 0.5F);
-    vec2s lean = {0};
-    float total = 0;
-    for (int i = 0; i < 3; i++) {
-        float weight = glms_vec2_cross(glms_vec2_sub(face->corners[(i + 1) % 3], center),
-                                       glms_vec2_sub(face->corners[(i + 2) % 3], center));
-        weight = glm_max(weight, FLT_EPSILON);
-        lean = glms_vec2_add(lean, glms_vec2_scale(face->leans[i], weight));
-        total += weight;
-    }
-    float climb = glms_vec2_dot(face->slope, glms_vec2_sub(center, face->corners[0]));
-    *texel = (struct texel){face->height + climb, glms_vec2_divs(lean, total), face->slope, source,
-                            face->index};
+    int place = place_of(baker, x, y);
+    if (baker->sources[place])
+        return;
+    baker->sources[place] = GRAZED;
+    baker->owners[place] = owner;
 }
 
-static void trace_edge(const struct baker *baker, const struct flat_face *face, vec2s from,
-                       vec2s to)
+static void trace_edge(const struct baker *baker, uint32_t owner, vec2s from, vec2s to)
 {
     int steps = 1 + (int)(2 * glms_vec2_distance(from, to));
     float enter = 0;
@@ -101,21 +90,31 @@ static void trace_edge(const struct baker *baker, const struct flat_face *face, 
     }
     for (int step = (int)(enter * (float)steps); (float)step < leave * (float)steps; step++) {
         vec2s point = glms_vec2_lerp(from, to, (float)step / (float)steps);
-        plot(baker, face, (int)point.x, (int)point.y, GRAZED);
+        graze(baker, owner, (int)point.x, (int)point.y);
     }
 }
 
 /* Edges are traced too, or a face thinner than a texel would have none. */
-static void draw_face(const struct baker *baker, const struct flat_face *face)
+static const struct flat_face *draw_face(struct baker *baker, uint32_t index)
 {
+    uint32_t owner = (uint32_t)baker->faces.count;
+    TP_PUSH(baker->faces, flatten(baker, index));
+    const struct flat_face *face = &baker->faces.items[owner];
     const struct tp_texels *area = &baker->area;
     struct tp_raster row = tp_raster_start(face->corners);
     for (row.y = MAX(row.y, area->min[1] - 1); tp_raster_next(&row) && row.y < area->max[1];) {
-        for (int x = MAX(row.start, area->min[0]); x < MIN(row.end, area->max[0]); x++)
-            plot(baker, face, x, row.y, INSIDE);
+        int start = MAX(row.start, area->min[0]);
+        int count = MIN(row.end, area->max[0]) - start;
+        if (count <= 0)
+            continue;
+        memset(baker->sources + place_of(baker, start, row.y), INSIDE, (size_t)count);
+        uint32_t *owners = baker->owners + place_of(baker, start, row.y);
+        for (int i = 0; i < count; i++)
+            owners[i] = owner;
     }
     for (int i = 0; i < 3; i++)
-        trace_edge(baker, face, face->corners[i], face->corners[(i + 1) % 3]);
+        trace_edge(baker, owner, face->corners[i], face->corners[(i + 1) % 3]);
+    return face;
 }
 
 /* Divides a face's share of the body among its texels. */
@@ -134,66 +133,129 @@ static void share_out(const struct baker *baker, const struct flat_face *face, f
     }
 }
 
-/* Gives an empty texel the surface of a neighbour, continued in its plane. */
-static void pad_texel(const struct baker *baker, int x, int y, int ring)
+/* The face's share of a point, by the edge that lies across from its corner. */
+TP_LANEWISE float weigh(vec2s first, vec2s second, float x, float y)
 {
-    static const int steps[][2] = {{1, 0}, {-1, 0}, {0, 1},  {0, -1},
-                                   {1, 1}, {1, -1}, {-1, 1}, {-1, -1}};
-    struct texel *texel = texel_at(baker, x, y);
-    for (size_t i = 0; i < TP_COUNT(steps) && !texel->source; i++) {
-        const struct texel *other = texel_at(baker, x + steps[i][0], y + steps[i][1]);
-        if (other && other->source && other->source < ring) {
-            *texel = *other;
-            texel->height -=
-                glms_vec2_dot(other->slope, tp_vec2((float)steps[i][0], (float)steps[i][1]));
-            texel->source = ring;
-        }
+    return glm_max((first.x - x) * (second.y - y) - (first.y - y) * (second.x - x), FLT_EPSILON);
+}
+
+TP_LANEWISE uint8_t lean_to_byte(float lean)
+{
+    return (uint8_t)(128.5F + 127 * glm_clamp(lean, -GREATEST_LEAN, GREATEST_LEAN));
+}
+
+TP_VECTORIZED static void store_run(const struct flat_face *given, float rise, int start, int row,
+                                    int count, uint8_t *bytes)
+{
+    const struct flat_face face = *given;
+    const vec2s *corners = face.corners;
+    const vec2s *leans = face.leans;
+    float y = (float)row + 0.5F;
+    for (int i = 0; i < count; i++, bytes += 4) {
+        float x = (float)(start + i) + 0.5F;
+        float a = weigh(corners[1], corners[2], x, y);
+        float b = weigh(corners[2], corners[0], x, y);
+        float c = weigh(corners[0], corners[1], x, y);
+        float climb = face.slope.x * (x - corners[0].x) + face.slope.y * (y - corners[0].y);
+        int height = (int)(glm_clamp_zo((face.height + climb) / rise) * UINT16_MAX + 0.5F);
+        bytes[0] = (uint8_t)(height >> 8);
+        bytes[1] = (uint8_t)height;
+        bytes[2] = lean_to_byte((leans[0].x * a + leans[1].x * b + leans[2].x * c) / (a + b + c));
+        bytes[3] = lean_to_byte((leans[0].y * a + leans[1].y * b + leans[2].y * c) / (a + b + c));
     }
 }
 
-static void store_texel(const struct baker *baker, int x, int y, const int shift[2])
+static void store_row(const struct baker *baker, int y)
 {
-    const struct texel *texel = texel_at(baker, x, y);
-    if (!texel->source)
+    int left = baker->area.min[0];
+    int width = baker->area.max[0] - left;
+    int first = place_of(baker, left, y);
+    const uint8_t *sources = baker->sources + first;
+    const uint32_t *owners = baker->owners + first;
+    for (int start = 0, end = 1; start < width; start = end++) {
+        if (!sources[start])
+            continue;
+        while (end < width && sources[end] && owners[end] == owners[start])
+            end++;
+        store_run(&baker->faces.items[owners[start]], baker->island->rise, left + start, y,
+                  end - start, baker->surface[first + start]);
+    }
+}
+
+/* Gives an empty texel the surface of a neighbour from an earlier ring, continued in its plane. */
+static void pad_texel(const struct baker *baker, int x, int y, uint8_t ring)
+{
+    int down = baker->stride;
+    const int steps[] = {1, -1, down, -down, 1 + down, 1 - down, down - 1, -1 - down};
+    int place = place_of(baker, x, y);
+    for (size_t i = 0; i < TP_COUNT(steps); i++) {
+        int other = place + steps[i];
+        if (!baker->sources[other] || baker->sources[other] >= ring)
+            continue;
+        baker->sources[place] = ring;
+        baker->owners[place] = baker->owners[other];
+        uint8_t *bytes = baker->surface[place];
+        store_run(&baker->faces.items[baker->owners[place]], baker->island->rise, x, y, 1, bytes);
+        memcpy(bytes + 2, baker->surface[other] + 2, 2);
         return;
+    }
+}
+
+static void pad_row(const struct baker *baker, int y, uint8_t ring)
+{
+    const uint8_t *row = baker->sources + place_of(baker, baker->area.min[0], y);
+    const uint8_t *above = row - baker->stride;
+    const uint8_t *below = row + baker->stride;
+    int width = baker->area.max[0] - baker->area.min[0];
+    for (int x = 0; x < width; x++) {
+        if (!row[x] && (above[x - 1] | above[x] | above[x + 1] | row[x - 1] | row[x + 1] |
+                        below[x - 1] | below[x] | below[x + 1]))
+            pad_texel(baker, baker->area.min[0] + x, y, ring);
+    }
+}
+
+static void copy_row(const struct baker *baker, const struct tp_window *window, int y)
+{
     struct tp_bed *bed = baker->bed;
-    if (bed->faces)
-        bed->faces[(y + shift[1]) * bed->surface.image.width + x + shift[0]] = texel->face;
-    uint8_t *bytes = tp_image_at(&bed->surface.image, x + shift[0], y + shift[1]);
-    unsigned height =
-        (unsigned)(glm_clamp_zo(texel->height / baker->island->rise) * UINT16_MAX + 0.5F);
-    bytes[0] = (uint8_t)(height >> 8);
-    bytes[1] = (uint8_t)height;
-    for (int i = 0; i < 2; i++) {
-        float lean = glm_clamp(texel->lean.raw[i], -GREATEST_LEAN, GREATEST_LEAN);
-        bytes[2 + i] = (uint8_t)(128.5F + 127 * lean);
+    int left = window->texels.min[0];
+    int width = window->texels.max[0] - left;
+    int from = place_of(baker, left, y);
+    int to = (y + window->shift[1]) * bed->surface.image.width + left + window->shift[0];
+    memcpy(bed->surface.image.pixels + 4 * (size_t)to, baker->surface + from, 4 * (size_t)width);
+    for (int x = 0; bed->faces && x < width; x++) {
+        if (baker->sources[from + x])
+            bed->faces[to + x] = baker->faces.items[baker->owners[from + x]].index;
     }
 }
 
 static void start_area(struct baker *baker, struct tp_texels area)
 {
     baker->area = area;
-    baker->texels =
-        tp_alloc((size_t)(area.max[0] - area.min[0]) * (size_t)(area.max[1] - area.min[1]),
-                 sizeof(*baker->texels));
+    baker->stride = area.max[0] - area.min[0] + 2;
+    size_t count = (size_t)baker->stride * (size_t)(area.max[1] - area.min[1] + 2);
+    baker->sources = tp_alloc(count, sizeof(*baker->sources));
+    baker->owners = tp_resize(NULL, count, sizeof(*baker->owners));
+    baker->surface = tp_alloc(count, sizeof(*baker->surface));
 }
 
 /* Pads the area, and stores what lies in the window. */
 static void finish_area(struct baker *baker, struct tp_window window)
 {
     const struct tp_texels *area = &baker->area;
+    for (int y = area->min[1]; y < area->max[1]; y++)
+        store_row(baker, y);
     for (int ring = GRAZED + 1; ring <= GRAZED + TP_ISLAND_PADDING; ring++) {
-        for (int y = area->min[1]; y < area->max[1]; y++) {
-            for (int x = area->min[0]; x < area->max[0]; x++)
-                pad_texel(baker, x, y, ring);
-        }
+        for (int y = area->min[1]; y < area->max[1]; y++)
+            pad_row(baker, y, (uint8_t)ring);
     }
-    tp_texels_clip(&window.texels, *area);
-    for (int y = window.texels.min[1]; y < window.texels.max[1]; y++) {
-        for (int x = window.texels.min[0]; x < window.texels.max[0]; x++)
-            store_texel(baker, x, y, window.shift);
+    if (tp_texels_clip(&window.texels, *area)) {
+        for (int y = window.texels.min[1]; y < window.texels.max[1]; y++)
+            copy_row(baker, &window, y);
     }
-    free(baker->texels);
+    free(baker->faces.items);
+    free(baker->sources);
+    free(baker->owners);
+    free(baker->surface);
 }
 
 static void bake_island(struct baker *baker)
@@ -202,9 +264,8 @@ static void bake_island(struct baker *baker)
     const struct tp_chart *chart = &charts->list.items[baker->island->chart];
     start_area(baker, tp_island_texels(baker->island));
     for (uint32_t i = 0; i < chart->count; i++) {
-        struct flat_face flat = flatten(baker, charts->members.items[chart->first + i]);
-        draw_face(baker, &flat);
-        share_out(baker, &flat, charts->faces.items[flat.index].area / charts->area);
+        uint32_t face = charts->members.items[chart->first + i];
+        share_out(baker, draw_face(baker, face), charts->faces.items[face].area / charts->area);
     }
     finish_area(baker, (struct tp_window){baker->area});
 }
@@ -326,10 +387,14 @@ static void share_window(const struct baker *baker, struct tp_window window)
     tp_texels_clip(&window.texels, baker->area);
     for (int y = window.texels.min[1]; y < window.texels.max[1]; y++) {
         for (int x = window.texels.min[0]; x < window.texels.max[0]; x++) {
-            const struct texel *texel = texel_at(baker, x, y);
-            vec2s climb = glms_vec2_scale(texel->slope, baker->atlas->density);
-            baker->bed->shares[(y + window.shift[1]) * side + x + window.shift[0]] =
-                texel->source == INSIDE ? flat_share * sqrtf(1 + glms_vec2_norm2(climb)) : 0;
+            int place = place_of(baker, x, y);
+            float *share = &baker->bed->shares[(y + window.shift[1]) * side + x + window.shift[0]];
+            *share = 0;
+            if (baker->sources[place] != INSIDE)
+                continue;
+            vec2s climb = glms_vec2_scale(baker->faces.items[baker->owners[place]].slope,
+                                          baker->atlas->density);
+            *share = flat_share * sqrtf(1 + glms_vec2_norm2(climb));
         }
     }
 }
@@ -361,10 +426,8 @@ void tp_bed_bake_window(struct tp_bed *bed, struct tp_cache *cache,
         if (!tp_texels_clip(&area, tp_island_texels(baker.island)))
             continue;
         start_area(&baker, area);
-        for (size_t i = first; i < end; i++) {
-            struct flat_face flat = flatten(&baker, tenants[found.items[i]].face);
-            draw_face(&baker, &flat);
-        }
+        for (size_t i = first; i < end; i++)
+            draw_face(&baker, tenants[found.items[i]].face);
         share_window(&baker, inner);
         finish_area(&baker, *window);
     }

@@ -114,7 +114,7 @@ static void draw_triangle(const struct tp_cover *cover, const struct tp_triangle
         vec2s place = glms_vec2_sub(glms_vec2(triangle->corners[i]), cover->origin);
         corners[i] = glms_vec2_clamp(glms_vec2_divs(place, cover->cell), -1e9F, 1e9F);
     }
-    float nearest = glm_max(cover->roof + THINNEST * cover->cell, -1);
+    float nearest = glm_max(cover->roof + 2 * THINNEST * cover->cell, -1);
     struct tp_raster row = tp_raster_start(corners);
     for (row.y = MAX(row.y, -1); tp_raster_next(&row) && row.y < cover->size[1];) {
         for (int x = MAX(row.start, 0); x < MIN(row.end, cover->size[0]); x++) {
@@ -158,7 +158,8 @@ bool tp_cover_draw(struct tp_cover *cover, const struct tp_printer *printer,
     vec3s extent = glms_vec3_sub(survey.window.max, survey.window.min);
     cover->cell = glm_max(glm_max(extent.x, extent.y) / MOST_CELLS,
                           TEXELS_PER_CELL * printer->prints.items[0].texel);
-    cover->roof = dab->roof > 0 ? -dab->roof / printer->radius : -FARTHEST;
+    cover->roof =
+        (dab->roof > 0 ? -dab->roof / printer->radius : -FARTHEST) - THINNEST * cover->cell;
     if (!isnormal(cover->cell) || !isfinite(extent.x + extent.y))
         return false;
     for (int axis = 0; axis < 2; axis++) {
@@ -185,29 +186,4 @@ bool tp_cover_draw(struct tp_cover *cover, const struct tp_printer *printer,
 void tp_cover_finish(struct tp_cover *cover)
 {
     free(cover->limits.items);
-}
-
-/* From one cell to the next in its row. */
-static float seen_between(const float *limits, float depth, float share)
-{
-    return glm_lerp((float)(depth <= limits[0]), (float)(depth <= limits[1]), share);
-}
-
-int tp_cover_exposure(const struct tp_cover *cover, vec3s point)
-{
-    if (point.z < cover->roof - THINNEST * cover->cell)
-        return 0;
-    int cell[2];
-    float share[2];
-    for (int axis = 0; axis < 2; axis++) {
-        float place =
-            fminf(fmaxf((point.raw[axis] - cover->origin.raw[axis]) / cover->cell - 0.5F, 0),
-                  (float)cover->size[axis] - 1.001F);
-        cell[axis] = (int)place;
-        share[axis] = place - (float)cell[axis];
-    }
-    const float *low = &cover->limits.items[cell[1] * cover->size[0] + cell[0]];
-    float seen = glm_lerp(seen_between(low, point.z, share[0]),
-                          seen_between(low + cover->size[0], point.z, share[0]), share[1]);
-    return (int)(seen * TP_FULL_EXPOSURE + 0.5F);
 }

@@ -1,13 +1,13 @@
 #include "renderer/effects/paint/stamp.h"
 
 #include "common/transform.h"
+#include "renderer/effects/paint/exposure.h"
 #include "renderer/effects/paint/splat.h"
 #include "renderer/effects/paint/wet.h"
 #include "renderer/world/motion.h"
 
 enum {
-    TEXELS_PER_DRAW = 1024, /* that a crop must save, since it takes draws of its own */
-    NO_SURFACE = -1         /* for an exposure: whatever is drawn there does nothing */
+    TEXELS_PER_DRAW = 1024 /* that a crop must save, since it takes draws of its own */
 };
 
 static const float NO_LIMIT = 100;      /* radii */
@@ -19,7 +19,6 @@ struct piece {
     const struct tp_print *print;
     struct tp_window window;
     struct tp_texels spared;
-    bool is_shadowed;
 };
 
 static struct tp_stamp_corner make_corner(const struct piece *piece, int x, int y, int exposure)
@@ -61,8 +60,9 @@ static int count_texels(struct tp_texels texels)
     return (texels.max[0] - texels.min[0]) * (texels.max[1] - texels.min[1]);
 }
 
-static void add_stamp(const struct piece *piece, struct tp_texels texels, int exposure)
+static void add_stamp(void *context, struct tp_texels texels, int exposure)
 {
+    const struct piece *piece = context;
     const struct tp_dab *dab = piece->stamper->printer.dab;
     struct tp_paint_stamp stamp = {dab->tool, dab, in_map(&piece->window, texels)};
     struct tp_texels spared = piece->spared;
@@ -78,71 +78,16 @@ static void add_stamp(const struct piece *piece, struct tp_texels texels, int ex
     TP_PUSH(piece->stamper->stamps, stamp);
 }
 
-/* Of a texel of the atlas; 0 too if it is another face's. */
-static int exposure_at(const struct piece *piece, int x, int y)
+static void add_piece(struct tp_stamper *stamper, const struct tp_piece *listed, bool is_shadowed)
 {
-    const struct tp_bed *bed = piece->stamper->canvas->bed;
-    const struct tp_print *print = piece->print;
-    int index =
-        (y + piece->window.shift[1]) * bed->surface.image.width + x + piece->window.shift[0];
-    const uint8_t *surface = &bed->surface.image.pixels[4 * (size_t)index];
-    if (!surface[2])
-        return NO_SURFACE;
-    if (print->face != TP_ALL_FACES && bed->faces[index] != print->face)
-        return 0;
-    if (!piece->is_shadowed)
-        return TP_FULL_EXPOSURE;
-    vec3s offset =
-        tp_print_offset(&piece->stamper->printer, print, tp_vec2((float)x + 0.5F, (float)y + 0.5F));
-    offset.z += print->island->rise * (float)(surface[0] << 8 | surface[1]) / UINT16_MAX;
-    return tp_cover_exposure(&piece->stamper->cover, glms_mat3_mulv(print->to_brush, offset));
-}
-
-/* The exposure of a row from `x` on, and where that ends. */
-static int measure_span(const struct piece *piece, int x, int y, int *end)
-{
-    int exposure = NO_SURFACE;
-    for (*end = x; *end < piece->window.texels.max[0]; ++*end) {
-        int own = exposure_at(piece, *end, y);
-        if (own != NO_SURFACE && exposure != NO_SURFACE && own != exposure)
-            break;
-        exposure = own == NO_SURFACE ? exposure : own;
+    struct piece piece = {stamper, listed->print, listed->window, listed->spared};
+    if (!is_shadowed && listed->print->face == TP_ALL_FACES) {
+        add_stamp(&piece, listed->window.texels, TP_FULL_EXPOSURE);
+        return;
     }
-    return exposure;
-}
-
-/* Cuts the rows into spans of one exposure. Whole rows that are fully exposed stay together. */
-static void cut_piece(const struct piece *piece)
-{
-    const struct tp_texels *texels = &piece->window.texels;
-    struct tp_texels whole = {{texels->min[0], texels->min[1]}, {texels->max[0], texels->min[1]}};
-    for (int y = texels->min[1]; y < texels->max[1]; y++) {
-        int end;
-        int exposure = measure_span(piece, texels->min[0], y, &end);
-        if (end == texels->max[0] && (exposure == TP_FULL_EXPOSURE || exposure == NO_SURFACE)) {
-            whole.max[1]++;
-            continue;
-        }
-        if (whole.max[1] > whole.min[1])
-            add_stamp(piece, whole, TP_FULL_EXPOSURE);
-        whole.min[1] = whole.max[1] = y + 1;
-        for (int x = texels->min[0]; x < texels->max[0]; x = end) {
-            if (x > texels->min[0])
-                exposure = measure_span(piece, x, y, &end);
-            if (exposure > 0)
-                add_stamp(piece, (struct tp_texels){{x, y}, {end, y + 1}}, exposure);
-        }
-    }
-    if (whole.max[1] > whole.min[1])
-        add_stamp(piece, whole, TP_FULL_EXPOSURE);
-}
-
-static void add_piece(const struct piece *piece)
-{
-    if (piece->is_shadowed || piece->print->face != TP_ALL_FACES)
-        cut_piece(piece);
-    else
-        add_stamp(piece, piece->window.texels, TP_FULL_EXPOSURE);
+    tp_cut_by_exposure(&(struct tp_exposure_cut){&stamper->printer, listed, stamper->canvas->bed,
+                                                 is_shadowed ? &stamper->cover : NULL, add_stamp,
+                                                 &piece});
 }
 
 static void list_piece(struct tp_stamper *stamper, const struct tp_print *print,
@@ -256,8 +201,7 @@ void tp_stamper_add(struct tp_stamper *stamper, const struct tp_dab *dab)
         take(stamper, dab);
     bool is_shadowed = stamper->pieces.count && find_cover(stamper);
     TP_EACH (piece, stamper->pieces)
-        add_piece(
-            &(struct piece){stamper, piece->print, piece->window, piece->spared, is_shadowed});
+        add_piece(stamper, piece, is_shadowed);
 }
 
 void tp_stamper_finish(struct tp_stamper *stamper)
