@@ -109,6 +109,15 @@ bool tp_task_run(struct tp_task *task, struct tp_error *error)
     return tp_graph_run(&task->frame.graph, &task->renderer->gpu, &task->run, error);
 }
 
+static enum tp_reuse choose_reuse(const struct tp_task *task)
+{
+    if (task->query.cold)
+        return TP_REUSE_NOTHING;
+    if (task->measures)
+        return TP_REUSE_STILL;
+    return task->query.hold ? TP_REUSE_ALL : TP_REUSE_KEPT;
+}
+
 bool tp_task_draw(struct tp_task *task, double time, enum tp_clock clock, struct tp_error *error)
 {
     tp_task_drop_frame(task);
@@ -121,12 +130,9 @@ bool tp_task_draw(struct tp_task *task, double time, enum tp_clock clock, struct
         task->picks = tp_picks_add(&task->frame, &task->query.pick);
     task->prepare_ms = tp_clock_ms() - start;
 
-    task->run =
-        (struct tp_run){clock, task->measures ? TP_REUSE_STILL : TP_REUSE_ALL, task->query.digests};
+    task->run = (struct tp_run){clock, choose_reuse(task), task->query.digests};
     task->run.onlooker = task->onlooker;
     task->run.dry = task->dry;
-    if (task->query.cold)
-        task->run.reuse = TP_REUSE_NOTHING;
     if (task->run.reuse == TP_REUSE_ALL && !task->query.digests && !task->dry && !task->onlooker &&
         task->renderer->gpu.capabilities.copies_images)
         task->run.recent = &task->renderer->recent;

@@ -21,6 +21,7 @@ struct check_options {
     int retries;
     bool strict;
     bool sheet;
+    bool digests;
     bool list;
 };
 
@@ -61,6 +62,8 @@ static const struct tp_option options[] = {
     {"strict", "", "Fail on flakes and orphaned goldens too", TP_OPTION_FLAG, AT(strict)},
     {"sheet", "", "Keep every frame's picture, for the report's contact sheet", TP_OPTION_FLAG,
      AT(sheet)},
+    {"digests", "", "Digest the passes of the frames that are as approved too", TP_OPTION_FLAG,
+     AT(digests)},
     TP_ARTIFACT_URL_OPTION(AT(artifact_url)),
     {"list", "", "Print the frames' ids, and render nothing", TP_OPTION_FLAG, AT(list)},
     {0},
@@ -106,8 +109,8 @@ static void judge_frames(const struct check *check, const char *out, struct tp_r
     const struct check_options *given = check->given;
     const struct tp_frame_list *frames = &check->selection.frames;
     const struct tp_baseline *baseline = check->baseline.revision ? &check->baseline : NULL;
-    struct tp_judge judge = {check->farm,   results->golden, out,     given->retries,
-                             given->strict, given->sheet,    baseline};
+    struct tp_judge judge = {check->farm,   results->golden, out,      given->retries,
+                             given->strict, given->sheet,    baseline, given->digests};
     double start_ms = tp_clock_ms();
     enum tp_reach *reaches = baseline && !given->sheet
                                  ? tp_reach_find(baseline, frames, &check->suite, check->farm)

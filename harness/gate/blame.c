@@ -24,7 +24,7 @@ static const struct tp_fact *find(const struct tp_provenance *provenance,
 static void note(struct tp_changes *changes, const struct tp_fact *fact,
                  const struct tp_provenance *other)
 {
-    if (find(other, fact, true))
+    if (find(other, fact, true) || (fact->kind == TP_FACT_PASS && changes->lacks_digests))
         return;
     /* A file that came into use, or went out of it, only follows from another change. */
     if (fact->kind == TP_FACT_PASS) {
@@ -47,6 +47,15 @@ static void note_lone_assets(struct tp_changes *changes, const struct tp_provena
     }
 }
 
+static bool has_digests(const struct tp_provenance *provenance)
+{
+    TP_EACH (fact, provenance->facts) {
+        if (fact->kind == TP_FACT_PASS)
+            return true;
+    }
+    return false;
+}
+
 /* Walks both lists together, so that a pass that was added or removed keeps its place. */
 struct tp_changes tp_changes_find(const struct tp_provenance *approved,
                                   const struct tp_provenance *current)
@@ -54,6 +63,7 @@ struct tp_changes tp_changes_find(const struct tp_provenance *approved,
     struct tp_changes changes = {0};
     if (!approved->driver.device)
         return changes;
+    changes.lacks_digests = has_digests(approved) != has_digests(current);
     size_t old = 0;
     TP_EACH (fact, current->facts) {
         const struct tp_fact *twin = find(approved, fact, false);
@@ -106,6 +116,8 @@ static const char *doubt(const struct tp_changes *changes, enum tp_golden_origin
         return "the golden has no metadata that matches it";
     if (origin == TP_ORIGIN_OTHER_DRIVER)
         return "digests hold only on the golden's driver";
+    if (changes->lacks_digests)
+        return "one side has no digests, which --digests takes from the first render on";
     if (!changes->passes.count)
         return "no pass's digest differs";
     if (origin == TP_ORIGIN_BASE)

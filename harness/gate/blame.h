@@ -18,6 +18,7 @@ struct tp_changes {
     struct tp_strings inputs;  /* "shader water.frag" */
     struct tp_strings shaders; /* of those, "water.frag" */
     struct tp_strings passes;  /* in the order that they run */
+    bool lacks_digests;        /* one side has none, so `passes` is empty */
 };
 
 /* What is known of the driver that made a golden. */

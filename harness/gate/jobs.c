@@ -45,10 +45,10 @@ static bool is_general(const struct tp_error *error)
 }
 
 /* Called with the lock held, which it lets go of while it works. */
-static bool judge_frame(struct frame_queue *queue, struct tp_client *client, size_t index,
-                        struct tp_frame_result *result, struct tp_error *error)
+static bool judge_frame(struct frame_queue *queue, struct tp_screenshot_request request,
+                        size_t index, struct tp_frame_result *result, struct tp_error *error)
 {
-    const struct tp_suite_frame *frame = queue->frames->items[index];
+    const struct tp_suite_frame *frame = request.frame = queue->frames->items[index];
     enum tp_reach reach = queue->reaches ? queue->reaches[index] : TP_REACHED;
     if (frame->scene->problem)
         return TP_REJECT(error, "%s", frame->scene->problem);
@@ -62,7 +62,6 @@ static bool judge_frame(struct frame_queue *queue, struct tp_client *client, siz
     }
 
     pthread_mutex_unlock(&queue->lock);
-    struct tp_screenshot_request request = {client, frame, queue->judge->farm->options->device};
     bool judged = true;
     if (reach == TP_REACHED || tp_reach_confirm(queue->judge->baseline, &request))
         judged = tp_judge_frame(queue->judge, &request, result, error);
@@ -127,7 +126,8 @@ static void *work(void *context)
 {
     struct frame_queue *queue = context;
     pthread_mutex_lock(&queue->lock);
-    struct tp_client *client = tp_client_create(queue->judge->farm);
+    struct tp_screenshot_request request = {tp_client_create(queue->judge->farm),
+                                            .device = queue->judge->farm->options->device};
     struct share *share = &queue->shares[queue->begun++];
     while (share->next < share->end || refill(queue, share)) {
         size_t index = share->next++;
@@ -135,14 +135,16 @@ static void *work(void *context)
         tp_progress_show(queue->done, queue->frames->count, frame->id);
         struct tp_frame_result result = tp_judge_start(frame);
         struct tp_error error;
-        if (!judge_frame(queue, client, index, &result, &error))
+        if (!judge_frame(queue, request, index, &result, &error))
             tp_frame_result_fail(&result, &error);
+        /* What has changed one frame has most likely changed the next. */
+        request.digests = result.needs_digests;
         TP_PUSH(queue->results->frames, result);
         queue->done++;
         note_machine(queue, &result);
     }
     pthread_mutex_unlock(&queue->lock);
-    tp_client_destroy(client);
+    tp_client_destroy(request.client);
     return NULL;
 }
 

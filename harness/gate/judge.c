@@ -102,6 +102,7 @@ static bool render_base(struct attempt *attempt, const struct tp_baseline *basel
     request.frame = tp_baseline_find_twin(baseline, request.frame);
     request.hint = &attempt->shot.provenance;
     request.device = attempt->shot.provenance.driver.device;
+    request.digests = true;
     if (!request.frame)
         return true;
     struct tp_screenshot base = {0};
@@ -122,6 +123,11 @@ static bool render_base(struct attempt *attempt, const struct tp_baseline *basel
     return error->fault == TP_FAULT_INPUT || error->fault == TP_FAULT_TOO_LARGE;
 }
 
+static bool renders_base(const struct tp_judge *judge)
+{
+    return judge->baseline && judge->baseline->use == TP_BASELINE_RENDERED;
+}
+
 /* The golden is looked up after the render, since a fleet may answer from any device. */
 static bool assess(struct attempt *attempt, const struct tp_judge *judge,
                    const struct tp_screenshot_request *request, struct tp_frame_result *result,
@@ -133,7 +139,7 @@ static bool assess(struct attempt *attempt, const struct tp_judge *judge,
         tp_error_in_file(error, frame->scene->path);
         return false;
     }
-    bool found = judge->baseline && judge->baseline->use == TP_BASELINE_RENDERED
+    bool found = renders_base(judge)
                      ? render_base(attempt, judge->baseline, *request, &result->arena, error)
                      : tp_golden_load(&attempt->golden, judge->golden, frame->id,
                                       attempt->shot.provenance.driver.device, error);
@@ -144,20 +150,36 @@ static bool assess(struct attempt *attempt, const struct tp_judge *judge,
     return true;
 }
 
-/* A render that fails now is passed over: the first one's evidence stands. */
-static enum repeat repeat_frame(const struct attempt *first, const struct tp_judge *judge,
-                                const struct tp_screenshot_request *request)
+/* Takes the digests of another render of the same pixels, if it has none of its own. */
+static void adopt_digests(struct attempt *attempt, struct tp_screenshot *again)
 {
+    if (!attempt->shot.lacks_digests)
+        return;
+    struct tp_screenshot first = attempt->shot;
+    attempt->shot = *again;
+    *again = first;
+    tp_changes_finish(&attempt->changes);
+    attempt->changes = tp_changes_find(&attempt->golden.provenance, &attempt->shot.provenance);
+}
+
+/* A render that fails now is passed over: the first one's evidence stands. */
+static enum repeat repeat_frame(struct attempt *first, const struct tp_judge *judge,
+                                struct tp_screenshot_request request, int times)
+{
+    request.hint = &first->shot.provenance;
+    request.digests = true;
     enum repeat outcome = REPEAT_SAME;
-    for (int i = 0; i < judge->retries && outcome != REPEAT_PASSED; i++) {
+    for (int i = 0; i < times && outcome != REPEAT_PASSED; i++) {
         struct attempt again = {0};
         struct tp_frame_result result = {0};
         struct tp_error ignored;
         /* A frame that passes under another driver's allowance proves nothing about the first. */
-        if (tp_screenshot_take(&again.shot, request, &ignored) &&
-            tp_driver_equal(&first->shot.provenance.driver, &again.shot.provenance.driver) &&
-            strcmp(first->shot.digest.hex, again.shot.digest.hex) != 0 &&
-            assess(&again, judge, request, &result, &ignored))
+        bool is_alike =
+            tp_screenshot_take(&again.shot, &request, &ignored) &&
+            tp_driver_equal(&first->shot.provenance.driver, &again.shot.provenance.driver);
+        if (is_alike && strcmp(first->shot.digest.hex, again.shot.digest.hex) == 0)
+            adopt_digests(first, &again.shot);
+        else if (is_alike && assess(&again, judge, &request, &result, &ignored))
             outcome = result.pass ? REPEAT_PASSED : REPEAT_DIFFERED;
         tp_arena_finish(&result.arena);
         finish(&again);
@@ -228,6 +250,7 @@ static bool is_outdated(const struct attempt *attempt)
     const struct tp_provenance *current = &attempt->shot.provenance;
     return (is_identical(attempt) || tp_driver_equal(&approved->driver, &current->driver)) &&
            (attempt->changes.inputs.count || attempt->changes.passes.count ||
+            (attempt->changes.lacks_digests && !attempt->shot.lacks_digests) ||
             !tp_provenance_has_same_maker(approved, current));
 }
 
@@ -239,11 +262,18 @@ static bool is_stale(const struct attempt *attempt)
             (attempt->changes.inputs.count || attempt->changes.passes.count));
 }
 
+/* A frame that has its golden's inputs, maker and pixels is taken to have its digests too. */
+static bool needs_digests(const struct attempt *attempt)
+{
+    return !is_identical(attempt) || is_outdated(attempt);
+}
+
 /* Adds what `tidepool approve` would store: for a new picture, or to refresh a passing one. */
 static void note_approval(struct tp_frame_result *result, struct attempt *attempt)
 {
     result->approvable = result->status == TP_STATUS_CHANGED || result->status == TP_STATUS_NEW;
-    result->outdated = result->status <= TP_STATUS_TOLERATED && is_outdated(attempt);
+    result->outdated = result->status <= TP_STATUS_TOLERATED && !attempt->shot.lacks_digests &&
+                       is_outdated(attempt);
     result->stale = result->outdated && is_stale(attempt);
     if (!result->approvable && !result->outdated)
         return;
@@ -292,6 +322,8 @@ static bool take_shot(struct tp_screenshot *shot, const struct tp_judge *judge,
     char *path = tp_golden_path(request.frame->id, NULL);
     if (tp_golden_peek(&hint, judge->golden, path))
         request.hint = &hint;
+    /* With no text there is a first one to make, and with no retries no later render. */
+    request.digests |= judge->digests || !request.hint || !judge->retries || renders_base(judge);
     bool taken = tp_screenshot_take(shot, &request, error);
     tp_provenance_finish(&hint);
     free(path);
@@ -312,11 +344,14 @@ bool tp_judge_frame(const struct tp_judge *judge, const struct tp_screenshot_req
     bool judged = take_shot(&attempt.shot, judge, *request, error) &&
                   assess(&attempt, judge, request, result, error);
     if (judged) {
+        result->needs_digests = needs_digests(&attempt);
         if (result->status == TP_STATUS_CHANGED && !attempt.golden.has_conflict && scene->file) {
-            enum repeat repeat = repeat_frame(&attempt, judge, request);
+            enum repeat repeat = repeat_frame(&attempt, judge, *request, judge->retries);
             if (repeat != REPEAT_SAME)
                 note_flake(result, repeat, judge->strict);
             explain_change(result, &attempt);
+        } else if (result->needs_digests && attempt.shot.lacks_digests) {
+            repeat_frame(&attempt, judge, *request, 1);
         }
         result->seconds = (tp_clock_ms() - start_ms) / 1e3;
         note_render(result, &attempt);

@@ -13,6 +13,7 @@ struct tp_judge {
     bool strict;                        /* a flake fails */
     bool keeps_pictures;                /* of the frames that are the same too */
     const struct tp_baseline *baseline; /* or NULL */
+    bool digests;                       /* in every render, needed or not */
 };
 
 /* The result of a frame, with no outcome yet. */
@@ -20,7 +21,8 @@ struct tp_frame_result tp_judge_start(const struct tp_suite_frame *frame);
 
 /* These fill in a result from tp_judge_start. */
 
-/* It borrows the suite's masks. */
+/* It borrows the suite's masks. If the request has no digests and the frame proves to need them, it
+ * is rendered again. */
 bool tp_judge_frame(const struct tp_judge *judge, const struct tp_screenshot_request *request,
                     struct tp_frame_result *result, struct tp_error *error);
 /* For a frame that no change can reach. */

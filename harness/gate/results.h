@@ -68,6 +68,7 @@ struct tp_frame_result {
     const struct tp_verdict *verdict; /* NULL if nothing was measured */
     bool loose;                       /* the verdict had the limits for another driver */
     struct tp_blame blame;
+    bool needs_digests; /* for its blame or its metadata. It is not stored */
     /* Replaces `message` and `blame` if the run shows that the driver has only another name. It is
      * not stored. */
     struct tp_explanation if_same_driver;

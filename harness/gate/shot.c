@@ -66,14 +66,16 @@ static bool check_complete(const cJSON *record, const char *scene, struct tp_err
     return complete;
 }
 
-/* `flag` is the query's last parameter. `image` may be NULL. */
+/* `flag` is the query's last parameter. It and `image` may be NULL. */
 static cJSON *post(const struct tp_screenshot_request *request, struct tp_scene_file *scene,
                    const char *flag, struct tp_buffer *image, struct tp_error *error)
 {
     cJSON *query = tp_screenshot_settings(request->frame);
     tp_query_set_text(query, "tier", request->frame->tier);
     tp_query_set_text(query, "device", request->device);
-    cJSON_AddTrueToObject(query, flag);
+    cJSON_AddFalseToObject(query, "hold");
+    if (flag)
+        cJSON_AddTrueToObject(query, flag);
     offer_files(scene, request->hint);
     cJSON *record = tp_client_render(request->client, scene, query, image, error);
     share_files(request->frame->scene->file, scene);
@@ -108,7 +110,8 @@ static bool render(struct tp_screenshot *shot, const struct tp_screenshot_reques
         tp_provenance_add_json(&shot->provenance, "/check", settings);
     cJSON_Delete(settings);
     tp_provenance_add_scene(&shot->provenance, scene->json);
-    shot->record = post(request, scene, "digests", &shot->file, error);
+    shot->record = post(request, scene, request->digests ? "digests" : NULL, &shot->file, error);
+    shot->lacks_digests = !request->digests;
     tp_scene_file_destroy(scene);
     if (!shot->record)
         return false;

@@ -12,6 +12,7 @@ struct tp_screenshot {
     struct tp_image image;
     struct tp_digest_text digest;
     struct tp_provenance provenance;
+    bool lacks_digests; /* it was rendered without those of its passes */
 };
 
 struct tp_screenshot_request {
@@ -19,6 +20,7 @@ struct tp_screenshot_request {
     const struct tp_suite_frame *frame;
     const char *device;               /* or NULL */
     const struct tp_provenance *hint; /* of a like frame, whose side files it may need; or NULL */
+    bool digests;                     /* of each pass, which add a fifth to a frame's cost */
 };
 
 /* Renders the frame, or reads its screenshot. Finish the shot whether or not this succeeds. */

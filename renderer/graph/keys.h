@@ -5,6 +5,7 @@
 
 enum tp_reuse {
     TP_REUSE_ALL,
+    TP_REUSE_KEPT,  /* with no checkpoints */
     TP_REUSE_STILL, /* as a game would: what moves is drawn in every frame */
     TP_REUSE_NOTHING,
 };

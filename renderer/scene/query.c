@@ -39,6 +39,9 @@ static const struct tp_field query_fields[] = {
              "2 for a profile.",
              TP_RANGE(0, 1000), TP_GIVEN(has_warmup)),
     TP_FIELD(cold, "false", "Redraw the passes that are cached, to time or count them."),
+    TP_FIELD(hold, "true",
+             "Hold passes that repeat, and leave checkpoints to move back to. A frame that no like "
+             "one will follow is quicker without."),
     TP_FIELD(graph, "false",
              "Add `graph` to the record: each pass, with its target and what it reads."),
     TP_FIELD(frames, "30", "For a profile: how many frames to time.", TP_RANGE(1, 10000)),

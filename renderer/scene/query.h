@@ -27,6 +27,7 @@ struct tp_query {
     struct tp_numbers pick; /* x, y, x, y... */
     const char *select;
     bool cold;
+    bool hold;
     bool graph;
     int frames;
     double step;

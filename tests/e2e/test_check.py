@@ -457,6 +457,45 @@ def test_a_second_render_tells_a_flake_from_a_change(suite, daemon, levels, word
     assert len(proxy.requests) == len(levels)
 
 
+def digested(proxy):
+    return ["digests=true" in request.path for request in proxy.sent("POST")]
+
+
+@pytest.mark.parametrize("second, words, code, renders", [
+    (GREY, [], 0, [False, False, False]),
+    (GREY, ["--digests"], 0, [True, True, True]),
+    (GREY, ["--retries", "0"], 0, [True, True, True]),
+    (LIGHTER, [], 1, [False, False, True, True]),
+    ({**GREY, "seed": 2}, [], 0, [False, False, True, True]),
+])
+def test_passes_are_digested_only_where_that_is_needed(suite, daemon, second, words, code, renders):
+    suite.start(a=GREY, b=GREY, c=GREY)
+    suite.write("b", second)
+    with Proxy(daemon, lambda request: None) as proxy:
+        suite.run("check", "--server", proxy.url, "--jobs", 1, *words, code=code)
+    assert digested(proxy) == renders
+    assert ("\npass " in suite.frames["low/b"].get("provenance", "")) == (second != GREY)
+
+
+def test_digests_finds_metadata_that_only_the_renderer_has_outdated(suite):
+    suite.start(a=GREY)
+    text = suite.golden / "low/a.txt"
+    approved = text.read_text()
+    text.write_text(re.sub(r"pass \w+", "pass 0123456789abcdef", approved))
+    suite.check("--digests")
+    suite.run("approve", "--refresh-all")
+    assert text.read_text() == approved
+
+
+@pytest.mark.parametrize("words, reason", [([], "--digests"), (["--digests"], "no pass's digest")])
+def test_a_flake_without_digests_blames_no_pass(suite, daemon, words, reason):
+    suite.start(a=GREY)
+    with Proxy(daemon, spoiling([60, 0])) as proxy:
+        suite.run("check", "--server", proxy.url, *words)
+    blame = suite.frames["low/a"]["blame"]
+    assert not blame.get("pass") and not blame["differing"] and reason in blame["text"]
+
+
 def test_shards_merge_into_the_whole_run(suite):
     suite.start(a=GREY, b=GREY, c=GREY, gone=GREY)
     (suite.scenes / "gone.json").unlink()

@@ -41,9 +41,9 @@ SCENES = {
 }
 
 
-def observe(daemon, scene, time):
+def observe(daemon, scene, time, **query):
     scene = with_files(daemon, scene, {"star.png": STAR})
-    records = [daemon.record(scene, tier="low", time=time, output=f"paint:{body['name']}")
+    records = [daemon.record(scene, tier="low", time=time, output=f"paint:{body['name']}", **query)
                for body in scene["objects"]]
     return [(record["image"], record["coverage"]) for record in records]
 
@@ -56,10 +56,10 @@ def test_random_scrubs_show_the_maps_of_playing_and_of_a_fresh_worker(tmp_path, 
     with Daemon(tmp_path, "--workers", 1) as player:
         played = {tick: observe(player, scene, tick / 2) for tick in range(2 * END + 1)}
     assert all(played[2 * END][0][1].values())
-    for route in ticks, [2 * END], [END + 1]:
+    for route, hold in (ticks, "true"), ([2 * END], "true"), ([END + 1, 2 * END], "false"):
         with Daemon(tmp_path, "--workers", 1) as daemon:
             for tick in route:
-                assert observe(daemon, scene, tick / 2) == played[tick], tick
+                assert observe(daemon, scene, tick / 2, hold=hold) == played[tick], tick
 
 
 def paint_pass(daemon, scene, **query):
@@ -73,9 +73,10 @@ def test_a_move_back_draws_only_the_paint_since_a_checkpoint(daemon):
     assert 0 < back < leap / 10
 
 
-def test_a_frame_that_is_measured_leaves_no_checkpoint(daemon):
-    scene = {**SCENES["slimes"], "seed": 4}
-    daemon.record(scene, tier="low", time=20, warmup=1)
+@pytest.mark.parametrize("seed, query", [(4, {"warmup": 1}), (5, {"hold": "false"})])
+def test_a_frame_that_is_measured_or_not_held_leaves_no_checkpoint(daemon, seed, query):
+    scene = {**SCENES["slimes"], "seed": seed}
+    daemon.record(scene, tier="low", time=20, **query)
     back, near = (paint_pass(daemon, scene, time=time)["triangles"] for time in (17, 16.5))
     assert back > 5 * near
 
