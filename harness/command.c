@@ -1,6 +1,7 @@
 #include "harness/command.h"
 
 #include <stdarg.h>
+#include <string.h>
 
 #include "common/json.h"
 #include "harness/progress.h"
@@ -40,8 +41,11 @@ void tp_warn(const char *format, ...)
 
 void tp_error_in_file(struct tp_error *error, const char *path)
 {
-    /* With a pointer, a line is one of a shader that the pointer leads to. */
-    if (error->pointer[0] && error->line)
+    /* With a pointer, a line is one of a shader that the pointer leads to. A compiler's
+     * message has it already. */
+    char place[16];
+    snprintf(place, sizeof(place), ":%d: ", error->line);
+    if (error->pointer[0] && error->line && !strstr(error->detail, place))
         tp_error_prefix(error, "%s: %s, line %d", path, error->pointer, error->line);
     else if (error->pointer[0])
         tp_error_prefix(error, "%s: %s", path, error->pointer);

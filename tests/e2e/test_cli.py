@@ -131,6 +131,12 @@ def test_an_error_names_the_file_and_the_place(render, scene, place):
     assert place in render(scene, code=2)
 
 
+def test_a_shader_s_error_gives_its_line_once(render, tmp_path):
+    (tmp_path / "a.gdshader").write_text("shader_type spatial;\nvoid fragment() { ALBEDO = x; }")
+    message = render({"objects": [{"material": {"shader": "a.gdshader"}}]}, code=2)
+    assert "/objects/0/material/shader: a.gdshader:2: unknown name" in message
+
+
 def test_saved_hashes_never_outrank_the_files_on_disk(render, tmp_path, daemon):
     scene = {**textured("t.png"), "assets": {"t.png": daemon.upload(solid([255, 0, 0, 255]))}}
     assert "cannot read t.png" in render(scene, code=2)
