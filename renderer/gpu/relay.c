@@ -172,7 +172,7 @@ static void write_stage(struct tp_buffer *out, const struct relay *relay, const 
     while (*text) {
         text += strspn(text, " \t");
         struct tp_bytes line = tp_take_line(&text);
-        if (tp_begins_with(line, "//") || (relay->es100 && tp_begins_with(line, "#extension")))
+        if (relay->es100 && tp_begins_with(line, "#extension"))
             continue;
         bool declares = fragment && tp_begins_with(line, "uniform ");
         if (declares)
