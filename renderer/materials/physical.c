@@ -1,5 +1,7 @@
 #include "renderer/materials/physical.h"
 
+#include "common/color.h"
+
 static const float darkest_attenuation = 1e-4F;
 
 /* clang-format off */
@@ -64,6 +66,12 @@ static void add_transmission(struct tp_draw *draw, const struct tp_physical *phy
               1 / fmaxf(physical->ior, 1));
 }
 
+static void add_linear(struct tp_draw *draw, const char *name, struct tp_color color)
+{
+    vec4s linear = glms_vec4(tp_color_light(color, 1), color.a);
+    TP_UNIFORM(draw, name, linear);
+}
+
 void tp_draw_physical(struct tp_draw *draw, const struct tp_surface *surface, const mat4s *matrix)
 {
     const struct tp_physical *physical = &surface->physical;
@@ -71,6 +79,9 @@ void tp_draw_physical(struct tp_draw *draw, const struct tp_surface *surface, co
     vec3s reflectance =
         glms_vec3_scale(physical->specular_color, physical->specular_gloss ? 1 : root * root);
     tp_draw_define(draw, "LINEAR_COLORS", true);
+    add_linear(draw, "u_color", surface->color);
+    add_linear(draw, "u_emission", surface->emission);
+    add_linear(draw, "u_mapped_emission", surface->mapped_emission);
     TP_FLOATS(draw, "u_finish", surface->metallic, surface->roughness, physical->normal_scale,
               physical->occlusion);
     TP_FLOATS(draw, "u_specular", reflectance.r, reflectance.g, reflectance.b, physical->specular);

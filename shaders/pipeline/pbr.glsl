@@ -53,8 +53,8 @@ Matter matter_at(vec3 base, vec3 normal, vec3 view)
 
 void take_light(Light light)
 {
-    vec3 halfway = normalize(matter.view + light.direction + 1e-4);
-    vec3 fresnel = mix(matter.reflectance, vec3(matter.grazing), grazing_share(dot(halfway, matter.view)));
+    HIGHP float towards_halfway = sqrt(saturate(0.5 + 0.5 * dot(light.direction, matter.view)));
+    vec3 fresnel = mix(matter.reflectance, vec3(matter.grazing), grazing_share(towards_halfway));
     HIGHP float glint = ggx(matter.normal, matter.view, light.direction, matter.roughness);
     HIGHP float exposure = light.attenuation * saturate(dot(matter.normal, light.direction));
     radiance += (matter.diffuse * (1.0 - fresnel) + fresnel * glint) * exposure * light.color;
@@ -71,7 +71,7 @@ void take_light(Light light)
 void material_light(inout Surface surface)
 {
     HIGHP vec3 view = normalize(to_eye(v_position));
-    matter = matter_at(to_linear(surface.color.rgb), surface.normal, view);
+    matter = matter_at(surface.color.rgb, surface.normal, view);
     float facing = dot(matter.normal, matter.view);
     float openness = 1.0;
 #ifdef OCCLUSION_MAP
@@ -111,10 +111,10 @@ void material_light(inout Surface surface)
     radiance += sheen.color * sheen_radiance;
 #endif
 #ifdef EMISSIVE
-    radiance += to_linear(u_emission);
+    radiance += u_emission;
 #endif
 #ifdef EMISSION_MAP
-    radiance += to_linear(u_mapped_emission) * to_linear(encoded(mapped(u_emission_map, u_emission_place)).rgb);
+    radiance += u_mapped_emission * color_of_texel(mapped(u_emission_map, u_emission_place)).rgb;
 #endif
 #ifdef CLEARCOAT
     radiance = mix(radiance, coat_radiance, coat.strength);
@@ -125,6 +125,6 @@ void material_light(inout Surface surface)
     surface.color.a *= cover;
     radiance /= larger(cover, 1e-2);
 #endif
-    surface.color.rgb = to_srgb(radiance);
+    surface.color.rgb = encoded(radiance);
 }
 #endif

@@ -48,4 +48,17 @@ vec2 environment_response(float cosine, float roughness)
     float edge = smaller(r.x * r.x, exp2(-9.28 * saturate(cosine))) * r.x + r.y;
     return vec2(-1.04, 1.04) * edge + r.zw;
 }
+
+// Up to 1, a fit of two square roots is within 0.11 of a byte's step, at a fraction of pow's cost.
+HIGHP vec3 encoded(HIGHP vec3 light)
+{
+#if defined(HDR) || defined(TONEMAP)
+    return to_srgb(light);
+#else
+    light = clamp(light, 0.0, 4.0);
+    HIGHP vec3 root = sqrt(light);
+    HIGHP vec3 curve = 0.827721 * root + 0.302101 * sqrt(root) - 0.052260 * light - 0.077562;
+    return mix(12.92 * light, curve, step(0.0031308, light));
+#endif
+}
 #endif

@@ -40,11 +40,12 @@ uniform vec3 u_mapped_emission;
 uniform sampler2D u_emission_map;
 uniform HIGHP mat3 u_emission_place;
 
-// Under `pbr`, the device has filtered a picture of colours in linear light, if it can.
-vec4 encoded(vec4 texel)
+// With LINEAR_COLORS, all of these are in linear light. The device has then decoded a picture
+// before filtering it, if it can.
+vec4 color_of_texel(vec4 texel)
 {
-#if defined(LINEAR_COLORS) && __VERSION__ >= 300
-    texel.rgb = to_srgb(texel.rgb);
+#if defined(LINEAR_COLORS) && __VERSION__ < 300
+    texel.rgb = to_linear(texel.rgb);
 #endif
     return texel;
 }
@@ -52,13 +53,11 @@ vec4 encoded(vec4 texel)
 Surface material_surface()
 {
     vec4 color = u_color;
-#if defined(VERTEX_COLORS) && defined(LINEAR_COLORS)
-    color = vec4(to_srgb(to_linear(color.rgb) * v_color.rgb), color.a * v_color.a);
-#elif defined(VERTEX_COLORS)
+#ifdef VERTEX_COLORS
     color *= v_color;
 #endif
 #ifdef TEXTURED
-    color *= encoded(texture(u_texture, v_uv));
+    color *= color_of_texel(texture(u_texture, v_uv));
 #endif
 #ifdef MASKED
     if (color.a < u_alpha_cutoff)
@@ -76,7 +75,7 @@ void emit(inout Surface surface)
     surface.color.rgb += u_emission;
 #endif
 #ifdef EMISSION_MAP
-    surface.color.rgb += u_mapped_emission * encoded(mapped(u_emission_map, u_emission_place)).rgb;
+    surface.color.rgb += u_mapped_emission * color_of_texel(mapped(u_emission_map, u_emission_place)).rgb;
 #endif
 }
 #endif

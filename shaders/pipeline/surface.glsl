@@ -29,7 +29,7 @@ struct Vertex {
 Vertex material_vertex();
 #else
 struct Surface {
-    vec4 color; // sRGB, with straight alpha
+    vec4 color; // sRGB, with straight alpha; a material may keep it linear until it is lit
     vec3 normal;
     float sun; // 0 in a shadow; known only once it is to be lit
 };

@@ -105,19 +105,6 @@ vec3 surrounding_light()
     return light + mirrored * (reflectance() * response.x + grazing_reflectance() * response.y);
 }
 
-// Up to 1, a fit of two square roots is within 0.11 of a byte's step, at a fraction of pow's cost.
-vec3 encoded(vec3 light)
-{
-#if defined(HDR) || defined(TONEMAP)
-    return to_srgb(light);
-#else
-    light = clamp(light, 0.0, 4.0);
-    vec3 root = sqrt(light);
-    vec3 curve = 0.827721 * root + 0.302101 * sqrt(root) - 0.052260 * light - 0.077562;
-    return mix(12.92 * light, curve, step(0.0031308, light));
-#endif
-}
-
 void material_light(inout Surface surface)
 {
 #ifdef MODE_unshaded

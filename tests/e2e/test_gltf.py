@@ -130,6 +130,14 @@ def test_under_pbr_colours_are_filtered_in_linear_light_or_the_tier_says_not(dae
     assert bool(record["lowered"]) == (tier == "low")
 
 
+def test_under_pbr_a_factor_scales_its_texture_in_linear_light(daemon, tier):
+    base = {"baseColorTexture": {"index": 0}, "baseColorFactor": [0.2, 0.2, 0.2, 1],
+            "metallicFactor": 0}
+    gltf = mapped((128, 128, 128), **{**MATT, "pbrMetallicRoughness": base})
+    pixels = draw(daemon, gltf, tier=tier, shading="pbr", **EVEN)
+    assert linear(pixels) == approx([0.2 * 0.216] * 3, abs=0.0015)
+
+
 def test_an_occlusion_map_dims_the_light_from_all_round(daemon):
     gltf = mapped((0, 255, 255), occlusionTexture={"index": 0, "strength": 0.75}, **MATT)
     assert linear(draw(daemon, gltf, shading="pbr", **EVEN)) == approx([0.25] * 3, abs=0.01)
