@@ -21,17 +21,25 @@ static struct tp_target *take_target(struct tp_counter *counter, struct tp_error
     return target;
 }
 
+static struct tp_counted_target *find_open(const struct tp_counter *counter,
+                                           const struct tp_pass *pass)
+{
+    TP_EACH (open, counter->open) {
+        if (open->first == pass->first)
+            return open;
+    }
+    return NULL;
+}
+
 bool tp_counter_begin(struct tp_counter *counter, const struct tp_pass *pass,
                       struct tp_error *error)
 {
     counter->pass = pass;
-    TP_EACH (open, counter->open) {
-        if (open->first == pass->first) {
-            counter->target = open->target;
-            return true;
-        }
-    }
-    counter->target = take_target(counter, error);
+    const struct tp_counted_target *open =
+        find_open(counter, pass->underlay ? pass->underlay : pass);
+    counter->target = open ? open->target : take_target(counter, error);
+    if (counter->target && pass->depth_from)
+        tp_target_use_depth(find_open(counter, pass->depth_from)->target);
     return counter->target;
 }
 
@@ -126,7 +134,11 @@ bool tp_counter_add(struct tp_counter *counter, const struct tp_draw *draw,
 void tp_counter_end(struct tp_counter *counter)
 {
     read_back(counter);
-    if (counter->pass->over)
+    if (counter->pass->depth_from) {
+        tp_target_bind(counter->gpu, counter->target);
+        tp_target_use_depth(counter->target);
+    }
+    if (counter->pass->over || counter->pass->underlies)
         return;
     counter->target->taken = false;
     TP_EACH (open, counter->open) {

@@ -81,6 +81,11 @@ static double loaded_bytes(const bool *baked, const struct tp_pass *pass)
 {
     if (pass->base)
         return stored_bytes(baked, pass->base);
+    if (pass->underlay)
+        return color_bytes(pass->underlay);
+    if (pass->depth_from)
+        return (double)tp_target_bytes(&pass->depth_from->spec.target) -
+               color_bytes(pass->depth_from);
     if (tp_pass_is_resolve(pass) && !follows(baked, pass->reads.items[0], pass))
         return color_bytes(pass->reads.items[0]);
     return 0;

@@ -28,11 +28,10 @@ static void attach_renderbuffer(struct tp_target *target, bool depth)
     } else {
         tp_gl.RenderbufferStorage(GL_RENDERBUFFER, format, spec->width, spec->height);
     }
-    tp_gl.FramebufferRenderbuffer(
-        GL_FRAMEBUFFER, depth ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, *name);
     if (depth)
-        tp_gl.FramebufferRenderbuffer(GL_FRAMEBUFFER, GL_STENCIL_ATTACHMENT, GL_RENDERBUFFER,
-                                      *name);
+        tp_target_use_depth(target);
+    else
+        tp_gl.FramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, *name);
 }
 
 static void attach_texture(struct tp_target *target, bool sized)
@@ -197,13 +196,21 @@ void tp_target_invalidate(const struct tp_gpu *gpu, const struct tp_target *targ
         GL_FRAMEBUFFER, count, &attachments[first]);
 }
 
-void tp_target_resolve(const struct tp_target *source)
+void tp_target_use_depth(const struct tp_target *owner)
+{
+    GLuint name = owner->renderbuffers[1];
+    tp_gl.FramebufferRenderbuffer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER, name);
+    tp_gl.FramebufferRenderbuffer(GL_FRAMEBUFFER, GL_STENCIL_ATTACHMENT, GL_RENDERBUFFER, name);
+}
+
+void tp_target_blit(const struct tp_target *source)
 {
     int width = source->spec.width;
     int height = source->spec.height;
+    GLbitfield buffer =
+        source->spec.color == TP_COLOR_NONE ? GL_DEPTH_BUFFER_BIT : GL_COLOR_BUFFER_BIT;
     tp_gl.BindFramebuffer(GL_READ_FRAMEBUFFER, source->framebuffer);
-    tp_gl.BlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT,
-                          GL_NEAREST);
+    tp_gl.BlitFramebuffer(0, 0, width, height, 0, 0, width, height, buffer, GL_NEAREST);
 }
 
 static void copy_image(GLuint to, GLuint from, GLenum kind, const struct tp_target_spec *spec)
@@ -212,14 +219,18 @@ static void copy_image(GLuint to, GLuint from, GLenum kind, const struct tp_targ
                            1);
 }
 
+void tp_target_copy_depth(struct tp_target *to, const struct tp_target *from)
+{
+    if (to->spec.depth && from->spec.depth)
+        copy_image(to->renderbuffers[1], from->renderbuffers[1], GL_RENDERBUFFER, &to->spec);
+}
+
 void tp_target_copy(struct tp_target *to, struct tp_target *from)
 {
-    for (size_t i = 0; i < TP_COUNT(to->renderbuffers); i++) {
-        if (to->renderbuffers[i] && from->renderbuffers[i])
-            copy_image(to->renderbuffers[i], from->renderbuffers[i], GL_RENDERBUFFER, &to->spec);
-    }
-    if (!to->texture.name)
+    if (!to->texture.name) {
+        copy_image(to->renderbuffers[0], from->renderbuffers[0], GL_RENDERBUFFER, &to->spec);
         return;
+    }
     /* A texture is copied only if it could be sampled as it is set. */
     tp_texture_bind(&from->texture, &TP_NEAREST);
     tp_texture_bind(&to->texture, &TP_NEAREST);

@@ -54,10 +54,14 @@ void tp_target_write(struct tp_target *target, const struct tp_image *image);
 /* Clears the bound target: depth to the farthest, and stencil to 0. */
 void tp_target_clear(struct tp_color color);
 void tp_target_clear_color(struct tp_color color);
-/* Resolves a multisampled target into the bound one, which has its size. */
-void tp_target_resolve(const struct tp_target *source);
-/* Copies the colour, and the depth if both have one. It needs the capability `copies_images`. */
+/* Gives the bound target the depth and stencil of `owner`, which has its size and its samples.
+ * Call it again with the target itself when done. */
+void tp_target_use_depth(const struct tp_target *owner);
+/* Fills the bound target from one of its size and format, and averages any samples. */
+void tp_target_blit(const struct tp_target *source);
+/* These need the capability `copies_images`. The second does nothing unless both have depth. */
 void tp_target_copy(struct tp_target *to, struct tp_target *from);
+void tp_target_copy_depth(struct tp_target *to, const struct tp_target *from);
 
 /* These two leave no target bound. */
 

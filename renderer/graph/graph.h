@@ -39,7 +39,10 @@ struct tp_pass_spec {
     struct tp_target_spec target;
     enum tp_start start;
     struct tp_color clear;
-    bool keep;  /* for later frames: worth it where the camera plays no part */
+    bool keep; /* for later frames: worth it where the camera plays no part */
+    /* It is kept, holds only depth, and so takes its draws in any order. Those that are still may
+     * become a pass of their own, which this one starts as a copy of. */
+    bool separable;
     bool aside; /* no game would draw it, so it is neither timed nor listed */
     /* It is a scene's own. Of what its draws are given, and of the draws that are given it, only
      * those count whose programs really read it. */
@@ -62,6 +65,8 @@ struct tp_pass {
     struct tp_pass *base;     /* whose target it draws over */
     struct tp_pass *first;    /* of those that share its target so */
     struct tp_pass *resolves; /* multisampled, and copied with no draw */
+    /* Its draws test against the depth of this pass, which they also read, and write none. */
+    struct tp_pass *depth_from;
 
     /* Filled by tp_graph_schedule, for the passes that something needs. */
     bool live;
@@ -71,6 +76,8 @@ struct tp_pass {
     struct tp_passes reads;
     struct tp_passes readers;
     struct tp_pass *over;
+    struct tp_pass *underlay;    /* what was still in a separable pass */
+    bool underlies;              /* it is that */
     const struct tp_pass *asked; /* the last question that `needs` was asked, and its answer */
     bool answer;
 
@@ -82,6 +89,7 @@ struct tp_pass {
     bool cached;
     bool steady;               /* see hold.h */
     struct tp_target *held;    /* its copy, which it fills unless it is cached */
+    struct tp_target *depth;   /* whose depth it draws with, if that is not its target's own */
     double spared_ms;          /* what a steady pass took when it was last drawn */
     struct tp_digest contents; /* its key, but for a history's number of steps */
     const struct tp_pass *last_user;
@@ -95,6 +103,7 @@ struct tp_pass {
 struct tp_graph {
     struct tp_arena *arena;
     const struct tp_capabilities *capabilities;
+    bool separates; /* see `separable` */
     struct tp_passes passes;
     struct tp_passes wanted;
     struct tp_passes schedule;
@@ -126,4 +135,6 @@ void tp_graph_want(struct tp_graph *graph, struct tp_pass *pass);
 bool tp_graph_schedule(struct tp_graph *graph, struct tp_gpu *gpu, struct tp_error *error);
 /* Draws that have a `place`, and are otherwise equal, become one where the first of them was. */
 void tp_pass_merge_instances(struct tp_pass *pass, struct tp_gpu *gpu);
+/* Gives a separable pass its `underlay`, if only some of its draws move. They have programs. */
+void tp_pass_split_still(struct tp_graph *graph, struct tp_pass *pass);
 bool tp_pass_find_programs(struct tp_pass *pass, struct tp_gpu *gpu, struct tp_error *error);

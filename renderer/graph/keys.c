@@ -37,6 +37,7 @@ static void make_key(struct tp_pass *pass)
         pass->moves |= (*source)->moves;
     }
     struct tp_pass *earlier = pass->base ? pass->base : pass->resolves;
+    earlier = earlier ? earlier : pass->underlay;
     if (earlier) {
         make_key(earlier);
         pass->moves |= earlier->moves;
@@ -51,7 +52,8 @@ static void make_key(struct tp_pass *pass)
 }
 
 /* What moves would fill the cache with targets that are used once. So it has one target, which it
- * keeps drawing over, and which pays when the time stands still. */
+ * keeps drawing over, and which pays when the time stands still. So has an underlay, whose view
+ * may follow what moves. */
 static bool recall(struct tp_pass *pass, struct tp_gpu *gpu, enum tp_reuse reuse,
                    size_t *moving_count, struct tp_error *error)
 {
@@ -63,7 +65,7 @@ static bool recall(struct tp_pass *pass, struct tp_gpu *gpu, enum tp_reuse reuse
         return pass->output.target;
     }
     struct tp_hasher name = tp_hasher_start("kept target");
-    if (pass->moves) {
+    if (pass->moves || pass->underlies) {
         TP_HASH(&name, *moving_count);
         ++*moving_count;
     } else {

@@ -12,6 +12,8 @@ struct runner {
 static bool prepare(const struct runner *runner, const struct tp_run *run)
 {
     struct tp_graph *graph = runner->graph;
+    /* A pass's digest is of all its draws. GLES 2.0 can't copy depth. */
+    graph->separates = !run->digests && runner->gpu->tier->api != TP_API_GLES2;
     if (!tp_graph_schedule(graph, runner->gpu, runner->error) ||
         !tp_graph_recall(graph, runner->gpu, run->reuse, run->recent, runner->error))
         return false;
@@ -32,6 +34,30 @@ static struct tp_target *borrow(const struct runner *runner, struct tp_target_sp
     return tp_target_borrow(runner->gpu, spec, "pooled target", runner->error);
 }
 
+static struct tp_target *depth_of(const struct tp_pass *pass)
+{
+    return pass->depth ? pass->depth : pass->output.target;
+}
+
+static void start(struct tp_gpu *gpu, struct tp_pass *pass)
+{
+    const struct tp_pass_spec *spec = &pass->spec;
+    struct tp_target *target = pass->output.target;
+    if (spec->start == TP_START_OVERWRITTEN)
+        tp_target_invalidate(gpu, target, true);
+    tp_target_bind(gpu, target);
+    if (pass->base)
+        pass->depth = pass->base->depth;
+    else if (pass->depth_from)
+        pass->depth = depth_of(pass->depth_from);
+    if (pass->depth)
+        tp_target_use_depth(pass->depth);
+    if (spec->start == TP_START_CLEARED && !(spec->history.advance && target->steps))
+        (pass->depth ? tp_target_clear_color : tp_target_clear)(spec->clear);
+    if (pass->resolves || pass->underlay)
+        tp_target_blit((pass->resolves ? pass->resolves : pass->underlay)->output.target);
+}
+
 static bool draw(const struct runner *runner, struct tp_pass *pass)
 {
     struct tp_gpu *gpu = runner->gpu;
@@ -44,16 +70,12 @@ static bool draw(const struct runner *runner, struct tp_pass *pass)
 
     gpu->tally = pass->tally;
     tp_gpu_label(gpu, pass->name);
-    if (spec->start == TP_START_OVERWRITTEN)
-        tp_target_invalidate(gpu, target, true);
-    tp_target_bind(gpu, target);
-    if (spec->start == TP_START_CLEARED && !(spec->history.advance && target->steps))
-        tp_target_clear(spec->clear);
-    if (pass->resolves)
-        tp_target_resolve(pass->resolves->output.target);
+    start(gpu, pass);
     bool drawn = !spec->history.advance || tp_history_advance(pass, gpu, runner->error);
     for (size_t i = 0; !spec->history.advance && i < pass->draws.count; i++)
         tp_gpu_draw(gpu, &pass->draws.items[i]);
+    if (pass->depth)
+        tp_target_use_depth(target);
     if (!pass->over && spec->target.color != TP_COLOR_NONE)
         tp_target_invalidate(gpu, target, false);
     tp_gpu_label(gpu, NULL);
@@ -100,17 +122,32 @@ static bool digest(const struct runner *runner, struct tp_pass *pass)
     return true;
 }
 
+static bool is_depth_written_after(const struct tp_pass *pass)
+{
+    bool written = false;
+    for (const struct tp_pass *later = pass->over; later; later = later->over) {
+        TP_EACH (draw, later->draws)
+            written |= draw->state.depth == TP_DEPTH_WRITE || draw->state.stencil;
+    }
+    return written;
+}
+
 /* Fills the pass's copy, or takes up from it. No game would, so it has a span to itself. */
 static bool hold(const struct runner *runner, struct tp_pass *pass, struct tp_timer *timer)
 {
     tp_timer_begin(timer);
     if (!pass->cached) {
         tp_target_copy(pass->held, pass->output.target);
+        tp_target_copy_depth(pass->held, depth_of(pass));
         pass->held->contents = pass->output.key;
     } else if (!pass->over || pass->over->cached) {
         pass->output.target = pass->held;
     } else if ((pass->output.target = borrow(runner, pass->spec.target))) {
         tp_target_copy(pass->output.target, pass->held);
+        if (is_depth_written_after(pass))
+            tp_target_copy_depth(pass->output.target, pass->held);
+        else
+            pass->depth = pass->held;
     }
     tp_timer_end(timer);
     return pass->output.target;
@@ -164,10 +201,10 @@ bool tp_graph_run(struct tp_graph *graph, struct tp_gpu *gpu, struct tp_run *run
                   struct tp_error *error)
 {
     const struct runner runner = {graph, gpu, error};
-    double start = tp_clock_ms();
+    double began = tp_clock_ms();
     if (!prepare(&runner, run))
         return false;
-    run->prepare_ms = tp_clock_ms() - start;
+    run->prepare_ms = tp_clock_ms() - began;
 
     if (run->dry) {
         TP_EACH (pass, graph->schedule)

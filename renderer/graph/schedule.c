@@ -59,6 +59,8 @@ static void list_reads(struct tp_pass *pass)
     static_assert(offsetof(struct tp_pass, output) == 0, "a promise leads to its pass");
     if (pass->resolves)
         add_read(pass, pass->resolves);
+    if (pass->underlay)
+        add_read(pass, pass->underlay);
     TP_EACH (draw, pass->draws) {
         TP_EACH_INPUT (input, draw) {
             struct tp_pass *source =
@@ -91,23 +93,25 @@ static bool reject_loop(const struct tp_pass *start, const struct tp_pass *reade
     return false;
 }
 
-static bool enliven(struct tp_pass *pass, const struct tp_pass *reader, struct tp_gpu *gpu,
-                    struct tp_error *error)
+static bool enliven(struct tp_graph *graph, struct tp_pass *pass, const struct tp_pass *reader,
+                    struct tp_gpu *gpu, struct tp_error *error)
 {
     if (pass->live)
         return !pass->entered_from || reject_loop(pass, reader, error);
-    if (!tp_pass_find_programs(pass, gpu, error))
+    if (!pass->underlies && !tp_pass_find_programs(pass, gpu, error))
         return false;
+    if (graph->separates && pass->spec.separable)
+        tp_pass_split_still(graph, pass);
     pass->live = true;
     pass->entered_from = reader;
     list_reads(pass);
     TP_EACH (source, pass->reads) {
-        if (!enliven(*source, pass, gpu, error))
+        if (!enliven(graph, *source, pass, gpu, error))
             return false;
     }
     if (pass->base) {
         pass->base->over = pass;
-        if (!enliven(pass->base, pass, gpu, error))
+        if (!enliven(graph, pass->base, pass, gpu, error))
             return false;
     }
     pass->entered_from = NULL;
@@ -157,7 +161,7 @@ static void schedule(struct tp_graph *graph, struct tp_pass *pass)
 bool tp_graph_schedule(struct tp_graph *graph, struct tp_gpu *gpu, struct tp_error *error)
 {
     TP_EACH (pass, graph->wanted) {
-        if (!enliven(*pass, *pass, gpu, error))
+        if (!enliven(graph, *pass, *pass, gpu, error))
             return false;
     }
     for (int aside = false; aside <= true; aside++) {

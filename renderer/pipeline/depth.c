@@ -2,18 +2,24 @@
  * linear, which serves both kinds of camera alike. */
 #include "renderer/pipeline/passes.h"
 
+static void add_shape(struct tp_pass *pass, const struct tp_viewport *viewport,
+                      const struct tp_item *item, const char *fragment)
+{
+    struct tp_draw draw = item->draws.shape;
+    draw.fragment = fragment;
+    draw.shared = viewport->camera;
+    draw.state.mirrored ^= tp_is_mirror(&viewport->view.to_view);
+    tp_pass_draw(pass, &draw);
+}
+
 struct tp_pass *tp_viewport_shapes(struct tp_viewport *viewport, const char *name,
                                    const char *fragment, struct tp_pass_spec spec)
 {
     struct tp_pass *pass =
         tp_graph_add(&viewport->frame->graph, tp_viewport_pass_name(viewport, name), spec);
     TP_EACH (seen, viewport->opaque) {
-        struct tp_draw draw = seen->item->draws.shape;
-        draw.fragment = fragment;
-        draw.shared = viewport->camera;
-        draw.state.mirrored ^= tp_is_mirror(&viewport->view.to_view);
         if (seen->item->body)
-            tp_pass_draw(pass, &draw);
+            add_shape(pass, viewport, seen->item, fragment);
     }
     return pass;
 }
@@ -26,12 +32,30 @@ static struct tp_pass *draw_shapes(struct tp_viewport *viewport, const char *nam
     return tp_viewport_shapes(viewport, name, fragment, spec);
 }
 
+static struct tp_pass *draw_depth(struct tp_viewport *viewport)
+{
+    return draw_shapes(viewport, "depth", "depth.frag", (struct tp_color){1, 1, 1, 1});
+}
+
 struct tp_pass *tp_viewport_depth(struct tp_viewport *viewport)
 {
     if (!viewport->depth)
-        viewport->depth =
-            draw_shapes(viewport, "depth", "depth.frag", (struct tp_color){1, 1, 1, 1});
+        viewport->depth = draw_depth(viewport);
     return viewport->depth;
+}
+
+struct tp_pass *tp_viewport_whole_depth(struct tp_viewport *viewport)
+{
+    if (viewport->whole_depth)
+        return viewport->whole_depth;
+    TP_EACH (seen, viewport->opaque) {
+        if (seen->item->body)
+            continue;
+        if (!viewport->whole_depth)
+            viewport->whole_depth = draw_depth(viewport);
+        add_shape(viewport->whole_depth, viewport, seen->item, "depth.frag");
+    }
+    return viewport->whole_depth ? viewport->whole_depth : tp_viewport_depth(viewport);
 }
 
 void tp_show_depth(struct tp_viewport *viewport)

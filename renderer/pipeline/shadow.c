@@ -83,6 +83,13 @@ static struct tp_draw cast(const struct tp_item *item, const struct tp_input *ca
     return draw;
 }
 
+static struct tp_pass *add_map(struct tp_frame *frame, const char *name, int side)
+{
+    return tp_graph_add(
+        &frame->graph, name,
+        (struct tp_pass_spec){{side, side, TP_COLOR_NONE}, .keep = true, .separable = true});
+}
+
 static void add_sun(struct tp_frame *frame)
 {
     struct tp_view view;
@@ -90,9 +97,7 @@ static void add_sun(struct tp_frame *frame)
         return;
     int size[] = {frame->tier->shadow_map_size, frame->tier->shadow_map_size};
     const struct tp_input *camera = tp_camera_inputs(frame, &view, size);
-    frame->lighting.shadow.pass =
-        tp_graph_add(&frame->graph, "shadow",
-                     (struct tp_pass_spec){{size[0], size[1], TP_COLOR_NONE}, .keep = true});
+    frame->lighting.shadow.pass = add_map(frame, "shadow", size[0]);
     TP_EACH (item, frame->items) {
         struct tp_draw draw = cast(item, camera);
         /* A body may be a mere sheet, which casts a shadow from either side. But a hull that shows
@@ -129,9 +134,7 @@ static void add_spot(struct tp_frame *frame, const struct tp_lamp *lamp)
     struct tp_frustum frustum = tp_view_frustum(&view);
     const struct tp_input *camera = tp_camera_inputs(frame, &view, &region[2]);
     if (!spots->pass)
-        spots->pass =
-            tp_graph_add(&frame->graph, "spot-shadow",
-                         (struct tp_pass_spec){{2 * side, 2 * side, TP_COLOR_NONE}, .keep = true});
+        spots->pass = add_map(frame, "spot-shadow", 2 * side);
     TP_EACH (item, frame->items) {
         struct tp_draw draw = cast(item, camera);
         memcpy(draw.state.region, region, sizeof(region));

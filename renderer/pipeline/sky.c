@@ -1,4 +1,6 @@
 /* A gradient by elevation or a panorama, wherever nothing opaque was drawn. */
+#include <string.h>
+
 #include "renderer/pipeline/passes.h"
 
 /* An orthographic camera has one line of sight, so its sky is that of this many degrees. */
@@ -31,4 +33,16 @@ void tp_add_sky(struct tp_viewport *viewport)
     TP_FLOATS(&draw, "u_opacity", is_flat ? scene->background.a : 1);
     TP_FLOATS(&draw, "u_zenith_sine", sinf(glm_rad(sky->height)));
     tp_viewport_draw(viewport, "sky", &draw);
+    viewport->sky.pass = viewport->color;
+    viewport->sky.draw = viewport->color->draws.count - 1;
+}
+
+void tp_viewport_hide_sky(struct tp_viewport *viewport, int rows)
+{
+    if (!viewport->sky.pass)
+        return;
+    int *scissor = viewport->sky.pass->draws.items[viewport->sky.draw].state.scissor;
+    if (rows > scissor[1])
+        memcpy(scissor, (int[]){0, rows, viewport->target.width, viewport->target.height - rows},
+               sizeof(int[4]));
 }

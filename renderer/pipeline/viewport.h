@@ -44,7 +44,12 @@ struct tp_viewport {
     TP_ARRAY(struct tp_divider) dividers;
 
     struct tp_sightings opaque; /* front to back */
+    struct {
+        struct tp_pass *pass; /* or NULL */
+        size_t draw;
+    } sky;
     struct tp_pass *depth;
+    struct tp_pass *whole_depth;
     struct tp_pass *frozen;
     struct tp_pass *backdrop;
     struct {
@@ -63,6 +68,9 @@ void tp_viewport_mirror(struct tp_viewport *given, vec3s point, vec3s normal);
 /* Draws over the picture so far, in a pass with this name. */
 void tp_viewport_draw(struct tp_viewport *viewport, const char *name, const struct tp_draw *draw);
 
+/* Leaves the sky out of the lowest rows, all of whose background an effect is about to replace. */
+void tp_viewport_hide_sky(struct tp_viewport *viewport, int rows);
+
 static inline const char *tp_viewport_pass_name(const struct tp_viewport *viewport,
                                                 const char *name)
 {
@@ -79,6 +87,8 @@ static inline struct tp_target_spec tp_viewport_plain(const struct tp_viewport *
 
 /* The opaque bodies: depth along the line of sight in RGB, and how far they face up in A. */
 struct tp_pass *tp_viewport_depth(struct tp_viewport *viewport);
+/* The same, with the effects' opaque items too. */
+struct tp_pass *tp_viewport_whole_depth(struct tp_viewport *viewport);
 /* A copy of the picture: for a divider, all that was drawn before it; for a blended item, all up to
  * the last divider. */
 struct tp_pass *tp_viewport_backdrop(struct tp_viewport *viewport);

@@ -16,14 +16,13 @@ float share_at(vec2 uv)
 void main()
 {
     vec2 uv = v_screen.xy / v_screen.w;
+    frag_color = texture(u_source, uv);
 #ifdef RESOLVED
-    // The depth has one sample a pixel, so the foreground's colour reaches a pixel past it.
+    // A copy with one sample can't be tested against the picture's own depth, as others are.
+    // This depth has one sample a pixel, so the foreground's colour reaches a pixel past it.
     float nearest = min(share_at(uv + u_pixel * vec2(0.0, 2.0)),
                         min(share_at(uv + u_pixel * vec2(-2.0, -1.0)),
                             share_at(uv + u_pixel * vec2(2.0, -1.0))));
-#else
-    float nearest = share_at(uv);
+    frag_color *= step(v_screen.z, u_depth_range.x + u_depth_range.y * nearest);
 #endif
-    float depth = u_depth_range.x + u_depth_range.y * nearest;
-    frag_color = texture(u_source, uv) * step(v_screen.z, depth);
 }

@@ -52,9 +52,9 @@ def test_the_cli_writes_the_graph_as_dot_with_times_and_sizes(tmp_path):
     for _ in range(2):
         assert tidepool(*command, "a.dot", cwd=tmp_path).returncode == 0
     dot = (tmp_path / "a.dot").read_text()
-    depth, backdrop = (re.search(rf'(p\d+) \[label="{name}\\n[\d.]+ ms\\n256x256 8bit', dot)[1]
-                       for name in ("depth", "backdrop"))
-    assert f"{depth} -> {backdrop};" in dot and r'"a\"b\\\n' in dot
+    opaque, backdrop = (re.search(rf'(p\d+) \[label="{name}\\n[\d.]+ ms\\n256x256 8bit', dot)[1]
+                        for name in ("opaque", "backdrop"))
+    assert f"{opaque} -> {backdrop};" in dot and r'"a\"b\\\n' in dot
     assert tidepool(*command, "a.json", cwd=tmp_path).returncode == 2
 
 

@@ -70,10 +70,14 @@ static struct tp_pass *add_beneath(struct tp_viewport *viewport, const struct tp
     bool resolved = tp_draw_define(&draw, "RESOLVED", scene.samples > 1);
     tp_draw_read(&draw, "u_source", resolved ? tp_viewport_backdrop(viewport) : viewport->frozen,
                  TP_NEAREST);
-    tp_draw_read(&draw, "u_depth", tp_viewport_depth(viewport), TP_NEAREST);
+    if (resolved)
+        tp_draw_read(&draw, "u_depth", tp_viewport_whole_depth(viewport), TP_NEAREST);
+    else
+        draw.state.depth = TP_DEPTH_TEST;
     struct tp_pass *pass =
         tp_graph_add(&viewport->frame->graph, tp_viewport_pass_name(viewport, "backdrop"),
                      (struct tp_pass_spec){{scene.width, scene.height, scene.color}});
+    pass->depth_from = resolved ? NULL : viewport->frozen;
     tp_pass_draw(pass, &draw);
     return pass;
 }

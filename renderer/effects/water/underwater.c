@@ -201,6 +201,40 @@ void tp_draw_murk(struct tp_viewport *viewport, const struct tp_basin *basin)
     tp_viewport_draw(viewport, "abyss", &draw);
 }
 
+/* Whether the line of sight through a point of the picture meets the surface, whatever its swell.
+ */
+static bool looks_into(const struct tp_view *view, const struct tp_basin *basin, vec2s point)
+{
+    struct tp_ray ray = tp_view_ray(view, point);
+    for (float side = -1; side <= 1; side += 2) {
+        float drop = ray.origin.y - (basin->cut.level + side * basin->swell.height);
+        if (drop <= 0 || ray.direction.y >= 0)
+            return false;
+        vec3s hit = tp_vec3_step(ray.origin, ray.direction, -drop / ray.direction.y);
+        if (!tp_liquid_covers(basin->liquid, tp_plan(hit)) || tp_view_depth(view, hit) >= view->far)
+            return false;
+    }
+    return true;
+}
+
+static bool fills_row(const struct tp_viewport *viewport, const struct tp_basin *basin, int row)
+{
+    float y = 1 - (float)row / (float)viewport->target.height;
+    return looks_into(&viewport->view, basin, tp_vec2(0, y)) &&
+           looks_into(&viewport->view, basin, tp_vec2(1, y));
+}
+
+/* From the bottom of the picture. The surface is convex, so the first and last tell for all. */
+static int count_filled_rows(const struct tp_viewport *viewport, const struct tp_basin *basin)
+{
+    int filled = 0;
+    for (int step = fills_row(viewport, basin, 0) ? TP_MAX_FRAME_SIDE : 0; step; step /= 2) {
+        if (filled + step <= viewport->target.height && fills_row(viewport, basin, filled + step))
+            filled += step;
+    }
+    return filled;
+}
+
 /* Where water that is not clear has no bed, the view through it ends in its deep colour and not in
  * the sky. That hides the edge of whatever bed there is. */
 void tp_draw_abyss(struct tp_viewport *viewport, const struct tp_water_sight *sight)
@@ -211,5 +245,6 @@ void tp_draw_abyss(struct tp_viewport *viewport, const struct tp_water_sight *si
     draw.state.depth = TP_DEPTH_TEST;
     tp_draw_define(&draw, "BEHIND_ALL", true);
     TP_UNIFORM(&draw, "u_color", color);
+    tp_viewport_hide_sky(viewport, count_filled_rows(viewport, &sight->body->basin));
     tp_viewport_draw(viewport, "abyss", &draw);
 }
