@@ -99,7 +99,7 @@ static bool check_tokens(const char *text, bool allows_extras, struct tp_error *
             cause = next == '}' || next == ']' ? "remove this trailing comma" : NULL;
         } else if (*at == '/' || *at == '#') {
             cause = comment_advice;
-        } else if ((unsigned char)*at > '9' || *at == '\'') {
+        } else if ((unsigned char)*at > ':' || *at == '\'') {
             cause = explain_slip(at);
         }
         if (cause)
@@ -118,14 +118,27 @@ static bool check_encoding(const struct tp_buffer *text, struct tp_error *error)
            reject_at(error, start, start + valid, "this is not UTF-8; save the file as UTF-8");
 }
 
+static bool starts_comment(const char *at)
+{
+    return at[0] == '/' && (at[1] == '/' || at[1] == '*');
+}
+
+/* 0 if it has no end. */
+static size_t comment_length(const char *start)
+{
+    if (start[1] == '/')
+        return strcspn(start, "\r\n");
+    const char *end = strstr(start + 2, "*/");
+    return end ? (size_t)(end - start) + strlen("*/") : 0;
+}
+
 /* Turns a comment into spaces, one for each character, and keeps its line breaks. Returns its last
  * byte, or NULL if it has no end. A character's further bytes become BLANKED. */
 static char *blank_comment(char *start)
 {
-    char *end = start[1] == '/' ? start + strcspn(start, "\r\n") : strstr(start + 2, "*/");
-    if (!end)
+    char *end = start + comment_length(start);
+    if (end == start)
         return NULL;
-    end += start[1] == '*' ? strlen("*/") : 0;
     for (char *at = start; at < end; at++) {
         if (*at != '\r' && *at != '\n')
             *at = continues_character(*at) ? BLANKED : ' ';
@@ -139,7 +152,7 @@ static bool blank_extras(char *text, struct tp_error *error)
     char *comma = NULL; /* after a value, with nothing since */
     char previous = ',';
     for (char *at = text; *at; at++) {
-        if (at[0] == '/' && (at[1] == '/' || at[1] == '*')) {
+        if (starts_comment(at)) {
             char *last = blank_comment(at);
             if (!last)
                 return reject_at(error, text, at, "this comment has no closing */");
@@ -189,6 +202,28 @@ cJSON *tp_json_parse(struct tp_bytes text, struct tp_error *error)
 cJSON *tp_json_parse_with_comments(struct tp_bytes text, struct tp_error *error)
 {
     return parse(text, true, error);
+}
+
+struct tp_bytes tp_json_locate_object(const char *text, const char *key)
+{
+    const char *start = NULL;
+    bool follows_key = false;
+    int depth = 0;
+    for (const char *at = text; *at; at++) {
+        if (starts_comment(at)) {
+            at += comment_length(at) - 1;
+        } else if (*at == '"') {
+            const char *name = at + 1;
+            scan_string(&at);
+            follows_key =
+                depth == 1 && (size_t)(at - name) == strlen(key) && tp_starts_with(name, key);
+        } else if (*at == '{' || *at == '[') {
+            start = ++depth == 2 && *at == '{' && follows_key ? at : start;
+        } else if ((*at == '}' || *at == ']') && --depth == 1 && start) {
+            return (struct tp_bytes){start, (size_t)(at + 1 - start)};
+        }
+    }
+    return (struct tp_bytes){0};
 }
 
 /* Each value but the first follows one of these marks. */

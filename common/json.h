@@ -16,6 +16,9 @@ enum {
 cJSON *tp_json_parse(struct tp_bytes text, struct tp_error *error);
 /* For what people type: scenes, suites and tiers. It takes comments and trailing commas too. */
 cJSON *tp_json_parse_with_comments(struct tp_bytes text, struct tp_error *error);
+/* The text of a member of the outermost object, if that is an object too and its key has no
+ * escapes; or else zero. `text` must be one that tp_json_parse_with_comments takes. */
+struct tp_bytes tp_json_locate_object(const char *text, const char *key);
 /* At least as many as parsing would make, each of which takes some 80 bytes. */
 size_t tp_json_count_values(struct tp_bytes text);
 cJSON *tp_json_read_file(const char *path, struct tp_error *error);

@@ -126,12 +126,20 @@ static inline float tp_box_distance2(const struct tp_box *box, vec3s point)
     return glms_vec3_distance2(point, glms_vec3_minv(glms_vec3_maxv(point, box->min), box->max));
 }
 
+/* Each axis adds its least and its greatest, in the order of tp_transform_point. */
 static inline struct tp_box tp_box_transform(const struct tp_box *box, const mat4s *matrix)
 {
-    struct tp_box result = tp_box_empty();
-    for (int i = 0; i < 8 && !tp_box_is_empty(box); i++)
-        tp_box_add(&result, tp_transform_point(matrix, tp_box_corner(box, i)));
-    return result;
+    if (tp_box_is_empty(box))
+        return tp_box_empty();
+    vec4s min = matrix->col[3];
+    vec4s max = min;
+    for (int axis = 2; axis >= 0; axis--) {
+        vec4s low = glms_vec4_scale(matrix->col[axis], box->min.raw[axis]);
+        vec4s high = glms_vec4_scale(matrix->col[axis], box->max.raw[axis]);
+        min = glms_vec4_add(min, glms_vec4_minv(low, high));
+        max = glms_vec4_add(max, glms_vec4_maxv(low, high));
+    }
+    return (struct tp_box){glms_vec3(min), glms_vec3(max)};
 }
 
 /* Scrambles two integers into one. All randomness comes from here, so it is the same anywhere. */

@@ -28,10 +28,13 @@ void *tp_prefer_large_pages(void *block, size_t bytes);
         size_t room;   \
     }
 
-#define TP_PUSH(array, ...)                                                      \
-    ((array).items = tp_reserve((array).items, &(array).room, (array).count + 1, \
-                                sizeof(__typeof__(*(array).items))),             \
-     (array).items[(array).count] = (__VA_ARGS__), (void)(array).count++)
+/* Makes room for that many more, which saves a long array from moving as it grows. */
+#define TP_EXPECT(array, more)                                                        \
+    ((array).items = tp_reserve((array).items, &(array).room, (array).count + (more), \
+                                sizeof(__typeof__(*(array).items))))
+
+#define TP_PUSH(array, ...) \
+    (TP_EXPECT(array, 1), (array).items[(array).count] = (__VA_ARGS__), (void)(array).count++)
 
 #define TP_EACH(item, array)                                 \
     for (__typeof__ (&*(array).items)(item) = (array).items; \

@@ -39,9 +39,13 @@ void tp_strings_finish(struct tp_strings *strings)
 
 size_t tp_utf8_span(struct tp_bytes text)
 {
-    iconv_t converter = iconv_open("UTF-32LE", "UTF-8");
     char *input = (char *)text.data;
     size_t left = text.size;
+    for (; left && isascii(*input); left--)
+        input++;
+    if (!left)
+        return text.size;
+    iconv_t converter = iconv_open("UTF-32LE", "UTF-8");
     size_t before = 0;
     do {
         uint32_t scratch[4096];

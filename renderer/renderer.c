@@ -25,7 +25,7 @@ void tp_renderer_destroy(struct tp_renderer *renderer)
 {
     if (!renderer)
         return;
-    tp_parser_finish(&renderer->last.parser);
+    tp_recent_scene_finish(&renderer->last);
     tp_compilers_finish(&renderer->compilers);
     tp_cache_destroy(renderer->cache);
     tp_gpu_finish(&renderer->gpu);

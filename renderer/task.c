@@ -20,15 +20,9 @@ static bool choose_size(struct tp_task *task, struct tp_error *error)
 
 static bool parse_scene(struct tp_task *task, struct tp_error *error)
 {
-    struct tp_parsed_scene *last = &task->renderer->last;
-    struct tp_digest text = tp_digest_of(task->request->scene);
-    if (!tp_digest_equal(&text, &last->text)) {
-        tp_parser_finish(&last->parser);
-        last->text = (struct tp_digest){0};
-        if (!tp_scene_parse_text(&last->parser, task->request->scene, &last->scene, error))
-            return false;
-        last->text = text;
-    }
+    struct tp_recent_scene *last = &task->renderer->last;
+    if (!tp_recent_scene_take(last, task->request->scene, error))
+        return false;
     task->scene = last->scene;
     return true;
 }

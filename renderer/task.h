@@ -6,19 +6,13 @@
 #include "renderer/pipeline/editor.h"
 #include "renderer/renderer.h"
 #include "renderer/scene/query.h"
-
-/* The last request's scene, which the next often repeats at another time or on another tier. */
-struct tp_parsed_scene {
-    struct tp_digest text; /* zero unless it was sound */
-    struct tp_parser parser;
-    struct tp_scene scene;
-};
+#include "renderer/scene/recent.h"
 
 struct tp_renderer {
     struct tp_gpu gpu;
     struct tp_cache *cache; /* of what is made with no GL: meshes, pictures, simulations */
     struct tp_recent_passes recent;
-    struct tp_parsed_scene last;
+    struct tp_recent_scene last;
     char *asset_folder;
     struct tp_compilers compilers;
 };

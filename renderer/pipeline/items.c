@@ -161,6 +161,7 @@ static bool add_body(struct dresser *dresser, struct tp_body *body)
 bool tp_add_items(struct tp_frame *frame, struct tp_error *error)
 {
     struct dresser dresser = {frame, .error = error, &frame->items};
+    TP_EXPECT(frame->items, frame->world.bodies.count);
     bool added = true;
     for (size_t i = 0; added && i < frame->world.bodies.count; i++)
         added = add_body(&dresser, &frame->world.bodies.items[i]);

@@ -110,6 +110,7 @@ static void add_opaque(struct tp_viewport *viewport)
     viewport->color =
         tp_graph_add(&viewport->frame->graph, tp_viewport_pass_name(viewport, "opaque"), spec);
 
+    TP_EXPECT(viewport->color->draws, viewport->opaque.count);
     struct tp_strings names = {0};
     tp_strings_add(&names, "opaque");
     for (size_t i = 0; i < names.count; i++) {

@@ -215,6 +215,7 @@ bool tp_world_init(struct tp_world *world, const struct tp_scene *scene, double 
     struct builder builder = {.world = world, .loader = loader};
     const struct group top = {
         .pointer = "", .matrix = glms_mat4_identity(), .seed = (uint32_t)scene->seed};
+    TP_EXPECT(world->bodies, scene->objects.count);
     bool added = is_worth_building(scene, error) &&
                  tp_lamps_add(&world->lamps, &scene->lights, &top.matrix, "", false, error) &&
                  add_objects(&builder, &top, &scene->objects, error);

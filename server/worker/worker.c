@@ -1,5 +1,6 @@
 #include "server/worker/worker.h"
 
+#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/prctl.h>
@@ -10,6 +11,19 @@
 #include "server/worker/confine.h"
 #include "server/worker/message.h"
 #include "server/worker/self_test.h"
+
+enum {
+    /* The largest threshold that glibc takes. */
+    LARGEST_HEAP_BLOCK = 32 << 20,
+    SPARE_HEAP_BYTES = 64 << 20,
+};
+
+/* A frame frees what the next one allocates, and the kernel would clear each page in between. */
+static void keep_freed_memory(void)
+{
+    mallopt(M_MMAP_THRESHOLD, LARGEST_HEAP_BLOCK);
+    mallopt(M_TRIM_THRESHOLD, SPARE_HEAP_BYTES);
+}
 
 /* Takes over `reply`, which is a result or a problem. False if the worker should end. */
 static bool answer(const struct tp_renderer *renderer, bool succeeded, cJSON *reply,
@@ -111,6 +125,7 @@ int tp_worker_main(void)
     /* A worker that is stuck in a shader would never notice its socket close. */
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     prctl(PR_SET_NAME, "tidepool-worker");
+    keep_freed_memory();
 
     struct tp_error error;
     struct tp_message config = {0};

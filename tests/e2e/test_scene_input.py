@@ -57,6 +57,38 @@ def test_a_scene_saved_on_windows_renders_the_same(daemon):
     assert np.array_equal(daemon.render(saved), daemon.render(clean))
 
 
+AROUND_A_CAMERA = """{"size": [32, 32], /* "camera": {"fov": 5}, */ "description": "camera",
+    "cameras": {"camera": {"fov": 9}}, "camera": %s, "objects": [{"name": "camera"}]}"""
+
+
+@pytest.mark.parametrize("camera", [
+    '{"position": [3, 1, 2]}', "{}", '{"fov": 20}, "background": "#f00000"', '{"fov": 20,}',
+    '{"keyframes": [{"time": 0, "position": [1, 1, 4]}]}', '{"fov": 20} // }', '{"fov": 900}',
+    '{"up": [0, 0, 0]}', '\ufeff{"fov": 20}', "7", ""])
+def test_a_scene_with_only_a_new_camera_is_read_as_it_is_from_nothing(daemon, camera):
+    def outcome(text):
+        reply = daemon.post(text.encode(), tier="low")
+        return reply.status, reply.body
+
+    first = AROUND_A_CAMERA % '{"position": [0, 1, 5], "fov": 30}'
+    outcome("{}")
+    fresh = outcome(AROUND_A_CAMERA % camera)
+    outcome("{}")
+    before = outcome(first)
+    assert outcome(AROUND_A_CAMERA % camera) == fresh != before
+    assert outcome(first) == before and before[0] == 200
+
+
+def test_a_new_camera_does_not_hide_an_edit_of_the_same_length(daemon):
+    def corner(fov, before, after):
+        scene = {"size": [before, 8], "camera": {"fov": fov}, "background": after}
+        pixels = daemon.render(scene, tier="low")
+        return pixels.shape[1], pixels[0, 0, 0]
+
+    edits = [(20, 8, "#000000"), (30, 9, "#000000"), (40, 9, "#800000")]
+    assert [corner(*edit) for edit in edits] == [(8, 0), (9, 0), (9, 128)]
+
+
 def test_all_missing_files_are_asked_for_at_once(daemon):
     scene = front({"model": "a.glb"}, {"model": "./a.glb"}, {"material": {"texture": "b.png"}},
                   assets={"a.glb": "0" * 64})

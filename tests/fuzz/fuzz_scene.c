@@ -1,4 +1,5 @@
 /* Scene text, through the parser, the world and the camera. */
+#include "renderer/scene/recent.h"
 #include "renderer/world/view.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -25,11 +26,13 @@ static bool build(const struct tp_scene *scene, struct tp_error *error)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct tp_error error = {0};
-    struct tp_parser parser = {0};
-    struct tp_scene scene;
-    if (!tp_scene_parse_text(&parser, (struct tp_bytes){data, size}, &scene, &error) ||
-        !build(&scene, &error))
+    struct tp_recent_scene recent = {0};
+    struct tp_bytes text = {data, size};
+    bool parsed = tp_recent_scene_take(&recent, text, &error);
+    if (parsed && !tp_recent_scene_take(&recent, text, &error))
+        abort();
+    if (!parsed || !build(&recent.scene, &error))
         tp_require_clear(&error);
-    tp_parser_finish(&parser);
+    tp_recent_scene_finish(&recent);
     return 0;
 }
