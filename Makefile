@@ -10,8 +10,12 @@ WARNINGS = -Werror -Wall -Wextra -Wshadow -Wconversion -Wdouble-promotion -Wform
 WARNINGS += -Wno-missing-field-initializers
 # Fused multiply-adds would make geometry depend on the compiler and the processor.
 PROJECT_FLAGS = -std=gnu11 -D_GNU_SOURCE -I. -pthread -ffp-contract=off -fno-math-errno \
-	-ftree-vectorize
-LIBRARIES = -Wl,--as-needed -lmicrohttpd -lcurl -lassimp -lEGL -lgbm -lpng -ljpeg -lisal -lz \
+	-ftree-vectorize $(SONAMES)
+# Of the libraries that are loaded on demand. They are looked up once, and not before `setup`.
+SONAMES = $(eval SONAMES := -DTP_CURL=$(call soname,curl) \
+	-DTP_ASSIMP=$(call soname,assimp))$(SONAMES)
+soname = $(shell objdump -p "$$($(CC) -print-file-name=lib$(1).so)" | sed -n 's/ *SONAME *//p')
+LIBRARIES = -Wl,--as-needed -lmicrohttpd -lEGL -lgbm -lpng -ljpeg -lisal -lz \
 	-lcjson -lexif -lwebp -lstb -lmeshoptimizer -ldraco -lstdc++ -lnettle -lm -pthread
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(1)))

@@ -91,6 +91,8 @@ static bool configure_worker(struct tp_supervisor *supervisor, struct tp_error *
     struct tp_served_device *device = supervisor->device;
     cJSON *config = cJSON_Duplicate(pool->worker_config, true);
     cJSON_AddBoolToObject(config, "list_devices", !device->id);
+    /* A private daemon's first worker, for which a command is waiting. */
+    cJSON_AddBoolToObject(config, "is_awaited", pool->settings->is_private && !device->id);
     cJSON *result = ask_new_worker(supervisor, config, error);
     if (!result)
         return false;

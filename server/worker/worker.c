@@ -1,6 +1,5 @@
 #include "server/worker/worker.h"
 
-#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/prctl.h>
@@ -9,21 +8,9 @@
 #include "renderer/gpu/device.h"
 #include "renderer/renderer.h"
 #include "server/worker/confine.h"
+#include "server/worker/heap.h"
 #include "server/worker/message.h"
 #include "server/worker/self_test.h"
-
-enum {
-    /* The largest threshold that glibc takes. */
-    LARGEST_HEAP_BLOCK = 32 << 20,
-    SPARE_HEAP_BYTES = 64 << 20,
-};
-
-/* A frame frees what the next one allocates, and the kernel would clear each page in between. */
-static void keep_freed_memory(void)
-{
-    mallopt(M_MMAP_THRESHOLD, LARGEST_HEAP_BLOCK);
-    mallopt(M_TRIM_THRESHOLD, SPARE_HEAP_BYTES);
-}
 
 /* Takes over `reply`, which is a result or a problem. False if the worker should end. */
 static bool answer(const struct tp_renderer *renderer, bool succeeded, cJSON *reply,
@@ -68,11 +55,16 @@ static struct tp_renderer *create_renderer(const cJSON *config, const char *devi
                                            struct tp_error *error)
 {
     size_t cache_bytes = (size_t)tp_json_integer(config, "cache_mib") << 20;
+    struct tp_heap_reserve reserve = {0};
+    if (tp_json_flag(config, "is_awaited"))
+        tp_heap_reserve_start(&reserve);
     struct tp_renderer *renderer =
         tp_renderer_create(device, tp_json_text(config, "assets"), cache_bytes, error);
     if (renderer)
         tp_renderer_cache_figures(renderer, tp_json_text(config, "figure_cache"));
-    if (!renderer || tp_self_test(renderer, error))
+    bool works = renderer && tp_self_test(renderer, error);
+    tp_heap_reserve_finish(&reserve);
+    if (works || !renderer)
         return renderer;
     tp_error_prefix(error, "cannot use the device %s", device);
     tp_renderer_destroy(renderer);
@@ -125,7 +117,7 @@ int tp_worker_main(void)
     /* A worker that is stuck in a shader would never notice its socket close. */
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     prctl(PR_SET_NAME, "tidepool-worker");
-    keep_freed_memory();
+    tp_heap_keep_freed();
 
     struct tp_error error;
     struct tp_message config = {0};

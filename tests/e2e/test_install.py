@@ -66,7 +66,7 @@ def test_the_package_inits_renders_checks_and_previews_in_an_empty_folder(root, 
 
 def test_the_package_depends_on_its_libraries_and_a_driver(root):
     depends = re.search(r"^Depends: (.*)", (root / "DEBIAN/control").read_text(), re.MULTILINE)[1]
-    for name in ("libcjson1", "libassimp5", "libegl-mesa0", "libgl1-mesa-dri"):
+    for name in ("libcjson1", "libassimp5", "libcurl4", "libegl-mesa0", "libgl1-mesa-dri"):
         assert name in depends
     run("md5sum", "--check", "--quiet", "DEBIAN/md5sums", cwd=root)
 

@@ -57,7 +57,7 @@ static size_t find_slot(const struct hanger *hanger, const struct tp_fbx_object 
 {
     struct aiString name = {0};
     if (mesh->mMaterialIndex < hanger->scene->mNumMaterials)
-        aiGetMaterialString(hanger->scene->mMaterials[mesh->mMaterialIndex], AI_MATKEY_NAME, &name);
+        tp_assimp_name_material(hanger->scene->mMaterials[mesh->mMaterialIndex], &name);
     size_t slot = 0;
     TP_FBX_EACH (material, model, "Material", NULL) {
         if (strcmp(material->name, name.data) == 0)
@@ -205,6 +205,6 @@ bool tp_fbx_read_meshes(struct tp_fbx *fbx, struct tp_error *error)
     struct hanger hanger = {fbx, scene, tp_alloc(scene->mNumMeshes, sizeof(struct converted))};
     bool hung = hang_meshes(&hanger, error);
     free(hanger.meshes);
-    aiReleaseImport(scene);
+    tp_assimp_release(scene);
     return hung;
 }

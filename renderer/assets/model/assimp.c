@@ -7,6 +7,18 @@
 #include <assimp/cfileio.h>
 #include <assimp/config.h>
 
+#include "common/library.h"
+
+/* clang-format off */
+#define FUNCTIONS(X) \
+    X(aiCreatePropertyStore) X(aiGetErrorString) X(aiGetMaterialString) \
+    X(aiImportFileExWithProperties) X(aiReleaseImport) X(aiReleasePropertyStore) \
+    X(aiSetImportPropertyInteger)
+/* clang-format on */
+static struct {
+    FUNCTIONS(TP_LIBRARY_MEMBER)
+} lib;
+
 struct folder {
     const char *name;
     struct tp_bytes file;
@@ -76,18 +88,32 @@ const struct aiScene *tp_assimp_read(struct tp_bytes file, const char *format,
         AI_CONFIG_IMPORT_FBX_READ_CAMERAS,    AI_CONFIG_IMPORT_FBX_READ_LIGHTS,
         AI_CONFIG_IMPORT_FBX_READ_TEXTURES,
     };
-    struct aiPropertyStore *settings = aiCreatePropertyStore();
+    if (!lib.aiReleaseImport)
+        tp_library_load(TP_SONAME(TP_ASSIMP), TP_LIBRARY_NAMES(FUNCTIONS), &lib);
+    struct aiPropertyStore *settings = lib.aiCreatePropertyStore();
     for (size_t i = 0; i < TP_COUNT(unwanted); i++)
-        aiSetImportPropertyInteger(settings, unwanted[i], false);
+        lib.aiSetImportPropertyInteger(settings, unwanted[i], false);
     char *name = tp_format("model.%s", format);
     struct folder folder = {name, file};
     struct aiFileIO system = {open_stream, close_stream, (aiUserData)&folder};
-    const struct aiScene *scene = aiImportFileExWithProperties(name, 0, &system, settings);
-    aiReleasePropertyStore(settings);
+    const struct aiScene *scene = lib.aiImportFileExWithProperties(name, 0, &system, settings);
+    lib.aiReleasePropertyStore(settings);
     free(name);
-    if (!scene && strstr(aiGetErrorString(), "bad_alloc"))
+    if (!scene && strstr(lib.aiGetErrorString(), "bad_alloc"))
         tp_error_set(error, TP_FAULT_TOO_LARGE, "reading it takes more memory than a worker has");
     else if (!scene)
-        tp_error_set(error, TP_FAULT_INPUT, "cannot be read as %s: %s", format, aiGetErrorString());
+        tp_error_set(error, TP_FAULT_INPUT, "cannot be read as %s: %s", format,
+                     lib.aiGetErrorString());
     return scene;
+}
+
+void tp_assimp_release(const struct aiScene *scene)
+{
+    if (scene)
+        lib.aiReleaseImport(scene);
+}
+
+void tp_assimp_name_material(const struct aiMaterial *material, struct aiString *name)
+{
+    lib.aiGetMaterialString(material, AI_MATKEY_NAME, name);
 }

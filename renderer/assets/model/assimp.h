@@ -6,9 +6,11 @@
 
 #include "renderer/assets/model/import.h"
 
-/* Assimp sees these bytes and no other file. Release the scene with aiReleaseImport. */
+/* Assimp sees these bytes and no other file. */
 const struct aiScene *tp_assimp_read(struct tp_bytes file, const char *format,
                                      struct tp_error *error);
+void tp_assimp_release(const struct aiScene *scene);
+void tp_assimp_name_material(const struct aiMaterial *material, struct aiString *name);
 
 struct tp_assimp_faces {
     const struct aiMesh *mesh;

@@ -74,7 +74,7 @@ static bool read_polygons(struct tp_import *import, const struct tp_obj_outline 
         scene->mNumMeshes == 1 && scene->mMeshes[0]->mNumFaces == faces
             ? add_runs(import, outline, scene->mMeshes[0], error)
             : TP_REJECT(error, "cannot be read as obj: a face has a corner that is no number");
-    aiReleaseImport(scene);
+    tp_assimp_release(scene);
     return read;
 }
 

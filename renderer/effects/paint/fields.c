@@ -279,18 +279,6 @@ static const struct paint_object *fields_of(const struct tp_node *node)
     return tp_extension_of(node->object, &tp_paint_fields.object);
 }
 
-void tp_paint_find_owners(struct tp_paint_scene *scene, const struct tp_world *world)
-{
-    TP_EACH (body, world->bodies) {
-        for (const struct tp_node *node = body->node; node; node = node->parent) {
-            /* The bodies of a group lie together, so only its first lists it. */
-            if (fields_of(node)->strokes.count &&
-                (body == world->bodies.items || !tp_body_is_under(body - 1, node)))
-                TP_PUSH(scene->owners, node);
-        }
-    }
-}
-
 const struct tp_strokes *tp_node_strokes(const struct tp_node *node)
 {
     return &fields_of(node)->strokes;

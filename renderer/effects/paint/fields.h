@@ -166,8 +166,6 @@ struct tp_paint_scene {
 };
 
 struct tp_paint_scene tp_paint_scene_of(const struct tp_scene *scene);
-/* Fills `owners`, for the caller to free. */
-void tp_paint_find_owners(struct tp_paint_scene *scene, const struct tp_world *world);
 const struct tp_strokes *tp_node_strokes(const struct tp_node *node);
 /* Owner 0 is the scene, and those in `owners` follow. */
 const struct tp_strokes *tp_strokes_of(const struct tp_paint_scene *scene, size_t owner);

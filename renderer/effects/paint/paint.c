@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "common/json.h"
+#include "renderer/world/motion.h"
 
 enum {
     MAX_PAINTABLES = 4096,
@@ -33,6 +34,18 @@ static bool list_paintables(struct tp_paint_state *state, const struct tp_world 
     return true;
 }
 
+static void find_owners(struct tp_paint_scene *scene, const struct tp_world *world)
+{
+    TP_EACH (body, world->bodies) {
+        for (const struct tp_node *node = body->node; node; node = node->parent) {
+            /* The bodies of a group lie together, so only its first lists it. */
+            if (tp_node_strokes(node)->count &&
+                (body == world->bodies.items || !tp_body_is_under(body - 1, node)))
+                TP_PUSH(scene->owners, node);
+        }
+    }
+}
+
 static bool prepare(void *own, struct tp_frame *frame, struct tp_error *error)
 {
     struct tp_paint_state *state = own;
@@ -44,7 +57,7 @@ static bool prepare(void *own, struct tp_frame *frame, struct tp_error *error)
         !state->paintables.count)
         return true;
     state->frame = frame;
-    tp_paint_find_owners(&state->scene, &frame->world);
+    find_owners(&state->scene, &frame->world);
     tp_space_init(&state->space, &frame->world, frame->loader->cache);
     if (!tp_paint_pictures_load(&state->pictures, scene, frame->loader, error) ||
         !tp_simulate(scene, &frame->world, &state->space, &state->moment, error))
