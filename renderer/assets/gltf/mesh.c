@@ -1,26 +1,10 @@
 /* A glTF's meshes, with a geometry for each primitive. */
-#include <stdio.h>
 #include <string.h>
 #include <sys/param.h>
 
 #include "common/color.h"
 #include "renderer/assets/gltf/draco.h"
-#include "renderer/assets/gltf/gltf.h"
-
-enum mode {
-    MODE_POINTS,
-    MODE_LINES,
-    MODE_LINE_LOOP,
-    MODE_LINE_STRIP,
-    MODE_TRIANGLES,
-    MODE_TRIANGLE_STRIP,
-    MODE_TRIANGLE_FAN,
-};
-
-enum {
-    LONGEST_SEMANTIC = 32,
-    MOST_INFLUENCE_SETS = 16,
-};
+#include "renderer/assets/gltf/primitive.h"
 
 /* One primitive on its way to a geometry. */
 struct source {
@@ -34,124 +18,6 @@ struct source {
     struct tp_model_geometry geometry;
     struct tp_arena arena;
 };
-
-static enum mode read_mode(struct tp_gltf *gltf, const cJSON *primitive)
-{
-    size_t mode = tp_gltf_whole(gltf, primitive, "mode", MODE_TRIANGLES);
-    if (mode <= MODE_TRIANGLE_FAN)
-        return (unsigned)mode;
-    tp_gltf_reject(gltf, tp_json_member(primitive, "mode"), "expected a mode from 0 to 6");
-    return MODE_POINTS;
-}
-
-/* The triangles, lines or points that so many corners make. */
-static size_t count_faces(enum mode mode, size_t corners)
-{
-    switch (mode) {
-    case MODE_POINTS:
-        return corners;
-    case MODE_LINES:
-        return corners / 2;
-    case MODE_LINE_LOOP:
-        return corners > 1 ? corners : 0;
-    case MODE_LINE_STRIP:
-        return corners - MIN(corners, 1);
-    case MODE_TRIANGLES:
-        return corners / 3;
-    default:
-        return corners - MIN(corners, 2);
-    }
-}
-
-static const cJSON *numbered(const cJSON *attributes, const char *semantic, size_t set)
-{
-    char name[LONGEST_SEMANTIC];
-    snprintf(name, sizeof(name), "%s_%zu", semantic, set);
-    return tp_json_member(attributes, name);
-}
-
-static size_t count_influence_sets(const cJSON *attributes)
-{
-    size_t sets = 0;
-    while (sets < MOST_INFLUENCE_SETS && numbered(attributes, "JOINTS", sets) &&
-           numbered(attributes, "WEIGHTS", sets))
-        sets++;
-    return sets;
-}
-
-/* The memory that each of a primitive's vertices takes. */
-static size_t vertex_bytes(const cJSON *primitive)
-{
-    size_t bytes =
-        sizeof(struct tp_vertex) +
-        count_influence_sets(tp_json_member(primitive, "attributes")) * sizeof(struct tp_influence);
-    const cJSON *target = NULL;
-    cJSON_ArrayForEach (target, tp_json_member(primitive, "targets"))
-        bytes += MIN((size_t)cJSON_GetArraySize(target), 3) * sizeof(vec3s);
-    return bytes;
-}
-
-/* Adds to the mesh's counts, and returns the memory that the primitive needs. */
-static double measure_primitive(struct tp_gltf *gltf, const cJSON *primitive,
-                                struct tp_gltf_item *mesh)
-{
-    const cJSON *position = tp_json_member(tp_json_member(primitive, "attributes"), "POSITION");
-    const cJSON *indices = tp_json_member(primitive, "indices");
-    struct tp_gltf_array positions;
-    struct tp_gltf_array corners;
-    if (!tp_gltf_require(gltf, primitive, "attributes") || !position ||
-        !tp_gltf_describe(gltf, position, 3, 3, &positions) ||
-        (indices && !tp_gltf_describe(gltf, indices, 1, 1, &corners)))
-        return 0;
-    size_t faces =
-        count_faces(read_mode(gltf, primitive), indices ? corners.count : positions.count);
-    size_t targets = (size_t)cJSON_GetArraySize(tp_gltf_members(gltf, primitive, "targets"));
-    mesh->mesh.triangles += (double)faces;
-    mesh->mesh.vertices += (double)positions.count;
-    mesh->mesh.target_count = MAX(mesh->mesh.target_count, targets);
-    return (double)positions.count * (double)vertex_bytes(primitive) +
-           (double)(3 * faces * sizeof(uint32_t) + sizeof(struct tp_model_geometry));
-}
-
-static double count_instances(struct tp_gltf *gltf, const cJSON *node)
-{
-    const cJSON *attributes =
-        tp_json_member(tp_gltf_extension(node, "EXT_mesh_gpu_instancing"), "attributes");
-    double most = 1;
-    const cJSON *index = NULL;
-    cJSON_ArrayForEach (index, attributes) {
-        const struct tp_gltf_item *accessor = tp_gltf_item(gltf, index, TP_GLTF_ACCESSORS);
-        if (accessor)
-            most = fmax(most, (double)tp_gltf_whole(gltf, accessor->json, "count", 0));
-    }
-    return most;
-}
-
-bool tp_gltf_measure_meshes(struct tp_gltf *gltf)
-{
-    double bytes = 0;
-    TP_EACH (mesh, gltf->lists[TP_GLTF_MESHES]) {
-        const cJSON *primitives = tp_gltf_members(gltf, mesh->json, "primitives");
-        const cJSON *primitive = NULL;
-        cJSON_ArrayForEach (primitive, primitives)
-            bytes += measure_primitive(gltf, primitive, mesh);
-    }
-    double triangles = 0;
-    double vertices = 0;
-    TP_EACH (node, gltf->lists[TP_GLTF_NODES]) {
-        const struct tp_gltf_item *mesh =
-            TP_GLTF_OPTIONAL(gltf, node->json, "mesh", TP_GLTF_MESHES);
-        bytes += sizeof(struct tp_model_node);
-        if (mesh) {
-            double instances = count_instances(gltf, node->json);
-            triangles += instances * mesh->mesh.triangles;
-            vertices += instances * mesh->mesh.vertices;
-            bytes += (double)(mesh->mesh.target_count * sizeof(float));
-        }
-    }
-    gltf->failed = gltf->failed || !tp_import_is_within_limits(triangles, vertices, gltf->error);
-    return tp_gltf_charge(gltf, bytes);
-}
 
 static bool read_compressed(struct source *source, const cJSON *id, struct tp_gltf_array *array)
 {
@@ -210,7 +76,7 @@ static bool decompress(struct source *source, struct tp_gltf_array *corners)
         indices > 3 * MAX(source->vertex_count, corners->count))
         return tp_gltf_reject(gltf, source->compression, "it holds more than its accessors count");
     double unforeseen = fmax((double)vertices - (double)source->vertex_count, 0);
-    if (!tp_gltf_charge(gltf, unforeseen * (double)vertex_bytes(source->json)))
+    if (!tp_gltf_charge(gltf, unforeseen * (double)tp_gltf_vertex_bytes(source->json)))
         return false;
     source->vertex_count = vertices;
     *corners = (struct tp_gltf_array){source->compression, .count = vertices};
@@ -222,23 +88,6 @@ static bool decompress(struct source *source, struct tp_gltf_array *corners)
             TP_GLTF_UNSIGNED_INT};
     }
     return true;
-}
-
-/* Which of the file's corners is this one of that face. */
-static size_t corner_of(enum mode mode, size_t face, size_t corner, size_t corners)
-{
-    switch (mode) {
-    case MODE_LINES:
-        return 2 * face + corner;
-    case MODE_TRIANGLES:
-        return 3 * face + corner;
-    case MODE_TRIANGLE_STRIP:
-        return face + (face % 2 && corner ? 3 - corner : corner);
-    case MODE_TRIANGLE_FAN:
-        return corner ? face + corner : 0;
-    default:
-        return (face + corner) % corners;
-    }
 }
 
 /* Most large meshes have their indices just as they are needed. False if not, or if one is wrong.
@@ -257,22 +106,23 @@ static bool copy_indices(const struct tp_gltf_array *corners, size_t vertex_coun
     return largest < vertex_count;
 }
 
-static bool read_indices(struct source *source, enum mode mode, const struct tp_gltf_array *corners)
+static bool read_indices(struct source *source, enum tp_gltf_mode mode,
+                         const struct tp_gltf_array *corners)
 {
     struct tp_mesh *mesh = &source->geometry.mesh;
-    mesh->primitive = mode >= MODE_TRIANGLES ? TP_PRIMITIVE_TRIANGLES
-                      : mode == MODE_POINTS  ? TP_PRIMITIVE_POINTS
-                                             : TP_PRIMITIVE_LINES;
+    mesh->primitive = mode >= TP_GLTF_TRIANGLES ? TP_PRIMITIVE_TRIANGLES
+                      : mode == TP_GLTF_POINTS  ? TP_PRIMITIVE_POINTS
+                                                : TP_PRIMITIVE_LINES;
     size_t sides = 3 - (size_t)mesh->primitive;
-    size_t faces = count_faces(mode, corners->count);
+    size_t faces = tp_gltf_count_faces(mode, corners->count);
     mesh->indices.count = mesh->indices.room = sides * faces;
     uint32_t *next = mesh->indices.items = tp_alloc(sides * faces, sizeof(*next));
     tp_prefer_large_pages(next, sides * faces * sizeof(*next));
-    if (mode == MODE_TRIANGLES && copy_indices(corners, source->vertex_count, mesh))
+    if (mode == TP_GLTF_TRIANGLES && copy_indices(corners, source->vertex_count, mesh))
         return true;
     for (size_t face = 0; face < faces; face++) {
         for (size_t side = 0; side < sides; side++, next++) {
-            size_t corner = corner_of(mode, face, side, corners->count);
+            size_t corner = tp_gltf_corner_of(mode, face, side, corners->count);
             *next = corners->data ? tp_gltf_unsigned(corners, corner) : (uint32_t)corner;
             if (*next >= source->vertex_count) {
                 return tp_gltf_reject(source->gltf, corners->json,
@@ -325,7 +175,8 @@ static void read_colors(struct source *source)
 {
     struct tp_mesh *mesh = &source->geometry.mesh;
     struct tp_gltf_array array;
-    bool given = read_attribute(source, numbered(source->attributes, "COLOR", 0), 3, 4, &array);
+    bool given =
+        read_attribute(source, tp_gltf_numbered(source->attributes, "COLOR", 0), 3, 4, &array);
     for (size_t i = 0; i < mesh->vertices.count; i++) {
         uint8_t *color = mesh->vertices.items[i].color;
         memset(color, UINT8_MAX, 4);
@@ -358,8 +209,10 @@ static void read_influence_set(struct source *source, size_t set, struct tp_infl
     struct tp_model_geometry *geometry = &source->geometry;
     struct tp_gltf_array joints;
     struct tp_gltf_array weights;
-    if (!read_attribute(source, numbered(source->attributes, "JOINTS", set), 4, 4, &joints) ||
-        !read_attribute(source, numbered(source->attributes, "WEIGHTS", set), 4, 4, &weights))
+    if (!read_attribute(source, tp_gltf_numbered(source->attributes, "JOINTS", set), 4, 4,
+                        &joints) ||
+        !read_attribute(source, tp_gltf_numbered(source->attributes, "WEIGHTS", set), 4, 4,
+                        &weights))
         return;
     joints.normalized = false;
     for (size_t i = 0; i < geometry->mesh.vertices.count; i++) {
@@ -384,7 +237,7 @@ static void read_influence_set(struct source *source, size_t set, struct tp_infl
 static void read_influences(struct source *source)
 {
     struct tp_model_geometry *geometry = &source->geometry;
-    geometry->influence_sets = count_influence_sets(source->attributes);
+    geometry->influence_sets = tp_gltf_count_influence_sets(source->attributes);
     if (!geometry->influence_sets)
         return;
     struct tp_influence *influences = tp_arena_alloc(
@@ -427,7 +280,7 @@ static void read_targets(struct source *source)
         next->positions = read_offsets(source, target, "POSITION");
         next->normals = read_offsets(source, target, "NORMAL");
         next++->tangents = read_offsets(source, target, "TANGENT");
-        if (numbered(target, "COLOR", 0) || numbered(target, "TEXCOORD", 0))
+        if (tp_gltf_numbered(target, "COLOR", 0) || tp_gltf_numbered(target, "TEXCOORD", 0))
             TP_IGNORE(source->gltf->import, "morphs of colours and texture coordinates");
     }
 }
@@ -443,8 +296,9 @@ static void read_vertices(struct source *source, size_t second_set)
                 offsetof(struct tp_vertex, position));
     source->geometry.has_normals = read_member(source, tp_json_member(attributes, "NORMAL"), 3,
                                                offsetof(struct tp_vertex, normal));
-    read_member(source, numbered(attributes, "TEXCOORD", 0), 2, offsetof(struct tp_vertex, uv));
-    read_member(source, numbered(attributes, "TEXCOORD", second_set), 2,
+    read_member(source, tp_gltf_numbered(attributes, "TEXCOORD", 0), 2,
+                offsetof(struct tp_vertex, uv));
+    read_member(source, tp_gltf_numbered(attributes, "TEXCOORD", second_set), 2,
                 offsetof(struct tp_vertex, uv2));
     read_colors(source);
     read_tangents(source);
@@ -470,7 +324,8 @@ static bool read_geometry(struct source *source, size_t second_set)
     if (source->compression && !decompress(source, &corners))
         return false;
     /* Draco gives a list, even of what was a strip. */
-    enum mode mode = source->draco && corners.data ? MODE_TRIANGLES : read_mode(gltf, source->json);
+    enum tp_gltf_mode mode =
+        source->draco && corners.data ? TP_GLTF_TRIANGLES : tp_gltf_read_mode(gltf, source->json);
     if (!read_indices(source, mode, &corners) || !source->geometry.mesh.indices.count)
         return false;
     read_vertices(source, second_set);
