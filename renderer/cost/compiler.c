@@ -8,11 +8,11 @@
 
 #include "common/clock.h"
 #include "common/file.h"
+#include "renderer/cost/figure_cache.h"
 
 #define PROBE_VERSION "probe 1, "
 
 enum {
-    FIGURES_VERSION = 1,   /* of what is cached, and of how it was read */
     DEADLINE_SECONDS = 45, /* for one program: less than a worker's, so that the error names it */
     POLL_MS = 1000,
 };
@@ -54,59 +54,6 @@ void tp_compilers_finish(struct tp_compilers *compilers)
         tp_probe_finish(&compilers->probes[i]);
 }
 
-static char *cache_path(const struct tp_compilers *compilers, const struct tp_phone *phone,
-                        const struct tp_compile_job *job)
-{
-    struct tp_hasher hasher = tp_hasher_start("figures");
-    TP_HASH(&hasher, (int){FIGURES_VERSION});
-    for (const char *const *text =
-             TP_NAMES(compilers->version, phone->id, job->vertex, job->fragment);
-         *text; text++)
-        tp_hasher_add_text(&hasher, *text);
-    struct tp_digest key = tp_hasher_end(&hasher);
-    return tp_format("%s/%s", compilers->cache, tp_digest_format(&key).hex);
-}
-
-/* An entry is the figures and then their digest, so a damaged one is only a miss. */
-struct entry {
-    struct tp_figures figures;
-    struct tp_digest digest;
-};
-
-static struct tp_digest digest_of(const struct entry *entry)
-{
-    return tp_digest_of((struct tp_bytes){&entry->figures, sizeof(entry->figures)});
-}
-
-static bool recall(const struct tp_compilers *compilers, const struct tp_phone *phone,
-                   struct tp_compile_job *job)
-{
-    char *path = cache_path(compilers, phone, job);
-    struct tp_buffer file = {0};
-    struct tp_error ignored;
-    struct entry entry = {0};
-    if (tp_file_read(path, &file, &ignored) && file.size == sizeof(entry))
-        memcpy(&entry, file.data, sizeof(entry));
-    struct tp_digest digest = digest_of(&entry);
-    entry.figures.reason[sizeof(entry.figures.reason) - 1] = '\0';
-    job->figures[tp_phone_index(phone)] = entry.figures;
-    tp_buffer_finish(&file);
-    free(path);
-    return tp_digest_equal(&digest, &entry.digest);
-}
-
-static void remember(const struct tp_compilers *compilers, const struct tp_phone *phone,
-                     const struct tp_compile_job *job)
-{
-    char *path = cache_path(compilers, phone, job);
-    struct entry entry;
-    memcpy(&entry.figures, &job->figures[tp_phone_index(phone)], sizeof(entry.figures));
-    entry.digest = digest_of(&entry);
-    struct tp_error ignored;
-    tp_file_write(path, (struct tp_bytes){&entry, sizeof(entry)}, &ignored);
-    free(path);
-}
-
 /* One phone's way through the jobs. */
 struct lane {
     struct tp_compilers *compilers;
@@ -121,7 +68,8 @@ struct lane {
 static bool go_on(struct lane *lane, struct tp_error *error)
 {
     const struct tp_compilers *compilers = lane->compilers;
-    while (lane->job < lane->end && compilers->cache && recall(compilers, lane->phone, lane->job))
+    while (lane->job < lane->end && compilers->cache &&
+           tp_figure_cache_recall(compilers, lane->phone, lane->job))
         lane->job++;
     lane->deadline_ms = tp_clock_ms() + DEADLINE_SECONDS * 1000;
     return lane->job == lane->end || tp_probe_ask(lane->probe, compilers->folder, lane->phone,
@@ -141,7 +89,7 @@ static bool attend(struct lane *lane, bool has_news, struct tp_error *error)
         tp_figures_parse(tp_buffer_bytes(&lane->probe->record),
                          &lane->job->figures[tp_phone_index(lane->phone)]);
         if (lane->compilers->cache)
-            remember(lane->compilers, lane->phone, lane->job);
+            tp_figure_cache_add(lane->compilers, lane->phone, lane->job);
         lane->job++;
     }
     return news != TP_PROBE_FAILED && go_on(lane, error);
@@ -174,12 +122,16 @@ bool tp_compile(struct tp_compilers *compilers, const struct tp_phone_list *phon
 {
     struct lane lanes[TP_PHONE_COUNT];
     bool compiled = true;
+    bool adds = false;
     for (size_t i = 0; compiled && i < phones->count; i++) {
         const struct tp_phone *phone = phones->items[i];
         lanes[i] = (struct lane){compilers, phone, &compilers->probes[tp_phone_index(phone)], jobs,
                                  jobs + count};
         compiled = go_on(&lanes[i], error);
+        adds |= lanes[i].job < lanes[i].end;
     }
+    if (adds && compilers->cache)
+        tp_figure_cache_trim(compilers->cache);
     compiled = compiled && run_lanes(lanes, phones->count, error);
     /* Or an answer that is under way would be taken for the next program's. */
     if (!compiled)

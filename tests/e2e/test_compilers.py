@@ -79,6 +79,20 @@ def test_a_compiler_that_has_gone_and_a_damaged_cache_are_replaced(uncached, tmp
     assert sheet(uncached, posted(chain(5)), gpu="adreno-630") == first
 
 
+def test_a_full_cache_of_figures_loses_the_least_recently_used(uncached, tmp_path):
+    sheet(uncached, posted(chain(5)), gpu="adreno-630")
+    folder = tmp_path / "tidepool/figures"
+    used, = folder.iterdir()
+    others = [folder / f"{index:064x}" for index in range(8192)]
+    for age, path in enumerate([folder / "notes", used, *others]):
+        path.touch()
+        os.utime(path, (age, age))
+    for length in 5, 6:
+        sheet(uncached, posted(chain(length)), gpu="adreno-630")
+    assert [path for path in others if path.exists()] == others[820:]
+    assert used.exists() and (folder / "notes").exists()
+
+
 def test_a_compiler_that_hangs_ends_with_its_worker_at_the_deadline(tmp_path):
     with Daemon(tmp_path, "--workers", 1, "--timeout", 6,
                 env={"XDG_CACHE_HOME": str(tmp_path)}) as hasty:
