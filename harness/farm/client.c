@@ -76,6 +76,17 @@ static cJSON *parse_reply(const struct tp_buffer *reply)
     return cJSON_ParseWithLength(tp_buffer_text(reply), reply->size);
 }
 
+/* Under any of the usual keys, or in an object under one. */
+static const char *find_reason(const cJSON *body)
+{
+    const char *reason = "";
+    for (const char *const *key = TP_NAMES("detail", "message", "error"); *key && !*reason; key++) {
+        const cJSON *member = tp_json_member(body, *key);
+        reason = cJSON_IsObject(member) ? find_reason(member) : tp_json_text(body, *key);
+    }
+    return reason;
+}
+
 /* A reply that is not one of the daemon's problems comes from a gateway, or answers a HEAD. */
 static void explain_foreign(struct tp_connection_outcome outcome, const cJSON *body,
                             struct tp_error *error)
@@ -83,9 +94,7 @@ static void explain_foreign(struct tp_connection_outcome outcome, const cJSON *b
     long status = outcome.status;
     enum tp_fault fault =
         status >= 500 || status == 408 ? TP_FAULT_UNAVAILABLE : TP_FAULT_NOT_FOUND;
-    const char *reason = "";
-    for (const char *const *key = TP_NAMES("detail", "message", "error"); *key && !*reason; key++)
-        reason = tp_json_text(body, *key);
+    const char *reason = find_reason(body);
     if (outcome.location)
         tp_error_set(error, fault, "the server redirects to %s: give its address as --server",
                      outcome.location);

@@ -219,6 +219,7 @@ def test_a_lasting_failure_is_exit_3_after_few_attempts(render, daemon, refusal,
 
 @pytest.mark.parametrize("refusal, message", [
     ((403, {"code": "DENIED", "message": "not your farm"}), "403: not your farm"),
+    ((403, {"error": {"code": 403, "message": "no quota"}}), "403: no quota"),
     ((308, "", ("Location", "/farm/v1/render")), "redirects to {url}/farm/v1/render"),
     ((503, {"error": "down for the night"}, ("Retry-After", "3600")), "503: down for the night")])
 def test_a_gateway_s_own_refusal_is_shown_and_not_repeated(render, daemon, refusal, message):
