@@ -2,14 +2,13 @@
 import math
 import statistics
 import tempfile
-import time
 
 import numpy as np
 
 from ..e2e.service import descendants, status_of
 from ..e2e.stage import Gltf
 from ..e2e.support import Daemon
-from .support import Result
+from .support import Result, request_ms
 
 LIMIT = 12
 REQUESTS = 7
@@ -51,13 +50,8 @@ def measure(make_scene, times):
     with tempfile.TemporaryDirectory() as folder, Daemon(folder) as daemon:
         scene = make_scene(daemon, times)
         daemon.render({"size": [8, 8], "objects": [{}], "water": scene.get("water", [])})
-        spans = []
-        for moment in range(REQUESTS):
-            start = time.perf_counter()
-            # A warm-up keeps the worker from holding passes, and doubles both sides alike.
-            reply = daemon.post(scene, time=moment, warmup=min(moment, 1))
-            spans.append(1000 * (time.perf_counter() - start))
-            assert reply.status == 200, reply.body
+        spans = [request_ms(daemon, scene, time=moment, hold="false")[0]
+                 for moment in range(REQUESTS)]
         return {"first request, ms": spans[0], "warm request, ms": statistics.median(spans[1:]),
                 "peak memory, MiB": peak_mebibytes(daemon.process.pid)}
 

@@ -48,11 +48,18 @@ def leap(released):
 
 
 def scrub(name):
-    """Each scrub has a worker of its own, which has seen nothing before 60 s."""
+    """Each scrub has a worker of its own, which has seen nothing before 60 s. An earlier
+    moment may need another program, so a first worker fills the driver's cache on disk."""
+    def upload(daemon):
+        return {**gallery(name), "assets": assets_of(daemon, ROOT / "scenes", "models/*")}
+
+    with started() as daemon:
+        for time in SCRUBS:
+            cost(daemon, upload(daemon), time=time)
     rounds = []
     for time in SCRUBS:
         with started() as daemon:
-            scene = {**gallery(name), "assets": assets_of(daemon, ROOT / "scenes", "models/*")}
+            scene = upload(daemon)
             cost(daemon, scene, time=60)
             forward = statistics.median(cost(daemon, scene, time=60 + i / 60) for i in (1, 2, 3))
             rounds.append((cost(daemon, scene, time=time), forward))
