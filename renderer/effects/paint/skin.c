@@ -23,6 +23,7 @@ static const double CREEPS_A_SECOND = 0.4;
 
 static const vec3s EYE_PLACE = {{0.34F, 0.36F, 0.87F}}; /* on the ball, which faces +Z */
 static const struct tp_color PUPIL_COLOR = {0.07F, 0.04F, 0.16F, 1};
+static const float BURIED = 0.97F; /* of an eyeball's radius: within all of its facets */
 static const double SECONDS_A_BLINK = 3.7;
 static const float BLINK_SHARE = 0.045F;
 
@@ -153,6 +154,24 @@ static void add_skin(const struct body *body, struct tp_mesh *mesh)
     free(gradients.items);
 }
 
+/* Drops those of the triangles from the index `first` on that lie deep inside an ellipsoid. */
+static void drop_buried(struct tp_mesh *mesh, size_t first, vec3s center, mat3s axes)
+{
+    mat3s to_ball = glms_mat3_inv(axes);
+    uint32_t *indices = mesh->indices.items;
+    size_t kept = first;
+    for (size_t i = first; i < mesh->indices.count; i += 3) {
+        bool buried = true;
+        for (size_t j = i; j < i + 3 && buried; j++) {
+            vec3s offset = glms_vec3_sub(mesh->vertices.items[indices[j]].position, center);
+            buried = glms_vec3_norm2(glms_mat3_mulv(to_ball, offset)) < BURIED * BURIED;
+        }
+        for (size_t j = i; j < i + 3 && !buried; j++)
+            indices[kept++] = indices[j];
+    }
+    mesh->indices.count = kept;
+}
+
 /* An eyeball, a pupil and a glint, each standing proud of the one before. */
 static void add_eye(const struct body *body, float side, struct tp_mesh *mesh)
 {
@@ -176,9 +195,12 @@ static void add_eye(const struct body *body, float side, struct tp_mesh *mesh)
         {{{-0.2F - 0.1F * side, 0.38F, 0.86F}}, 0.24F, eyes->color},
     };
     for (size_t i = 0; i < TP_COUNT(layers); i++) {
+        size_t first = mesh->indices.count;
         tp_add_ellipsoid(mesh, &(struct tp_ellipsoid){
                                    glms_vec3_add(center, glms_mat3_mulv(axes, layers[i].offset)),
                                    glms_mat3_scale(axes, layers[i].size), layers[i].color});
+        if (i)
+            drop_buried(mesh, first, center, axes);
     }
 }
 
