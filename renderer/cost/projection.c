@@ -6,10 +6,6 @@
 #include "renderer/gpu/program.h"
 #include "renderer/world/world.h"
 
-enum {
-    MARGIN_PIXELS = 3 /* for points, lines and rounding */
-};
-
 struct projection {
     const struct tp_draw *draw;
     mat4s to_clip; /* from the body's space */
@@ -46,35 +42,19 @@ static bool may_be_displaced(const struct tp_draw *draw)
     return displaced || (tp_draw_code(draw) && draw->geometry.primitive == TP_PRIMITIVE_POINTS);
 }
 
-/* The body's own bounds in the space from -1 to 1, if all of them lie before the eye. */
-static bool find_extent(const struct projection *projection, struct tp_box *extent)
-{
-    *extent = tp_box_empty();
-    for (int i = 0; i < 8; i++) {
-        vec4s corner =
-            to_clip(projection, tp_box_corner(&projection->draw->subject.part->mesh->bounds, i));
-        if (!(corner.w > 0 && isfinite(corner.x + corner.y + corner.w)))
-            return false;
-        tp_box_add(extent, glms_vec3_divs(glms_vec3(corner), corner.w));
-    }
-    return true;
-}
-
 struct tp_pixel_box tp_draw_reach(const struct tp_draw *draw, const struct tp_target_spec *target)
 {
     struct projection projection;
-    struct tp_box extent;
-    if (!project(&projection, draw, target) || may_be_displaced(draw) ||
-        !find_extent(&projection, &extent))
-        extent = (struct tp_box){tp_vec3(-1, -1, 0), tp_vec3(1, 1, 0)};
+    bool is_known = project(&projection, draw, target) && !may_be_displaced(draw);
+    const struct tp_target_spec region = {projection.region[2], projection.region[3]};
+    struct tp_pixel_box box =
+        is_known ? tp_box_in_pixels(&draw->subject.part->mesh->bounds, &projection.to_clip, &region)
+                 : tp_whole_target(&region);
     const int sides[] = {target->width, target->height};
-    struct tp_pixel_box box;
     for (int axis = 0; axis < 2; axis++) {
-        float half = (float)projection.region[2 + axis] / 2;
-        int low = (int)((glm_clamp(extent.min.raw[axis], -1, 1) + 1) * half) - MARGIN_PIXELS;
-        int high = (int)((glm_clamp(extent.max.raw[axis], -1, 1) + 1) * half) + MARGIN_PIXELS;
-        box.min[axis] = MIN(MAX(projection.region[axis] + low, 0), sides[axis]);
-        box.max[axis] = MIN(MAX(projection.region[axis] + high, box.min[axis]), sides[axis]);
+        box.min[axis] = MIN(MAX(projection.region[axis] + box.min[axis], 0), sides[axis]);
+        box.max[axis] =
+            MIN(MAX(projection.region[axis] + box.max[axis], box.min[axis]), sides[axis]);
     }
     return box;
 }

@@ -3,12 +3,6 @@
 
 #include "renderer/gpu/draw.h"
 
-/* Of a target's pixels, from the bottom left. `max` is one past the last. */
-struct tp_pixel_box {
-    int min[2];
-    int max[2];
-};
-
 /* It holds every pixel that the draw can touch. */
 struct tp_pixel_box tp_draw_reach(const struct tp_draw *draw, const struct tp_target_spec *target);
 

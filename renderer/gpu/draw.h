@@ -109,6 +109,7 @@ struct tp_draw {
     /* Its matrix, among the inputs, if it may become an instance of a like draw; or NULL. */
     const struct tp_input *place;
     struct tp_subject subject;
+    struct tp_pixel_box reach; /* of all that it draws, if that is known; otherwise zero */
     /* Once it stands for many: */
     const struct tp_instance *instances;
     const struct tp_subject *subjects;
@@ -153,6 +154,15 @@ void tp_draw_picture(struct tp_draw *draw, const char *name, const struct tp_pic
 /* The floats themselves. */
 #define TP_FLOATS(draw, name, ...) \
     tp_draw_floats(draw, name, (const float[]){__VA_ARGS__}, sizeof((const float[]){__VA_ARGS__}))
+
+/* The box must have a width. */
+static inline void tp_draw_scissor(struct tp_draw *draw, struct tp_pixel_box box)
+{
+    for (int axis = 0; axis < 2; axis++) {
+        draw->state.scissor[axis] = box.min[axis];
+        draw->state.scissor[2 + axis] = box.max[axis] - box.min[axis];
+    }
+}
 
 static inline size_t tp_draw_instance_count(const struct tp_draw *draw)
 {

@@ -203,14 +203,13 @@ void tp_target_use_depth(const struct tp_target *owner)
     tp_gl.FramebufferRenderbuffer(GL_FRAMEBUFFER, GL_STENCIL_ATTACHMENT, GL_RENDERBUFFER, name);
 }
 
-void tp_target_blit(const struct tp_target *source)
+void tp_target_blit(const struct tp_target *source, struct tp_pixel_box box)
 {
-    int width = source->spec.width;
-    int height = source->spec.height;
     GLbitfield buffer =
         source->spec.color == TP_COLOR_NONE ? GL_DEPTH_BUFFER_BIT : GL_COLOR_BUFFER_BIT;
     tp_gl.BindFramebuffer(GL_READ_FRAMEBUFFER, source->framebuffer);
-    tp_gl.BlitFramebuffer(0, 0, width, height, 0, 0, width, height, buffer, GL_NEAREST);
+    tp_gl.BlitFramebuffer(box.min[0], box.min[1], box.max[0], box.max[1], box.min[0], box.min[1],
+                          box.max[0], box.max[1], buffer, GL_NEAREST);
 }
 
 static void copy_image(GLuint to, GLuint from, GLenum kind, const struct tp_target_spec *spec)

@@ -1,6 +1,7 @@
 /* Render targets. The frame graph decides which one a pass gets. */
 #pragma once
 
+#include "renderer/gpu/pixel_box.h"
 #include "renderer/gpu/texture.h"
 
 enum tp_color_format {
@@ -27,6 +28,8 @@ struct tp_target {
     bool taken;
     struct tp_digest contents;
     size_t steps;
+    struct tp_digest underlay;    /* the key of what it was last a copy of, */
+    struct tp_pixel_box overlaid; /* and where it has been drawn on since */
 };
 
 /* Averages samples where the capability `resolves_by_shader` says so. It is GLSL ES 3.10. */
@@ -57,8 +60,8 @@ void tp_target_clear_color(struct tp_color color);
 /* Gives the bound target the depth and stencil of `owner`, which has its size and its samples.
  * Call it again with the target itself when done. */
 void tp_target_use_depth(const struct tp_target *owner);
-/* Fills the bound target from one of its size and format, and averages any samples. */
-void tp_target_blit(const struct tp_target *source);
+/* Fills a box of the bound target from one of its size and format, and averages any samples. */
+void tp_target_blit(const struct tp_target *source, struct tp_pixel_box box);
 /* These need the capability `copies_images`. The second does nothing unless both have depth. */
 void tp_target_copy(struct tp_target *to, struct tp_target *from);
 void tp_target_copy_depth(struct tp_target *to, const struct tp_target *from);

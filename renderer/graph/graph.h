@@ -10,7 +10,7 @@ enum tp_start {
     TP_START_CLEARED,
     /* Its draws write every pixel. The graph takes that on trust only from built-in shaders. */
     TP_START_OVERWRITTEN,
-    TP_START_LOADED, /* see tp_graph_draw_over */
+    TP_START_LOADED, /* see tp_graph_draw_over, and `separable` */
 };
 
 struct tp_pass;
@@ -137,4 +137,6 @@ bool tp_graph_schedule(struct tp_graph *graph, struct tp_gpu *gpu, struct tp_err
 void tp_pass_merge_instances(struct tp_pass *pass, struct tp_gpu *gpu);
 /* Gives a separable pass its `underlay`, if only some of its draws move. They have programs. */
 void tp_pass_split_still(struct tp_graph *graph, struct tp_pass *pass);
+/* Makes its bound target a copy of the underlay's. Mostly that takes only what it drew last. */
+void tp_pass_lay_under(const struct tp_pass *pass);
 bool tp_pass_find_programs(struct tp_pass *pass, struct tp_gpu *gpu, struct tp_error *error);

@@ -59,6 +59,7 @@ static void start_merging(struct group *group, struct tp_gpu *gpu)
 {
     struct tp_draw *merged = &group->merged;
     *merged = *group->first;
+    merged->reach = (struct tp_pixel_box){0};
     tp_draw_define(merged, "INSTANCED", true);
     if (!takes_instances(merged, gpu))
         return;

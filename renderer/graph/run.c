@@ -54,8 +54,12 @@ static void start(struct tp_gpu *gpu, struct tp_pass *pass)
         tp_target_use_depth(pass->depth);
     if (spec->start == TP_START_CLEARED && !(spec->history.advance && target->steps))
         (pass->depth ? tp_target_clear_color : tp_target_clear)(spec->clear);
-    if (pass->resolves || pass->underlay)
-        tp_target_blit((pass->resolves ? pass->resolves : pass->underlay)->output.target);
+    if (pass->resolves)
+        tp_target_blit(pass->resolves->output.target, tp_whole_target(&spec->target));
+    if (pass->underlay)
+        tp_pass_lay_under(pass);
+    else
+        target->underlay = (struct tp_digest){0};
 }
 
 static bool draw(const struct runner *runner, struct tp_pass *pass)

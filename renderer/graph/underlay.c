@@ -31,5 +31,21 @@ void tp_pass_split_still(struct tp_graph *graph, struct tp_pass *pass)
     }
     pass->draws.count = moving;
     pass->underlay = still;
-    pass->spec.start = TP_START_OVERWRITTEN;
+    pass->spec.start = TP_START_LOADED;
+}
+
+void tp_pass_lay_under(const struct tp_pass *pass)
+{
+    struct tp_target *target = pass->output.target;
+    const struct tp_promise *still = &pass->underlay->output;
+    struct tp_pixel_box whole = tp_whole_target(&target->spec);
+    tp_target_blit(still->target,
+                   tp_digest_equal(&target->underlay, &still->key) ? target->overlaid : whole);
+    target->underlay = still->key;
+    target->overlaid = (struct tp_pixel_box){0};
+    TP_EACH (draw, pass->draws) {
+        /* Only built-in shaders are trusted to leave vertices within their bounds. */
+        bool is_known = draw->program->built_in && tp_pixel_box_area(draw->reach);
+        target->overlaid = tp_pixel_box_union(target->overlaid, is_known ? draw->reach : whole);
+    }
 }

@@ -33,6 +33,9 @@ struct tp_pass *tp_add_posts(struct tp_frame *frame, struct tp_pass *color, stru
 
 /* An item's colour draw, with every effect's layer and the viewport's light. */
 struct tp_draw tp_viewport_shade(struct tp_viewport *viewport, struct tp_item *item);
+/* Draws an opaque item in parts, with shadows only where they may fall, if that pays. */
+bool tp_draw_partly_sunlit(struct tp_viewport *viewport, const char *name,
+                           const struct tp_item *item, struct tp_draw draw);
 /* Adds the screen's textures that the shader reads. */
 void tp_draw_screen(struct tp_draw *draw, struct tp_viewport *viewport,
                     const struct tp_spatial *spatial);

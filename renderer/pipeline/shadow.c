@@ -97,15 +97,19 @@ static void add_sun(struct tp_frame *frame)
         return;
     int size[] = {frame->tier->shadow_map_size, frame->tier->shadow_map_size};
     const struct tp_input *camera = tp_camera_inputs(frame, &view, size);
-    frame->lighting.shadow.pass = add_map(frame, "shadow", size[0]);
+    struct tp_shadow *shadow = &frame->lighting.shadow;
+    shadow->pass = add_map(frame, "shadow", size[0]);
     TP_EACH (item, frame->items) {
         struct tp_draw draw = cast(item, camera);
         /* A body may be a mere sheet, which casts a shadow from either side. But a hull that shows
          * only its inside must not shade what it surrounds. */
         if (item->body && draw.state.cull == TP_CULL_BACK)
             draw.state.cull = TP_CULL_NONE;
+        if (!item->spatial && (!item->body || item->body->moves))
+            draw.reach =
+                tp_box_in_pixels(&item->bounds, &shadow->to_clip, &shadow->pass->spec.target);
         if (item->casts_shadow)
-            tp_pass_draw(frame->lighting.shadow.pass, &draw);
+            tp_pass_draw(shadow->pass, &draw);
     }
 }
 

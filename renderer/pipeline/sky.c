@@ -1,6 +1,4 @@
 /* A gradient by elevation or a panorama, wherever nothing opaque was drawn. */
-#include <string.h>
-
 #include "renderer/pipeline/passes.h"
 
 /* An orthographic camera has one line of sight, so its sky is that of this many degrees. */
@@ -41,8 +39,8 @@ void tp_viewport_hide_sky(struct tp_viewport *viewport, int rows)
 {
     if (!viewport->sky.pass)
         return;
-    int *scissor = viewport->sky.pass->draws.items[viewport->sky.draw].state.scissor;
-    if (rows > scissor[1])
-        memcpy(scissor, (int[]){0, rows, viewport->target.width, viewport->target.height - rows},
-               sizeof(int[4]));
+    struct tp_draw *draw = &viewport->sky.pass->draws.items[viewport->sky.draw];
+    if (rows > draw->state.scissor[1])
+        tp_draw_scissor(draw, (struct tp_pixel_box){
+                                  {0, rows}, {viewport->target.width, viewport->target.height}});
 }

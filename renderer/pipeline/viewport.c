@@ -118,7 +118,8 @@ static void add_opaque(struct tp_viewport *viewport)
             const char *name = seen->item->pass_name ? seen->item->pass_name : "opaque";
             if (strcmp(name, names.items[i]) == 0) {
                 struct tp_draw draw = tp_viewport_shade(viewport, seen->item);
-                tp_viewport_draw(viewport, name, &draw);
+                if (!tp_draw_partly_sunlit(viewport, name, seen->item, draw))
+                    tp_viewport_draw(viewport, name, &draw);
             } else if (!i) {
                 tp_strings_add(&names, "%s", name);
             }

@@ -15,29 +15,48 @@ YARD = {"size": [96, 64], "camera": {"position": [3, 5, 6]},
         "lights": [{"type": "spot", "position": [0, 5, 0], "direction": [0, -1, 0], "angle": 50}],
         "objects": [{"shape": "plane", "position": [0, -1, 0], "scale": 12},
                     {"name": "roof", "position": [0, 1.5, 0]},
-                    {"name": "buoy", "bob": {"height": 0.4}, "scale": 0.3},
-                    {"name": "flag", "position": [2, 0, 0], "material": SWAYING}]}
+                    {"name": "buoy", "bob": {"height": 0.4}, "scale": 0.3}]}
 
 
 @pytest.mark.parametrize("tier", ["mid", "high"])
-def test_shadow_maps_redraw_only_what_moves_and_give_the_picture_of_one_drawing(tmp_path, tier):
+@pytest.mark.parametrize("mover", [
+    {"position": [2, 0, 0], "material": SWAYING},
+    {"scale": 0.3, "keyframes": [{"position": [-1, 0, 1]}, {"time": 2, "position": [1, 0, 1]}]}])
+def test_shadow_maps_redraw_only_what_moves_and_give_the_picture_of_one_drawing(
+        tmp_path, daemon, tier, mover):
+    posts = [{"position": [x, 0, z], "scale": [0.2, 4, 0.2]} for x in (-4, 4) for z in (-4, 4)]
     with Daemon(tmp_path, "--workers", 1) as worker:
         for roof in 1.5, 1.2:
-            scene = {**YARD, "objects": list(YARD["objects"])}
-            scene["objects"][1] = {"position": [0, roof, 0]}
-            for time in 1, 1.01, 2:
+            floor, _, buoy = YARD["objects"]
+            scene = {**YARD, "objects": [floor, {"position": [0, roof, 0]}, buoy, mover, *posts]}
+            for time in 0, 1, 1.01, 2:
                 pixels = worker.render(scene, tier=tier, time=time)
-                whole = worker.record(scene, tier=tier, time=time, digests="true", cold="true")
+                whole = daemon.record(scene, tier=tier, time=time, digests="true", cold="true")
                 assert (pixels == whole["pixels"]).all()
-        assert named(whole["passes"])["shadow"]["draws"] == 3
+        assert named(whole["passes"])["shadow"]["draws"] == 8
         assert named(worker.record(scene, tier=tier, warmup=1)["passes"])["shadow"]["draws"] == 2
 
 
 def test_what_moves_in_a_still_shadow_has_no_fragments_in_the_map(daemon):
-    scene = {**YARD, "lights": [], "sun": {"direction": [0, -1, 0]}, "objects": YARD["objects"][:3]}
+    scene = {**YARD, "lights": [], "sun": {"direction": [0, -1, 0]}}
     shadow = named(sheet(daemon, scene, tier="mid")["passes"])["shadow"]
     assert (shadow["draws"], shadow["fragments"]) == (1, 0)
     assert shadow["loaded_bytes"] == shadow["stored_bytes"] == 4 * 1024 * 1024
+
+
+@pytest.mark.parametrize("sun", [[-3, -6, -4], [1, -0.7, 0.2], [0, -1, 0]])
+@pytest.mark.parametrize("eye", [[3, 5, 6], [-7, 1, 2]])
+def test_a_floor_that_looks_up_shadows_only_near_their_casters_loses_none(daemon, sun, eye):
+    """With a spot's shadows, though it lights nothing, the floor is drawn whole."""
+    def record(lights):
+        scene = {**YARD, "size": [512, 256], "lights": lights, "sun": {"direction": sun},
+                 "camera": {"position": eye}}
+        return daemon.record(scene, tier="high", warmup=1)
+
+    far_spot = {"type": "spot", "position": [0, 90, 0], "direction": [0, 1, 0]}
+    parted, whole = record([]), record([far_spot])
+    assert named(parted["passes"])["opaque"]["draws"] > named(whole["passes"])["opaque"]["draws"]
+    assert np.abs(parted["pixels"] - whole["pixels"]).max() <= 1
 
 
 @pytest.mark.parametrize("lens", [{"fov": 50}, {"fov": 50, "up": [0.4, 1, 0]},
