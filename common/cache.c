@@ -7,9 +7,9 @@ enum {
     BUCKETS = 1 << 12,
     ENTRY_OVERHEAD = 4096, /* so that the budget also bounds the number of tiny items */
     /* Programs and tables take far longer to make, for their size, than targets do. So items under
-     * this part of the budget give way to the rest only while they hold more than their share. */
+     * this part of the budget may lie unused that many times as long as the rest. */
     SMALL_PART = 64,
-    SMALL_SHARE = 4,
+    SMALL_PATIENCE = 16,
 };
 
 struct entry {
@@ -27,7 +27,6 @@ LIST_HEAD(bucket, entry);
 /* The items of one class of size. */
 struct shelf {
     TAILQ_HEAD(, entry) oldest_first;
-    size_t bytes;
 };
 
 struct tp_cache {
@@ -36,6 +35,7 @@ struct tp_cache {
     struct tp_cache *whole; /* whose members below count for all that lie within it */
     struct shelf small;
     struct shelf large;
+    size_t bytes;
     size_t budget;
     uint64_t trims;
 };
@@ -67,7 +67,7 @@ static void evict(struct shelf *shelf, struct entry *entry)
     struct tp_cache *cache = entry->owner;
     LIST_REMOVE(entry, in_bucket);
     TAILQ_REMOVE(&shelf->oldest_first, entry, by_age);
-    shelf->bytes -= entry->item.bytes + ENTRY_OVERHEAD;
+    cache->whole->bytes -= entry->item.bytes + ENTRY_OVERHEAD;
     cache->stats.bytes -= entry->item.bytes + ENTRY_OVERHEAD;
     cache->stats.items--;
     entry->item.destroy(entry->item.value);
@@ -116,7 +116,7 @@ void *tp_cache_add(struct tp_cache *cache, const struct tp_digest *key, struct t
     struct bucket *bucket = bucket_for(cache, key);
     LIST_INSERT_HEAD(bucket, entry, in_bucket);
     TAILQ_INSERT_TAIL(&entry->shelf->oldest_first, entry, by_age);
-    entry->shelf->bytes += item.bytes + ENTRY_OVERHEAD;
+    whole->bytes += item.bytes + ENTRY_OVERHEAD;
     cache->stats.bytes += item.bytes + ENTRY_OVERHEAD;
     cache->stats.items++;
     return item.value;
@@ -127,24 +127,24 @@ struct tp_cache_stats tp_cache_stats(const struct tp_cache *cache)
     return cache->stats;
 }
 
-/* Until the whole is within its budget, or the shelf within `floor`. */
-static void trim_shelf(const struct tp_cache *whole, struct shelf *shelf, size_t floor)
+/* The trims since its oldest item was used; 0 if it has none. */
+static uint64_t age_of(const struct tp_cache *whole, const struct shelf *shelf)
 {
-    for (struct entry *entry = TAILQ_FIRST(&shelf->oldest_first), *next;
-         /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it cannot see a removal move the head */
-         entry && entry->last_use < whole->trims && shelf->bytes > floor &&
-         whole->small.bytes + whole->large.bytes > whole->budget;
-         entry = next) {
-        next = TAILQ_NEXT(entry, by_age);
-        evict(shelf, entry);
-    }
+    const struct entry *oldest = TAILQ_FIRST(&shelf->oldest_first);
+    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it cannot see a removal move the head */
+    return oldest ? whole->trims - oldest->last_use : 0;
 }
 
 void tp_cache_trim(struct tp_cache *cache)
 {
     struct tp_cache *whole = cache->whole;
-    trim_shelf(whole, &whole->small, whole->budget / SMALL_SHARE);
-    trim_shelf(whole, &whole->large, 0);
-    trim_shelf(whole, &whole->small, 0);
+    while (whole->bytes > whole->budget) {
+        uint64_t small = age_of(whole, &whole->small);
+        uint64_t large = age_of(whole, &whole->large);
+        if (!small && !large)
+            break;
+        struct shelf *shelf = small > SMALL_PATIENCE * large ? &whole->small : &whole->large;
+        evict(shelf, TAILQ_FIRST(&shelf->oldest_first));
+    }
     whole->trims++;
 }

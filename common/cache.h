@@ -22,8 +22,8 @@ void *tp_cache_find(struct tp_cache *cache, const struct tp_digest *key);
 /* Takes over the item, whose key must be new, and returns its value. */
 void *tp_cache_add(struct tp_cache *cache, const struct tp_digest *key, struct tp_cache_item item);
 /* Evicts the least recently used items until the rest fit the budget. Those used since the last
- * trim stay, so that a scene larger than the budget is not rebuilt for each frame. Large items go
- * before small ones, unless those hold over a quarter of the budget. */
+ * trim stay, so that a scene larger than the budget is not rebuilt for each frame. Small items age
+ * more slowly than large ones. */
 void tp_cache_trim(struct tp_cache *cache);
 
 struct tp_cache_stats {

@@ -3,6 +3,10 @@
 #include "common/clock.h"
 #include "common/json.h"
 
+enum {
+    MOST_BRIEF_PIXELS = 512 * 512
+};
+
 static bool choose_size(struct tp_task *task, struct tp_error *error)
 {
     const int *own = task->scene.size;
@@ -99,7 +103,9 @@ bool tp_task_build(struct tp_task *task, const struct tp_scene *scene, double ti
 
 bool tp_task_run(struct tp_task *task, struct tp_error *error)
 {
-    tp_gpu_begin(&task->renderer->gpu, task->tier, &task->shaders);
+    bool is_brief =
+        !task->query.hold && !task->measures && task->size[0] * task->size[1] <= MOST_BRIEF_PIXELS;
+    tp_gpu_begin(&task->renderer->gpu, task->tier, &task->shaders, is_brief);
     return tp_graph_run(&task->frame.graph, &task->renderer->gpu, &task->run, error);
 }
 

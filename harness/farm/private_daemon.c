@@ -17,7 +17,6 @@
 
 static const char *const option_for[] = {
     [TP_DAEMON_RESUMABLE] = "--resumable",
-    [TP_DAEMON_FOR_SCENES] = "--cache-size=320",
     [TP_DAEMON_FOR_MODELS] = "--cache-size=96",
 };
 

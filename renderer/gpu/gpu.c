@@ -116,8 +116,10 @@ bool tp_gpu_meets(const struct tp_gpu *gpu, const struct tp_tier *tier, struct t
                    gpu->device.id, tier->name, lack);
 }
 
-void tp_gpu_begin(struct tp_gpu *gpu, const struct tp_tier *tier, const struct tp_shaders *shaders)
+void tp_gpu_begin(struct tp_gpu *gpu, const struct tp_tier *tier, const struct tp_shaders *shaders,
+                  bool is_brief)
 {
+    gpu->is_brief = is_brief;
     gpu->tier = tier;
     gpu->shaders = shaders;
     gpu->frame++;

@@ -22,7 +22,7 @@ struct tp_capabilities {
      * A shader of ours comes from its disk cache. */
     bool resolves_by_shader;
     bool relays_uniforms; /* see relay.h */
-    int timer_bits; /* 0 where there are no timer queries to believe */
+    int timer_bits;       /* 0 where there are no timer queries to believe */
     int max_samples;
     int max_size; /* of a texture or a target */
 };
@@ -49,6 +49,7 @@ struct tp_gpu {
 
     const struct tp_tier *tier;
     const struct tp_shaders *shaders;
+    bool is_brief;  /* the frame is small and stands alone, so programs are made the quickest way */
     uint64_t frame; /* counts from 1 */
     const struct tp_target *bound;
     struct tp_tally tally;
@@ -61,7 +62,8 @@ void tp_gpu_finish(struct tp_gpu *gpu);
 /* Fails with TP_FAULT_NO_DEVICE, and says what the device lacks. */
 bool tp_gpu_meets(const struct tp_gpu *gpu, const struct tp_tier *tier, struct tp_error *error);
 
-void tp_gpu_begin(struct tp_gpu *gpu, const struct tp_tier *tier, const struct tp_shaders *shaders);
+void tp_gpu_begin(struct tp_gpu *gpu, const struct tp_tier *tier, const struct tp_shaders *shaders,
+                  bool is_brief);
 /* Names the calls that follow, for a graphics debugger, until it is called with NULL. */
 void tp_gpu_label(const struct tp_gpu *gpu, const char *name);
 /* Returns once the device has drawn all that it was given. */

@@ -8,9 +8,14 @@
 enum {
     LOG_BYTES = 4096,
     LONGEST_NAME = 1024,
-    /* A driver doesn't say what a program costs it. This bounds how many are kept. */
-    ASSUMED_BYTES = 2 << 20,
+    /* A driver doesn't say what a program costs it. llvmpipe takes about 1.3 MiB. */
+    ASSUMED_BYTES = 3 << 19,
 };
+
+static bool relays(const struct tp_gpu *gpu)
+{
+    return gpu->capabilities.relays_uniforms && !gpu->is_brief;
+}
 
 static bool compile(const struct tp_gpu *gpu, const struct tp_draw *draw, bool vertex,
                     struct tp_program *program, struct tp_source *source, struct tp_error *error)
@@ -112,6 +117,7 @@ static struct tp_digest program_key(const struct tp_gpu *gpu, const struct tp_dr
 {
     struct tp_hasher hasher = tp_hasher_start("program");
     TP_HASH(&hasher, gpu->shaders->key);
+    TP_HASH(&hasher, (bool){relays(gpu)});
     TP_HASH(&hasher, gpu->tier->api);
     TP_HASH(&hasher, gpu->tier->precision);
     TP_HASH(&hasher, (bool){gpu->tier->fragment_highp == TP_ON_NO_GPUS});
@@ -173,7 +179,7 @@ static bool make_ready(const struct tp_gpu *gpu, const struct tp_draw *draw,
     bool ready = build(gpu, draw, program, stages, error) &&
                  list_variables(program->name, true, &program->uniforms, error) &&
                  list_variables(program->name, false, &program->attributes, error);
-    if (ready && gpu->capabilities.relays_uniforms)
+    if (ready && relays(gpu))
         tp_program_relay(program, (const char *[]){stages[0].text.data, stages[1].text.data});
     if (ready)
         assign_units(program);

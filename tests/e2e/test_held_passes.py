@@ -81,5 +81,6 @@ def test_sliders_dragged_at_random_give_the_pictures_of_a_worker_that_keeps_noth
             query = {"tier": TIERS[seed], **dice.choice([{}] * 4 + [{"pick": "0.5,0.5"}])}
             record = worker.record(scene, **query)
             held += any("spared_ms" in each for each in record["passes"])
-            assert (record["pixels"] == daemon.render(scene, cold="true", **query)).all(), path
+            bare = daemon.render(scene, cold="true", hold="false", **query)
+            assert (record["pixels"] == bare).all(), path
     assert held > len(EDITS)

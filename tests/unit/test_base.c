@@ -41,22 +41,19 @@ static void the_cache_evicts_the_oldest_but_nothing_in_use(void **state)
     assert_true(destroyed[0] && destroyed[2]);
 }
 
-static void small_items_outlast_large_ones_within_their_share(void **state)
+static void small_items_outlast_large_ones_but_not_for_ever(void **state)
 {
-    enum {
-        SMALL = 40
-    };
     struct tp_cache *cache = tp_cache_create(1000000);
-    bool destroyed[SMALL + 2] = {0};
-    for (int i = 0; i < SMALL + 2; i++) {
+    bool destroyed[41] = {0};
+    /* One small item, and then frames that each leave a large one, of which two fit. */
+    for (int i = 0; i < 41; i++) {
         struct tp_digest key = tp_digest_derive("test", &i, sizeof(i));
-        size_t bytes = i < SMALL ? 10000 - 4096 : 600000;
+        size_t bytes = i ? 400000 : 1000;
         tp_cache_add(cache, &key, (struct tp_cache_item){&destroyed[i], bytes, mark_destroyed});
+        tp_cache_trim(cache);
+        assert_int_equal(destroyed[0], i > 32);
+        assert_true(i < 3 || (destroyed[i - 2] && !destroyed[i - 1]));
     }
-    tp_cache_trim(cache);
-    tp_cache_trim(cache);
-    for (int i = 0; i < SMALL + 2; i++)
-        assert_int_equal(destroyed[i], i < SMALL - 25 || i == SMALL);
     tp_cache_destroy(cache);
 }
 
@@ -193,7 +190,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_digest_matches_the_published_vector_and_reads_back_in_any_case),
         cmocka_unit_test(the_cache_evicts_the_oldest_but_nothing_in_use),
-        cmocka_unit_test(small_items_outlast_large_ones_within_their_share),
+        cmocka_unit_test(small_items_outlast_large_ones_but_not_for_ever),
         cmocka_unit_test(bad_json_is_placed_by_line_and_column_with_its_cause),
         cmocka_unit_test(json_members_go_by_exact_key_after_a_byte_order_mark),
         cmocka_unit_test(an_error_survives_the_trip_as_a_problem),
