@@ -171,10 +171,12 @@ bool tp_renderer_render(struct tp_renderer *renderer, const struct tp_request *r
     struct tp_error error;
     cJSON *record = NULL;
     bool ready = tp_task_init(&task, renderer, request, &error);
+    bool shows_heat = ready && (shows_cost(task.query.output) ||
+                                strcasecmp(task.query.output, TP_OVERDRAW_OUTPUT) == 0);
+    task.is_picture_only = !task.measures && !task.query.cold && !shows_heat;
     if (ready && task.query.dry)
         record = list_files(&task, &error);
-    else if (ready && (shows_cost(task.query.output) ||
-                       strcasecmp(task.query.output, TP_OVERDRAW_OUTPUT) == 0))
+    else if (shows_heat)
         record = deliver_heat(&task, image, &error);
     else if (ready && draw(&task, &error))
         record = deliver(&task, NULL, image, &error);

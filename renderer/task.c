@@ -97,14 +97,15 @@ bool tp_task_build(struct tp_task *task, const struct tp_scene *scene, double ti
         .shaders = &task->shaders,
         .stepped = stepped ? stepped : none,
         .camera = task->query.camera,
+        .is_picture_only = task->is_picture_only,
     };
     return tp_frame_build(&task->frame, error);
 }
 
 bool tp_task_run(struct tp_task *task, struct tp_error *error)
 {
-    bool is_brief =
-        !task->query.hold && !task->measures && task->size[0] * task->size[1] <= MOST_BRIEF_PIXELS;
+    bool is_brief = !task->query.hold && task->is_picture_only &&
+                    task->size[0] * task->size[1] <= MOST_BRIEF_PIXELS;
     tp_gpu_begin(&task->renderer->gpu, task->tier, &task->shaders, is_brief);
     return tp_graph_run(&task->frame.graph, &task->renderer->gpu, &task->run, error);
 }

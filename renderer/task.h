@@ -30,6 +30,7 @@ struct tp_task {
     double parse_ms;
     bool dry;      /* frames are prepared, and not drawn */
     bool measures; /* its timings matter, so what moves is drawn in every frame, as in a game */
+    bool is_picture_only; /* see frame.h */
     struct tp_onlooker *onlooker;
 
     /* Of the last frame drawn. */

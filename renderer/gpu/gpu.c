@@ -58,6 +58,7 @@ static void probe(struct tp_capabilities *can, const struct tp_device *device)
     bool llvmpipe_es31 = strcmp(device->id, "llvmpipe") == 0 && can->gles3 && !device->desktop_gl &&
                          tp_gl_integer(GL_MINOR_VERSION) >= 1;
     can->resolves_by_shader = llvmpipe_es31 && can->max_samples == 4;
+    can->fetches = llvmpipe_es31 && tp_has_word(extensions, "GL_EXT_shader_framebuffer_fetch");
     can->relays_uniforms =
         llvmpipe_es31 && strstr((const char *)tp_gl.GetString(GL_VERSION), "Mesa 22.");
     int renderbuffer_size = tp_gl_integer(GL_MAX_RENDERBUFFER_SIZE);

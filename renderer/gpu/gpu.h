@@ -21,6 +21,9 @@ struct tp_capabilities {
     /* llvmpipe compiles its own MSAA resolve anew in each process, which takes as long as a frame.
      * A shader of ours comes from its disk cache. */
     bool resolves_by_shader;
+    /* A shader can read the pixel that it writes. Only llvmpipe is known to round that as it does a
+     * blend. */
+    bool fetches;
     bool relays_uniforms; /* see relay.h */
     int timer_bits;       /* 0 where there are no timer queries to believe */
     int max_samples;

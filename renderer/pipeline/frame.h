@@ -36,7 +36,8 @@ struct tp_frame {
     const struct tp_shaders *shaders;
     /* In a frame that only takes a step of feedback: the targets that take it. Ends with NULL. */
     const char *const *stepped;
-    const char *camera; /* its name, or NULL for the scene's own */
+    const char *camera;   /* its name, or NULL for the scene's own */
+    bool is_picture_only; /* nothing times or counts it, so it need not be drawn as a game would */
 
     /* Filled by tp_frame_build. */
     struct tp_arena arena;

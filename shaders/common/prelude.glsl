@@ -13,6 +13,12 @@
 #define textureProj texture2DProj
 #endif
 
+// `frag_color` then starts as what the target holds.
+#if defined(FETCHES) && defined(FRAGMENT_STAGE) && defined(GL_EXT_shader_framebuffer_fetch)
+#extension GL_EXT_shader_framebuffer_fetch : require
+#define HAS_FETCH
+#endif
+
 // VideoCore IV has no derivatives.
 #if defined(FRAGMENT_STAGE) && __VERSION__ >= 300
 #define HAS_DERIVATIVES
@@ -41,7 +47,9 @@
 #ifdef FRAGMENT_STAGE
 precision TIERP float;
 precision TIERP sampler2D; // it would default to lowp
-#if __VERSION__ >= 300
+#ifdef HAS_FETCH
+inout vec4 frag_color;
+#elif __VERSION__ >= 300
 out vec4 frag_color;
 #else
 #define frag_color gl_FragColor

@@ -1,5 +1,5 @@
 // Paints or cleans the texels whose surface lies in a dab's shape. It runs twice, to subtract and
-// to add, which between them take a maximum or a minimum.
+// to add, which between them take a maximum or a minimum. With FETCHES, one run does both.
 //
 // R is the mask, a soft field with its edge at 0.5. G is the hue. B is how near the texel lies to
 // the edge of a hue, which lets paint.glsl place that edge between texels. In a scene
@@ -57,9 +57,14 @@ void main()
     float texels = inside / max(v_ink.z, 1e-3) + HUE_MARGIN;
     float covered = step(0.0, texels);
     float nearness = saturate(1.0 - abs(texels) / HUE_EDGE);
-    vec2 painting = mix(vec2(covered, max(covered, nearness)), vec2(covered * v_ink.x, nearness),
-                        u_step.y);
-    vec2 cleaning = vec2(step(1.0, mask) * u_step.y);
-    float row = mix(covered * mix(1.0, v_extra.y, u_step.y), cleaning.x, u_step.x);
-    frag_color = reached * vec4(mask, mix(painting, cleaning, u_step.x), row);
+    nearness = floor(nearness * 255.0 + 0.5) / 255.0;
+    vec3 first = vec3(covered, max(covered, nearness), covered) * (1.0 - u_step.x);
+    vec3 second = mix(vec3(covered * v_ink.x, nearness, covered * v_extra.y), vec3(step(1.0, mask)),
+                      u_step.x);
+#ifdef FETCHES
+    float way = reached * (2.0 * u_step.x - 1.0);
+    frag_color = clamp(frag_color + way * vec4(mask, first), 0.0, 1.0) - way * vec4(mask, second);
+#else
+    frag_color = reached * vec4(mask, mix(first, second, u_step.y));
+#endif
 }

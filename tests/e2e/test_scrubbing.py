@@ -62,6 +62,15 @@ def test_random_scrubs_show_the_maps_of_playing_and_of_a_fresh_worker(tmp_path, 
                 assert observe(daemon, scene, tick / 2, hold=hold) == played[tick], tick
 
 
+@pytest.mark.parametrize("name", SCENES)
+def test_a_frame_that_is_only_a_picture_has_the_maps_that_a_game_would_draw(daemon, name):
+    scene = with_files(daemon, SCENES[name], {"star.png": STAR})
+    for body in scene["objects"]:
+        plain, cold = (daemon.record(scene, tier="mid", time=8, output=f"paint:{body['name']}",
+                                     cold=cold) for cold in ("false", "true"))
+        assert (plain["image"], plain["coverage"]) == (cold["image"], cold["coverage"])
+
+
 def paint_pass(daemon, scene, **query):
     return next(row for row in daemon.record(scene, tier="low", **query)["passes"]
                 if row["name"] == "paint")

@@ -66,6 +66,13 @@ static void give_liquid(struct tp_draw *draw, const struct tp_liquid *liquid,
     TP_FLOATS(draw, "u_wash", center.y, dab->strength, dab->radius);
 }
 
+static size_t draws_per_tool(const struct tp_frame *frame)
+{
+    bool fetches =
+        frame->is_picture_only && frame->capabilities->fetches && frame->tier->api != TP_API_GLES2;
+    return fetches ? 1 : 2;
+}
+
 struct easel {
     const struct tp_pass *pass;
     struct tp_gpu *gpu;
@@ -78,8 +85,9 @@ static void draw_batch(void *context, const struct tp_stamp_batch *batch)
     const struct tp_paint_map *map = easel->pass->spec.history.context;
     const struct tp_dab *dab = batch->first->dab;
     const struct tp_texels *texels = &batch->first->texels;
-    for (size_t half = 0; half < (dab->tool == TP_TOOL_WASH ? 1 : 2); half++) {
-        struct tp_draw draw = easel->pass->draws.items[2 * dab->tool + half];
+    size_t draws = draws_per_tool(map->state->frame);
+    for (size_t i = 0; i < (dab->tool == TP_TOOL_WASH ? 1 : draws); i++) {
+        struct tp_draw draw = easel->pass->draws.items[draws * dab->tool + i];
         draw.geometry = (struct tp_geometry){&stamp_layout, .vertices = batch->corners.items,
                                              .vertex_count = batch->corners.count};
         for (int axis = 0; axis < 2 && batch->first->is_cropped; axis++) {
@@ -143,17 +151,20 @@ static void advance(const struct tp_pass *pass, struct tp_gpu *gpu, size_t first
 /* GLES 2.0 cannot blend by maximum or minimum, but its targets clamp: taking a value away and
  * adding it back leaves the greater, and the other way round leaves the lesser. So each tool has
  * two draws. A dab that is repeated changes nothing, edges keep their soft field, and cleaning
- * never stalls. */
+ * never stalls. A shader that can read its target does both at once. */
 static void add_patterns(const struct tp_paint_map *map, struct tp_frame *frame)
 {
     struct tp_draw stamp = {&frame->arena, "stamp.vert", "stamp.frag",
                             .state.masked = map->state->palette ? 0 : TP_ALPHA};
     tp_draw_picture(&stamp, "u_splats", map->state->pictures.splats, TP_BILINEAR);
+    size_t draws = draws_per_tool(frame);
+    bool fetches = tp_draw_define(&stamp, "FETCHES", draws == 1);
     for (enum tp_tool tool = TP_TOOL_PAINT; tool <= TP_TOOL_CLEAN; tool++) {
-        for (int second = 0; second < 2; second++) {
+        for (size_t second = 0; second < draws; second++) {
             bool cleans = tool == TP_TOOL_CLEAN;
             struct tp_draw draw = stamp;
-            draw.state.blend = cleans == second ? TP_BLEND_SUBTRACT : TP_BLEND_ADD;
+            if (!fetches)
+                draw.state.blend = cleans == second ? TP_BLEND_SUBTRACT : TP_BLEND_ADD;
             TP_FLOATS(&draw, "u_step", (float)cleans, (float)second);
             tp_pass_draw(map->pass, &draw);
         }
