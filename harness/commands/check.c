@@ -163,7 +163,7 @@ static bool load_suite(struct check *check, struct tp_error *error)
     check->farm_options.tiers_file = given->frames ? NULL : check->settings.paths.tiers;
     check->farm_options.offline = given->frames || (given->list && !check->settings.models.count);
     check->farm_options.daemon_use =
-        check->settings.models.count ? TP_DAEMON_FOR_MODELS : TP_DAEMON_PLAIN;
+        check->settings.models.count ? TP_DAEMON_FOR_MODELS : TP_DAEMON_FOR_SCENES;
     check->farm = tp_farm_open(&check->farm_options, error);
     check->clips = tp_clip_finder_create(check->farm);
     return check->farm &&

@@ -11,8 +11,9 @@ enum tp_daemon_use {
     /* It has the same address and store each time, so that its links, and the drafts that a browser
      * keeps by address, are there again. */
     TP_DAEMON_RESUMABLE,
-    /* No model comes back once its frames are drawn, and all share a few programs, so small caches
-     * will do. */
+    /* No scene comes back once its frames are drawn, so smaller caches will do. Scenes share many
+     * programs, and a catalogue's models few. */
+    TP_DAEMON_FOR_SCENES,
     TP_DAEMON_FOR_MODELS,
 };
 
