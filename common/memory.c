@@ -45,6 +45,11 @@ void *tp_prefer_large_pages(void *block, size_t bytes)
     return block;
 }
 
+void tp_ask_for_large_pages(void)
+{
+    setenv("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1", false);
+}
+
 char *tp_format(const char *format, ...)
 {
     va_list arguments;

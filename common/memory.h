@@ -18,6 +18,10 @@ char *tp_format(const char *format, ...) TP_PRINTF(1) __attribute__((returns_non
  * decoding into it. Returns the block. */
 void *tp_prefer_large_pages(void *block, size_t bytes);
 
+/* The same for all the heaps of the programs that this one starts from now on. A driver clears each
+ * new target, and with small pages that is a sixth of a first frame. Must precede any thread. */
+void tp_ask_for_large_pages(void);
+
 #define TP_NEW(type) ((type *)tp_alloc(1, sizeof(type)))
 
 /* A growable array. Zero is empty; free `items` when done. */

@@ -182,6 +182,8 @@ int main(int count, char **words)
 {
     /* A file size limit is then an error from write(), like a full disk. */
     signal(SIGXFSZ, SIG_IGN);
+    /* A private daemon's first worker is a fork of it, so the daemon cannot ask in time. */
+    tp_ask_for_large_pages();
     tp_outputs_track_inputs();
     enum tp_exit code = dispatch(count - 1, words + 1);
     if (fflush(stdout) != 0 || ferror(stdout)) {

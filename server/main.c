@@ -14,6 +14,7 @@
 #include "server/http/listener.h"
 #include "server/log.h"
 #include "server/pool/pool.h"
+#include "server/pool/process.h"
 #include "server/worker/worker.h"
 
 enum {
@@ -45,13 +46,6 @@ static void raise_descriptor_limit(void)
     getrlimit(RLIMIT_NOFILE, &limit);
     limit.rlim_cur = limit.rlim_max;
     setrlimit(RLIMIT_NOFILE, &limit);
-}
-
-/* A driver clears each new target, and with small pages that is a sixth of a first frame. Workers
- * inherit this. Must precede any thread. */
-static void ask_for_large_pages(void)
-{
-    setenv("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1", false);
 }
 
 static void wait_for_stop(int signals, bool watch_stdin)
@@ -94,7 +88,9 @@ static bool serve(const struct tp_settings *settings, const char *token, struct 
 {
     int signals = take_over_signals();
     raise_descriptor_limit();
-    ask_for_large_pages();
+    tp_ask_for_large_pages();
+    if (settings->is_private && !token)
+        tp_process_fork_first();
     struct tp_listener listener;
     bool loopback_only = !token && !settings->no_token;
     bool has_own_port = tp_listener_open(&listener, settings->listen, loopback_only, error);

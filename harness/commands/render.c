@@ -63,6 +63,7 @@ static const struct tp_option options[] = {
 
 struct rendering {
     const struct render_options *options;
+    struct tp_farm *farm;
     struct tp_client *client;
     struct tp_scene_file *scene;
     cJSON *query;
@@ -180,6 +181,8 @@ static bool render_still(struct rendering *job, struct tp_error *error)
     const char *path = job->options->out;
     struct tp_buffer image = {0};
     cJSON *record = render(job, &image, error);
+    /* It takes as long to stop as the picture does to reach the disk. */
+    tp_private_daemon_dismiss(job->farm->daemon);
     bool written = record && (is_stdout(path) || tp_output_write(path, &tp_picture_output,
                                                                  tp_buffer_bytes(&image), error));
     if (written && job->options->graph)
@@ -275,7 +278,7 @@ static bool render_range(struct rendering *job, struct tp_error *error)
 static enum tp_exit run(const struct tp_invocation *call)
 {
     struct tp_error error;
-    struct rendering job = {.options = call->options};
+    struct rendering job = {call->options, call->farm};
     if (check_options(job.options, &error))
         job.scene = tp_farm_load_scene(call->farm, call->operands.items[0], &error);
     if (!job.scene)

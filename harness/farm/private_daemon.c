@@ -100,11 +100,19 @@ const char *tp_private_daemon_url(struct tp_private_daemon *daemon, struct tp_er
     return NULL;
 }
 
+void tp_private_daemon_dismiss(struct tp_private_daemon *daemon)
+{
+    if (!daemon || daemon->lifeline < 0)
+        return;
+    close(daemon->lifeline);
+    daemon->lifeline = -1;
+}
+
 void tp_private_daemon_stop(struct tp_private_daemon *daemon)
 {
     if (!daemon)
         return;
-    close(daemon->lifeline);
+    tp_private_daemon_dismiss(daemon);
     if (daemon->pid)
         waitpid(daemon->pid, NULL, 0);
     fclose(daemon->output);

@@ -23,4 +23,6 @@ struct tp_private_daemon *tp_private_daemon_start(double timeout, enum tp_daemon
                                                   struct tp_error *error);
 /* Waits until it listens. Any thread may call. */
 const char *tp_private_daemon_url(struct tp_private_daemon *daemon, struct tp_error *error);
+/* Tells it to stop, and does not wait. The daemon may be NULL. */
+void tp_private_daemon_dismiss(struct tp_private_daemon *daemon);
 void tp_private_daemon_stop(struct tp_private_daemon *daemon);

@@ -18,6 +18,36 @@ enum {
     EXIT_PATIENCE_MS = 2000
 };
 
+static struct tp_process forked;
+
+/* It starts as spawn_worker would leave it. */
+static int become_worker(int socket)
+{
+    sigset_t none;
+    sigemptyset(&none);
+    int nothing = open("/dev/null", O_RDONLY);
+    bool ready = nothing >= 0 && dup2(nothing, STDIN_FILENO) >= 0 &&
+                 dup2(STDERR_FILENO, STDOUT_FILENO) >= 0 && dup2(socket, TP_WORKER_SOCKET) >= 0 &&
+                 setpgid(0, 0) == 0 && sigprocmask(SIG_SETMASK, &none, NULL) == 0;
+    closefrom(TP_WORKER_SOCKET + 1);
+    return ready ? tp_worker_main() : EXIT_FAILURE;
+}
+
+void tp_process_fork_first(void)
+{
+    int sockets[2];
+    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, sockets) != 0)
+        return;
+    pid_t id = fork();
+    if (!id)
+        exit(become_worker(sockets[1]));
+    close(sockets[1]);
+    if (id < 0)
+        close(sockets[0]);
+    forked.socket = sockets[0];
+    forked.id = MAX(id, 0);
+}
+
 static int spawn_worker(pid_t *id, int socket)
 {
     posix_spawn_file_actions_t actions;
@@ -45,10 +75,15 @@ static int spawn_worker(pid_t *id, int socket)
 
 bool tp_process_start(struct tp_process *process, struct tp_error *error)
 {
+    pid_t id = atomic_exchange(&forked.id, 0);
+    if (id) {
+        process->socket = forked.socket;
+        process->id = id;
+        return true;
+    }
     int sockets[2];
     if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, sockets) != 0)
         return TP_FAIL(error, TP_FAULT_UNAVAILABLE, "cannot start a worker: %m");
-    pid_t id = 0;
     int failure = spawn_worker(&id, sockets[1]);
     close(sockets[1]);
     if (failure) {

@@ -12,6 +12,9 @@ struct tp_process {
     int socket;
 };
 
+/* Forks the worker that the first tp_process_start will give, which spares it the loading of this
+ * program's libraries. The caller must have no other thread yet, and hold no secret. */
+void tp_process_fork_first(void);
 /* The process dies with the thread that starts it. */
 bool tp_process_start(struct tp_process *process, struct tp_error *error);
 /* Lets an idle worker end by itself, so that the driver can finish writing its shader cache. */

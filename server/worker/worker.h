@@ -11,5 +11,5 @@ enum {
 };
 
 /* Config: {"assets": a folder, "shader_cache": a folder, "memory_mib", "cache_mib",
- * "driver_paths": [], "list_devices"}. Returns the exit status. */
+ * "driver_paths": [], "list_devices", "is_awaited"}. Returns the exit status. */
 int tp_worker_main(void);

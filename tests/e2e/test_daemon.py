@@ -227,6 +227,12 @@ def test_a_private_daemon_ends_with_its_stdin_and_leaves_nothing(tmp_path):
         assert re.fullmatch(r"listening on http://127\.0\.0\.1:\d+\n", process.stdout.readline())
         [worker] = children(process.pid)
         assert list(tmp_path.iterdir())
+        # It is a fork, which must be as apart from the daemon as any other.
+        assert status_of(worker)["NoNewPrivs"] == "1" and os.getpgid(worker) == worker
+        assert int(status_of(worker)["SigBlk"], 16) == 0
+        own, daemons = ({os.readlink(entry) for entry in os.scandir(f"/proc/{each}/fd")}
+                        for each in (worker, process.pid))
+        assert own & daemons == {os.readlink(f"/proc/{worker}/fd/2")}
     assert process.returncode == 0
     assert not is_running(worker) and not list(tmp_path.iterdir())
 
