@@ -18,7 +18,7 @@
 static const char *const option_for[] = {
     [TP_DAEMON_RESUMABLE] = "--resumable",
     [TP_DAEMON_FOR_SCENES] = "--cache-size=256",
-    [TP_DAEMON_FOR_MODELS] = "--cache-size=96",
+    [TP_DAEMON_FOR_MODELS] = "--cache-size=64",
 };
 
 struct tp_private_daemon {
