@@ -153,9 +153,14 @@ void tp_space_set_time(struct tp_space *space, double time)
     space->time = time;
 }
 
+static bool is_up_to_date(const struct tp_space *space, const struct tp_solid *solid)
+{
+    return !solid->body->moves || solid->time == space->time;
+}
+
 static void catch_up(const struct tp_space *space, struct tp_solid *solid)
 {
-    if (!solid->body->moves || solid->time == space->time)
+    if (is_up_to_date(space, solid))
         return;
     solid->time = space->time;
     forget_pose(solid);
@@ -175,6 +180,8 @@ static void sweep_solid(const struct sweep *sweep, struct tp_solid *solid)
 {
     const struct tp_node *only = sweep->space->only;
     if (only && !tp_body_is_under(solid->body, only))
+        return;
+    if (sweep->space->is_frozen && !(solid->facets && is_up_to_date(sweep->space, solid)))
         return;
     catch_up(sweep->space, solid);
     if (tp_probe_reach(sweep->probe, &solid->bounds) <= sweep->probe->limit)
@@ -216,6 +223,17 @@ void tp_space_each_near(const struct tp_space *space, vec3s point, float radius,
 {
     struct tp_probe probe = {.origin = point, .limit = radius};
     sweep_space((struct sweep){space, &probe, visit, context});
+}
+
+static void ready_solid(void *space, struct tp_solid *solid)
+{
+    find_facets(space, solid);
+}
+
+void tp_space_ready(const struct tp_space *space, vec3s point, float radius)
+{
+    struct tp_space own = *space;
+    tp_space_each_near(space, point, radius, ready_solid, &own);
 }
 
 /* A search for the best triangle. */

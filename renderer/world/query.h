@@ -35,11 +35,16 @@ struct tp_space {
     struct tp_tree still_tree;
     struct tp_tree range_tree;  /* of all the space that each moving one can reach */
     const struct tp_node *only; /* if set, queries meet only this object and those in it */
+    /* Queries then change nothing, so threads may share it, but they meet only what tp_space_ready
+     * has reached. */
+    bool is_frozen;
 };
 
 void tp_space_init(struct tp_space *space, const struct tp_world *world, struct tp_cache *cache);
 void tp_space_finish(struct tp_space *space);
 void tp_space_set_time(struct tp_space *space, double time);
+/* Does now what a query within `radius` of `point` might have to. */
+void tp_space_ready(const struct tp_space *space, vec3s point, float radius);
 
 struct tp_cast {
     struct tp_ray ray;

@@ -76,15 +76,14 @@ static void finish(struct run *run)
 
 static struct tp_box skin_bounds(struct run *run, double time)
 {
-    struct tp_mesh skin = {0};
-    struct tp_mesh eyes = {0};
-    const struct tp_slime_pose *pose = seek(run, time);
-    tp_slime_build(&(struct tp_skinning){&run->scene, &run->space, &run->moment, pose}, &skin,
-                   &eyes);
-    tp_mesh_measure(&skin);
-    struct tp_box bounds = skin.bounds;
-    tp_mesh_finish(&skin);
-    tp_mesh_finish(&eyes);
+    struct tp_slime_meshes meshes = {0};
+    seek(run, time);
+    assert_int_equal(run->moment.slime_count, 1);
+    tp_slimes_build(&(struct tp_skinning){&run->scene, &run->space, &run->moment}, &meshes);
+    tp_mesh_measure(&meshes.skin);
+    struct tp_box bounds = meshes.skin.bounds;
+    tp_mesh_finish(&meshes.skin);
+    tp_mesh_finish(&meshes.eyes);
     return bounds;
 }
 

@@ -67,19 +67,21 @@ static struct tp_draw *add_prop(const struct tp_paint_state *state, struct tp_fr
     return &frame->items.items[frame->items.count - 1].draws.color;
 }
 
-static void add_slime(const struct tp_paint_state *state, struct tp_frame *frame,
-                      const struct tp_slime_pose *pose)
+static void add_slimes(const struct tp_paint_state *state, struct tp_frame *frame)
 {
-    const char *pointer = tp_arena_adopt(
-        &frame->arena, tp_format("/slimes/%td", pose->slime - state->scene.slimes.items));
-    struct tp_mesh skin = {0};
-    struct tp_mesh eyes = {0};
-    tp_slime_build(&(struct tp_skinning){&state->scene, &state->space, &state->moment, pose}, &skin,
-                   &eyes);
-    struct tp_draw *draw = add_prop(state, frame, &skin_kind, skin, pointer);
-    if (draw)
-        TP_UNIFORM(draw, "u_edge_opacity", pose->slime->edge_opacity);
-    add_prop(state, frame, &eyes_kind, eyes, pointer);
+    const struct tp_paint_moment *moment = &state->moment;
+    struct tp_slime_meshes *meshes =
+        tp_arena_alloc(&frame->arena, moment->slime_count, sizeof(*meshes));
+    tp_slimes_build(&(struct tp_skinning){&state->scene, &state->space, moment}, meshes);
+    for (size_t i = 0; i < moment->slime_count; i++) {
+        const struct tp_slime *slime = moment->slimes[i].slime;
+        const char *pointer = tp_arena_adopt(
+            &frame->arena, tp_format("/slimes/%td", slime - state->scene.slimes.items));
+        struct tp_draw *draw = add_prop(state, frame, &skin_kind, meshes[i].skin, pointer);
+        if (draw)
+            TP_UNIFORM(draw, "u_edge_opacity", slime->edge_opacity);
+        add_prop(state, frame, &eyes_kind, meshes[i].eyes, pointer);
+    }
 }
 
 static void add_splashes(const struct tp_paint_state *state, struct tp_frame *frame,
@@ -129,8 +131,7 @@ static void add_plunges(const struct tp_paint_state *state, struct tp_frame *fra
 
 void tp_add_props(const struct tp_paint_state *state, struct tp_frame *frame)
 {
-    for (size_t i = 0; i < state->moment.slime_count; i++)
-        add_slime(state, frame, &state->moment.slimes[i]);
+    add_slimes(state, frame);
     for (size_t i = 0; i < state->scene.guns.count; i++)
         add_gun(state, frame, i);
     struct tp_mesh pops = {0};

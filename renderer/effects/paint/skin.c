@@ -1,5 +1,6 @@
 #include "renderer/effects/paint/skin.h"
 
+#include "common/parallel.h"
 #include "common/transform.h"
 #include "renderer/effects/paint/shapes.h"
 
@@ -29,6 +30,7 @@ static const float BLINK_SHARE = 0.045F;
 
 struct body {
     const struct tp_skinning *job;
+    const struct tp_slime_pose *pose;
     const struct tp_slime *slime;
     vec3s center;
     mat3s facing;
@@ -43,10 +45,9 @@ struct sample {
     float distance;
 };
 
-static struct body pose_body(const struct tp_skinning *job)
+static struct body pose_body(const struct tp_skinning *job, const struct tp_slime_pose *pose)
 {
-    const struct tp_slime_pose *pose = job->pose;
-    struct body body = {job, pose->slime, pose->position};
+    struct body body = {job, pose, pose->slime, pose->position};
     body.phase = tp_random(tp_slime_seed(job->scene, pose->slime), UINT32_MAX - 1);
     body.facing = glms_mat4_pick3(glms_rotate_make(pose->yaw, tp_vec3(0, 1, 0)));
 
@@ -75,7 +76,7 @@ static struct sample measure(const struct body *body, vec3s point, float limit)
     for (size_t i = 0; i < moment->slime_count; i++) {
         const struct tp_slime_pose *other = &moment->slimes[i];
         float distance = glms_vec3_distance(point, other->position) - other->radius;
-        if (other != body->job->pose && distance < sample.distance)
+        if (other != body->pose && distance < sample.distance)
             sample = (struct sample){point, .distance = glm_max(distance, 0)};
     }
     return sample;
@@ -106,7 +107,7 @@ static struct sample deform(const struct body *body, vec3s ball_point)
     const struct tp_slime *slime = body->slime;
     vec3s offset = glms_mat3_mulv(body->shape, ball_point);
     vec3s rest = glms_vec3_add(body->center, offset);
-    float reach = slime->reach * body->job->pose->radius;
+    float reach = slime->reach * body->pose->radius;
     struct tp_hit hit;
     struct sample sample =
         is_inside(body, rest, &hit) ? (struct sample){0} : measure(body, rest, reach);
@@ -114,10 +115,9 @@ static struct sample deform(const struct body *body, vec3s ball_point)
         return sample;
 
     float pull = 1 - sample.distance / reach;
-    float swell =
-        slime->stretch * body->job->pose->radius * pull * pull * unevenness(body, ball_point);
+    float swell = slime->stretch * body->pose->radius * pull * pull * unevenness(body, ball_point);
     vec3s point = tp_vec3_step(rest, glms_vec3_normalize(offset), swell);
-    float clearance = CLEARANCE * body->job->pose->radius;
+    float clearance = CLEARANCE * body->pose->radius;
     for (int i = 0; i <= CORNER_FACES && is_inside(body, point, &hit); i++) {
         float depth = glms_vec3_dot(glms_vec3_sub(hit.position, point), hit.normal);
         point =
@@ -130,9 +130,9 @@ static void add_skin(const struct body *body, struct tp_mesh *mesh)
 {
     const struct tp_skinning *job = body->job;
     const struct tp_slime *slime = body->slime;
-    struct tp_color color = tp_ink_color(&job->scene->paint, job->pose->ink);
+    struct tp_color color = tp_ink_color(&job->scene->paint, body->pose->ink);
     float flow = tp_phase(job->moment->time * (double)slime->flow);
-    float join = glm_min(JOIN, slime->reach) * body->job->pose->radius;
+    float join = glm_min(JOIN, slime->reach) * body->pose->radius;
     size_t first = mesh->vertices.count;
     TP_ARRAY(vec3s) gradients = {0};
     for (int ring = 0; ring < SKIN.count; ring++) {
@@ -176,7 +176,7 @@ static void drop_buried(struct tp_mesh *mesh, size_t first, vec3s center, mat3s 
 static void add_eye(const struct body *body, float side, struct tp_mesh *mesh)
 {
     const struct tp_eyes *eyes = &body->slime->eyes;
-    float size = eyes->size * body->job->pose->radius;
+    float size = eyes->size * body->pose->radius;
     float blink =
         tp_phase(body->job->moment->time / SECONDS_A_BLINK + (double)body->phase * 0.8 + 0.1);
     float open = glm_clamp(fabsf(2 * blink / BLINK_SHARE - 1), 0.12F, 1);
@@ -204,12 +204,43 @@ static void add_eye(const struct body *body, float side, struct tp_mesh *mesh)
     }
 }
 
-void tp_slime_build(const struct tp_skinning *skinning, struct tp_mesh *skin, struct tp_mesh *eyes)
+/* No query goes farther from the centre. Pushing a point out of a wall brings it nearer, but for
+ * its clearance. */
+static float farthest_query(const struct body *body)
 {
-    struct body body = pose_body(skinning);
-    add_skin(&body, skin);
+    float ball = 0;
+    for (int axis = 0; axis < 3; axis++)
+        ball += glms_vec3_norm2(body->shape.col[axis]);
+    float beyond = fabsf(body->slime->stretch) * (1 + 2 * LOBES) + body->slime->reach +
+                   (CORNER_FACES + 1) * CLEARANCE;
+    return sqrtf(ball) + beyond * body->pose->radius;
+}
+
+struct batch {
+    struct tp_skinning job;
+    struct tp_slime_meshes *meshes;
+};
+
+static void build_slime(void *context, int index)
+{
+    const struct batch *batch = context;
+    struct body body = pose_body(&batch->job, &batch->job.moment->slimes[index]);
+    add_skin(&body, &batch->meshes[index].skin);
     if (body.slime->eyes.enabled) {
-        add_eye(&body, -1, eyes);
-        add_eye(&body, 1, eyes);
+        add_eye(&body, -1, &batch->meshes[index].eyes);
+        add_eye(&body, 1, &batch->meshes[index].eyes);
     }
+}
+
+void tp_slimes_build(const struct tp_skinning *skinning, struct tp_slime_meshes *meshes)
+{
+    const struct tp_paint_moment *moment = skinning->moment;
+    for (size_t i = 0; i < moment->slime_count; i++) {
+        struct body body = pose_body(skinning, &moment->slimes[i]);
+        tp_space_ready(skinning->space, body.center, farthest_query(&body));
+    }
+    struct tp_space frozen = *skinning->space;
+    frozen.is_frozen = true;
+    struct batch batch = {{skinning->scene, &frozen, moment}, meshes};
+    tp_parallel_for((int)moment->slime_count, 0, build_slime, &batch);
 }
