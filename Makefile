@@ -105,8 +105,9 @@ unit: $(UNIT_TESTS) ## Run the unit tests
 e2e: all ## Run the end-to-end tests
 	TIDEPOOL_BUILD=$(BUILD) $(PYTHON) -m pytest -n $(shell nproc)
 
+# The renderer changes here under one version number, and may outdate the goldens' digests.
 check: all ## Compare the scenes with their goldens
-	$(BUILD)/tidepool check --out $(BUILD)/check
+	$(BUILD)/tidepool check --digests --out $(BUILD)/check
 
 bench: all ## Measure the speed targets
 	TIDEPOOL_BUILD=$(BUILD) $(PYTHON) -m tests.bench $(BENCH)
