@@ -103,6 +103,7 @@ static int kill_and_reap(struct tp_process *process)
     kill(id, SIGKILL);
     waitpid(id, &status, 0);
     close(process->socket);
+    process->is_spread = false;
     return status;
 }
 

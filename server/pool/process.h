@@ -10,6 +10,7 @@
 struct tp_process {
     _Atomic pid_t id;
     int socket;
+    bool is_spread; /* see cores.h */
 };
 
 /* Forks the worker that the first tp_process_start will give, which spares it the loading of this

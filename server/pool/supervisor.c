@@ -4,6 +4,7 @@
 #include "common/clock.h"
 #include "common/json.h"
 #include "server/log.h"
+#include "server/pool/cores.h"
 #include "server/pool/internal.h"
 
 enum {
@@ -155,7 +156,8 @@ static void ping(struct tp_supervisor *supervisor)
     tp_message_finish(&answer);
 }
 
-static bool perform(struct tp_supervisor *supervisor, struct tp_job *job, struct tp_error *error)
+static bool perform(struct tp_supervisor *supervisor, struct tp_job *job, bool alone,
+                    struct tp_error *error)
 {
     /* A worker that died while idle is no fault of this job. */
     if (supervisor->process.id && tp_process_has_hung_up(&supervisor->process))
@@ -165,6 +167,9 @@ static bool perform(struct tp_supervisor *supervisor, struct tp_job *job, struct
         error->fault = TP_FAULT_UNAVAILABLE;
         return false;
     }
+    if (alone != supervisor->process.is_spread)
+        tp_spread_rasterizer(supervisor->process.id, alone);
+    supervisor->process.is_spread = alone;
     struct tp_worker_call call = {
         .request = &job->request,
         .seconds = supervisor->pool->settings->timeout,
@@ -200,8 +205,9 @@ static void run_task(struct tp_supervisor *supervisor)
     supervisor->task = NULL;
 
     struct tp_error error;
+    bool alone = queue->running == 1;
     pthread_mutex_unlock(&pool->lock);
-    bool answered = perform(supervisor, task->job, &error);
+    bool answered = perform(supervisor, task->job, alone, &error);
     pthread_mutex_lock(&pool->lock);
     tp_task_end(task, answered ? NULL : &error);
     /* Still within the task's turn, so that the start disturbs no profile. */

@@ -1,7 +1,9 @@
 """Waiting for a worker. A frozen worker holds the queue still while each test fills it."""
 import json
+import os
 import re
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
@@ -122,3 +124,23 @@ def test_clients_at_once_each_get_their_own_frame(daemon):
     levels = range(0, 256, 8)
     with ThreadPoolExecutor(8) as pool:
         assert list(pool.map(background, levels)) == list(levels)
+
+
+@pytest.mark.skipif(not 1 < len(os.sched_getaffinity(0)) <= 16, reason="needs a thread a core")
+def test_a_rasteriser_s_threads_keep_to_a_core_each_only_while_its_worker_is_alone(tmp_path):
+    def cores(worker):
+        return sorted(sorted(os.sched_getaffinity(int(name.parent.name)))
+                      for name in Path(f"/proc/{worker}/task").glob("*/comm")
+                      if name.read_text().startswith("llvmpipe-"))
+
+    allowed = sorted(os.sched_getaffinity(0))
+    spread, free = [[core] for core in allowed], [allowed] * len(allowed)
+    with Daemon(tmp_path, "--device", "llvmpipe", "--workers", 2) as daemon:
+        daemon.render(SMALL)
+        [first] = workers(daemon)
+        assert cores(first) == spread
+        with frozen(first):
+            held = occupy(daemon)
+            daemon.render(SMALL)
+            assert [cores(each) for each in workers(daemon) if each != first] == [free]
+        assert read_reply(held).status == 200
