@@ -206,8 +206,8 @@ void tp_draw_murk(struct tp_viewport *viewport, const struct tp_basin *basin)
 static bool looks_into(const struct tp_view *view, const struct tp_basin *basin, vec2s point)
 {
     struct tp_ray ray = tp_view_ray(view, point);
-    for (float side = -1; side <= 1; side += 2) {
-        float drop = ray.origin.y - (basin->cut.level + side * basin->swell.height);
+    for (int side = -1; side <= 1; side += 2) {
+        float drop = ray.origin.y - (basin->cut.level + (float)side * basin->swell.height);
         if (drop <= 0 || ray.direction.y >= 0)
             return false;
         vec3s hit = tp_vec3_step(ray.origin, ray.direction, -drop / ray.direction.y);
