@@ -324,5 +324,9 @@ def test_tiers_targets_and_timings_are_those_of_the_daemon(studio, page, daemon)
     studio.choose("#device", "llvmpipe")
     studio.add("water")
     studio.choose("#output", "slice")
+    studio.rest()
+    studio.app("""window.finals = [];
+        app.frames.rested.listen((resting) => resting && finals.push(app.frames.last.output));""")
     page.click("#undo")
     assert np.array_equal(studio.pixels(), daemon.render(BOXES, tier="low"))
+    assert page.run("return finals") == ["color"]

@@ -176,7 +176,8 @@ export class Frames {
       this.shown.send(frame);
     }
     this.judged.send(error ? error.problem ?? {detail: error.message} : null);
-    if (!newest) return;
+    // A listener may just have asked for another.
+    if (!newest || this.wanted) return;
     // A frame that compiled shaders is drawn once more, for timings that mean something.
     const cold = frame.records?.some(({passes}) => passes.some((pass) => pass.cold));
     this.retimed = !frame.draft && cold && !this.retimed;
