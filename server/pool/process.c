@@ -35,8 +35,9 @@ static int become_worker(int socket)
 
 void tp_process_fork_first(void)
 {
+    /* A preloaded library may have opened files by now, which a forked worker would close. */
     int sockets[2];
-    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, sockets) != 0)
+    if (getenv("LD_PRELOAD") || socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, sockets) != 0)
         return;
     pid_t id = fork();
     if (!id)

@@ -220,6 +220,20 @@ def test_routine_health_checks_can_be_left_out_of_the_log(tmp_path):
     assert re.findall(r"path=(\S+)", daemon.log.read_text()) == ["/v1/tiers"]
 
 
+def test_a_private_daemon_s_worker_keeps_the_files_of_a_preloaded_library(tmp_path):
+    source = """#include <sys/mman.h>
+        __attribute__((constructor)) static void start(void) { memfd_create("shim", 0); }"""
+    subprocess.run(["cc", "-shared", "-fPIC", "-D_GNU_SOURCE", "-xc", "-", "-o", tmp_path / "a.so"],
+                   input=source, text=True, check=True)
+    env = {"LD_PRELOAD": str(tmp_path / "a.so"), "ASAN_OPTIONS": "verify_asan_link_order=0"}
+    with subprocess.Popen([BUILD / "tidepoold", "--private", "--listen", "127.0.0.1:0"], text=True,
+                          stdin=subprocess.PIPE, stdout=subprocess.PIPE,
+                          env={**os.environ, **env}) as process:
+        assert process.stdout.readline().startswith("listening on ")
+        [worker] = children(process.pid)
+        assert any("memfd:shim" in os.readlink(entry) for entry in os.scandir(f"/proc/{worker}/fd"))
+
+
 def test_a_private_daemon_ends_with_its_stdin_and_leaves_nothing(tmp_path):
     with subprocess.Popen([BUILD / "tidepoold", "--private", "--listen", "127.0.0.1:0"], text=True,
                           stdin=subprocess.PIPE, stdout=subprocess.PIPE,
